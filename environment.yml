@@ -1,0 +1,17 @@
+# What `make play` and `make test` need. The sysroot pin keeps shipped binaries at glibc 2.28.
+channels: [conda-forge]
+dependencies:
+  - gcc=15.3
+  - gxx=15.3
+  - binutils=2.46
+  - sysroot_linux-64=2.28
+  - cmake=4.4
+  - ninja=1.13
+  - pkg-config=0.29
+  - shaderc=2026.3
+  - sdl3=3.4
+  - mesa-lavapipe=26.2
+  - libpng=1.6
+  - zlib=1.3
+  - zstd=1.5
+  - cmocka=2.0
