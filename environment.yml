@@ -15,3 +15,4 @@ dependencies:
   - zlib=1.3
   - zstd=1.5
   - cmocka=2.0
+  - entt=3.16

@@ -1,0 +1,58 @@
+# A thin front to the CMake presets that also provides the tools and libraries. `make help` lists the targets.
+
+PRESET ?= release
+PREFIX ?= /usr/local
+ARGS ?=
+
+SHELL := bash
+.SHELLFLAGS := -eu -o pipefail -c
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help play test build bench lint format check-long install env shell clean
+
+WITH_ENV := tools/with-environment.sh
+WITH_LINT_ENV := $(WITH_ENV) --lint
+WITH_PRESET_ENV := $(if $(filter clang,$(PRESET)),$(WITH_LINT_ENV),$(WITH_ENV))
+BUILD := $(WITH_PRESET_ENV) tools/build.sh $(PRESET)
+BIN := build/$(PRESET)/bin
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
+	@echo "PRESET=debug, release (the default), asan, tsan or clang picks the build."
+
+play: ## Build and start the platformer; ARGS= passes options
+	@$(BUILD) troupe_cli
+	@tools/play.sh $(BIN)/troupe $(ARGS)
+
+test: build ## Build and run the tests; ARGS= passes options to ctest
+	@$(WITH_PRESET_ENV) ctest --preset $(PRESET) --label-exclude long $(ARGS)
+
+build: ## Build the libraries, troupe, troupe-bench, the examples and the tests
+	@$(BUILD)
+
+bench: ## Build and run the benchmarks; ARGS= passes options
+	@$(BUILD) troupe_bench
+	@$(BIN)/troupe-bench $(ARGS)
+
+lint: ## Check formatting, layers and clang-tidy's rules; ARGS= names files
+	@$(WITH_LINT_ENV) tools/lint.sh $(ARGS)
+
+format: ## Format the code; ARGS= names files
+	@$(WITH_LINT_ENV) tools/format.sh $(ARGS)
+
+check-long: ## Run what is too slow for CI: long tests, and 50 times the seeded iterations under ASan
+	@$(WITH_ENV) tools/build.sh asan
+	@TROUPE_TEST_SCALE=50 $(WITH_ENV) ctest --preset asan --timeout 7200 $(ARGS)
+
+install: ## Install headers, libraries, troupe and package files under PREFIX=
+	@$(BUILD) troupe_installed
+	@prefix="$(PREFIX)"; $(WITH_PRESET_ENV) cmake --install build/$(PRESET) --prefix "$${prefix/#\~/$$HOME}"
+
+env: ## Print the variables that put every tool on PATH, for eval "$(make -s env)"
+	@$(WITH_LINT_ENV)
+
+shell: ## Start a shell with every tool on PATH
+	@$(WITH_LINT_ENV) "$$(printenv SHELL || echo bash)"
+
+clean: ## Remove the build folder (the environments stay in the cache)
+	rm -rf build

@@ -1,0 +1,114 @@
+# The libraries and the troupe command. Every .c file under a layer's folder is built: there is no list to edit.
+
+add_compile_definitions(${TROUPE_POSIX_DEFINITION})
+
+# What any code that includes troupe's headers needs, whichever library it ends up with.
+add_library(troupe_headers INTERFACE)
+add_library(troupe::headers ALIAS troupe_headers)
+set_target_properties(troupe_headers PROPERTIES EXPORT_NAME headers)
+target_include_directories(troupe_headers INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_compile_features(troupe_headers INTERFACE c_std_17)
+target_compile_options(troupe_headers INTERFACE ${TROUPE_DETERMINISM_FLAGS})
+target_link_libraries(troupe_headers INTERFACE m)
+
+# Compiles the LAYERS once, and makes of them troupe::NAME (shared) and troupe::NAME_static, both in files named FILE.
+# BASE is the troupe library below this one, and LINK the outside libraries that it uses.
+function(troupe_add_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;BASE" "LAYERS;LINK")
+    list(TRANSFORM arg_LAYERS APPEND "/*.c" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    if(NOT sources OR (arg_BASE AND NOT TARGET troupe::${arg_BASE}))
+        return()
+    endif()
+    set(target troupe_${name})
+
+    add_library(${target}_objects OBJECT ${sources})
+    set_target_properties(${target}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${target}_objects PRIVATE .)
+    target_link_libraries(${target}_objects PRIVATE troupe::headers ${arg_LINK})
+
+    add_library(${target} SHARED $<TARGET_OBJECTS:${target}_objects>)
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${name}
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    target_link_libraries(${target} PUBLIC troupe::headers PRIVATE ${arg_LINK})
+    if(LINUX)
+        # Calls within the library are direct, and may be inlined, although the functions are exported.
+        target_compile_options(${target}_objects PRIVATE -fno-semantic-interposition)
+        target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions LINKER:--as-needed)
+        if(NOT TROUPE_SANITIZE)
+            target_link_options(${target} PRIVATE LINKER:--no-undefined)
+        endif()
+    endif()
+
+    # Nothing refers to a component that registers itself, so users link the archive whole.
+    add_library(${target}_archive STATIC $<TARGET_OBJECTS:${target}_objects>)
+    set_target_properties(${target}_archive PROPERTIES OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${name}_archive)
+    target_link_libraries(${target}_archive PUBLIC troupe::headers PRIVATE ${arg_LINK})
+    add_library(${target}_static INTERFACE)
+    set_target_properties(${target}_static PROPERTIES EXPORT_NAME ${name}_static)
+    target_link_libraries(${target}_static INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,troupe::${name}_archive>")
+
+    if(arg_BASE)
+        target_link_libraries(${target} PUBLIC troupe::${arg_BASE})
+        target_link_libraries(${target}_archive INTERFACE troupe::${arg_BASE}_static)
+    endif()
+    foreach(suffix "" _archive _static)
+        add_library(troupe::${name}${suffix} ALIAS ${target}${suffix})
+    endforeach()
+endfunction()
+
+# Compiles each render/shaders/NAME.vert and .frag to NAME.vert.inc, an initialiser for an array of SPIR-V words.
+function(troupe_add_shaders target)
+    file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.vert render/shaders/*.frag)
+    file(GLOB includes CONFIGURE_DEPENDS render/shaders/*.glsl)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/shaders")
+    file(MAKE_DIRECTORY "${folder}")
+    set(outputs "")
+    foreach(shader IN LISTS shaders)
+        cmake_path(GET shader FILENAME name)
+        add_custom_command(OUTPUT "${folder}/${name}.inc"
+            COMMAND "${TROUPE_GLSLC}" -O -Werror -mfmt=c -o ${name}.inc "${shader}"
+            DEPENDS "${shader}" ${includes}
+            WORKING_DIRECTORY "${folder}"
+            COMMENT "Compiling shader ${name}"
+            VERBATIM)
+        list(APPEND outputs "${folder}/${name}.inc")
+    endforeach()
+    add_custom_target(troupe_shaders DEPENDS ${outputs})
+    add_dependencies(${target} troupe_shaders)
+    target_include_directories(${target} PRIVATE "${folder}")
+endfunction()
+
+troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene LINK Threads::Threads)
+
+if(TROUPE_ENGINE_DEPENDENCIES)
+    troupe_add_library(troupe FILE troupe BASE core LAYERS assets spatial anim platform render app
+        LINK ${TROUPE_ENGINE_DEPENDENCIES})
+endif()
+if(NOT TARGET troupe::troupe)
+    return()
+endif()
+troupe_add_shaders(troupe_troupe_objects)
+
+if(TROUPE_FALLBACK_ICD)
+    target_compile_definitions(troupe_troupe_objects PRIVATE TR_FALLBACK_ICD="${TROUPE_FALLBACK_ICD}")
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+if(cli_sources)
+    add_executable(troupe_cli ${cli_sources})
+    add_executable(troupe::cli ALIAS troupe_cli)
+    set_target_properties(troupe_cli PROPERTIES OUTPUT_NAME troupe EXPORT_NAME cli)
+    target_include_directories(troupe_cli PRIVATE .)
+    target_link_libraries(troupe_cli PRIVATE troupe::troupe ${CMAKE_DL_LIBS})
+
+    # `troupe run` compiles a game the way this build was compiled.
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+    string(JOIN " " game_flags ${CMAKE_C_FLAGS_${config}} ${TROUPE_SANITIZER_FLAGS})
+    target_compile_definitions(troupe_cli PRIVATE
+        TR_GAME_CC="${CMAKE_C_COMPILER}"
+        TR_GAME_CFLAGS="${game_flags}"
+        TR_SOURCE_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include")
+endif()

@@ -1,0 +1,111 @@
+# Each FOLDER/test_TOPIC.c is the program test_FOLDER_TOPIC and the test FOLDER/TOPIC. A folder's other .c files are
+# helpers for its tests. Each examples/TOPIC.sh is a test too.
+
+find_package(cmocka 2 CONFIG QUIET)
+if(NOT cmocka_FOUND)
+    message(NOTICE "Not building the tests: they need cmocka 2")
+    return()
+endif()
+
+set(core_folders support base reflect world sim scene core)
+set(module_folder "${CMAKE_CURRENT_BINARY_DIR}/modules")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_compile_definitions(${TROUPE_POSIX_DEFINITION})
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../src)
+target_link_libraries(test_support PUBLIC cmocka::cmocka troupe::headers)
+target_compile_definitions(test_support PRIVATE
+    TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_TROUPE="${PROJECT_BINARY_DIR}/bin/troupe")
+
+# Registers COMMAND... as the test NAME. Exit status 77 means skipped.
+function(troupe_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(environment
+        "LSAN_OPTIONS=suppressions='${PROJECT_SOURCE_DIR}/tests/support/leaks.supp':print_suppressions=0"
+        "UBSAN_OPTIONS=print_stacktrace=1"
+        "TSAN_OPTIONS=halt_on_error=1")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+    if(name MATCHES "/long_")
+        set_tests_properties(${name} PROPERTIES LABELS long)
+    endif()
+    # The software GPU driver is not instrumented, so ThreadSanitizer would report its every lock-free step.
+    if(TROUPE_SANITIZE MATCHES thread AND name MATCHES "^render/")
+        set_tests_properties(${name} PROPERTIES DISABLED ON)
+    endif()
+endfunction()
+
+function(troupe_add_test_program folder topic)
+    set(target test_${folder}_${topic})
+    if(folder IN_LIST core_folders)
+        set(library troupe::core)
+    else()
+        set(library troupe::troupe)
+    endif()
+    if(NOT TARGET ${library})
+        return()
+    endif()
+
+    add_executable(${target} ${folder}/test_${topic}.c)
+    troupe_add_test(${folder}/${topic} ${target})
+    if(topic MATCHES "^shared_")
+        target_link_libraries(${target} PRIVATE test_support ${library} ${CMAKE_DL_LIBS})
+        target_compile_definitions(${target} PRIVATE TEST_MODULE_DIR="${module_folder}")
+        add_dependencies(${target} test_modules)
+        return()
+    endif()
+
+    # An archive, so that a helper's types and systems reach only the tests that use it.
+    file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+    list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+    if(helpers AND NOT folder STREQUAL support)
+        if(NOT TARGET helpers_${folder})
+            add_library(helpers_${folder} STATIC ${helpers})
+            target_link_libraries(helpers_${folder} PRIVATE test_support ${TROUPE_ENGINE_DEPENDENCIES})
+        endif()
+        target_link_libraries(${target} PRIVATE helpers_${folder})
+    endif()
+    target_link_libraries(${target} PRIVATE test_support ${library}_static)
+
+    if(library STREQUAL troupe::troupe)
+        target_link_libraries(${target} PRIVATE ${TROUPE_ENGINE_DEPENDENCIES})
+        # A game module that the test loads finds the engine in the test program.
+        set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+    endif()
+    if(folder MATCHES "^(cli|examples)$" AND TARGET troupe_cli)
+        add_dependencies(${target} troupe_cli)
+    endif()
+    foreach(example IN LISTS TROUPE_EXAMPLES)
+        if(folder STREQUAL examples AND topic MATCHES "^(long_)?${example}")
+            target_link_libraries(${target} PRIVATE example_${example}_library)
+        endif()
+    endforeach()
+endfunction()
+
+add_custom_target(test_modules)
+file(GLOB modules CONFIGURE_DEPENDS world/modules/*.c)
+foreach(source IN LISTS modules)
+    cmake_path(GET source STEM name)
+    troupe_add_game(module_${name} "${source}")
+    target_link_libraries(module_${name} PRIVATE troupe::core)
+    set_target_properties(module_${name} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${module_folder}")
+    add_dependencies(test_modules module_${name})
+endforeach()
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
+foreach(program IN LISTS programs)
+    string(REGEX MATCH "^(.*)/test_(.*)\\.c$" unused "${program}")
+    troupe_add_test_program(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+endforeach()
+
+if(TARGET troupe_cli AND NOT TROUPE_SANITIZE)
+    file(GLOB scripts CONFIGURE_DEPENDS examples/*.sh)
+    foreach(script IN LISTS scripts)
+        cmake_path(GET script STEM name)
+        string(REGEX REPLACE "^test_" "" name ${name})
+        troupe_add_test(examples/${name} bash "${script}" $<TARGET_FILE:troupe_cli>)
+        set_tests_properties(examples/${name} PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" RUN_SERIAL ON)
+    endforeach()
+endif()
