@@ -7,6 +7,11 @@ option(TROUPE_BUILD_EXAMPLES "Build the example games" ${PROJECT_IS_TOP_LEVEL})
 option(TROUPE_BUILD_BENCH "Build troupe-bench" ${PROJECT_IS_TOP_LEVEL})
 set(TROUPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
+# The libraries are C. The benchmark's peers and the tests of the headers are C++.
+if(TROUPE_BUILD_TESTS OR TROUPE_BUILD_BENCH)
+    enable_language(CXX)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)

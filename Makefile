@@ -25,7 +25,7 @@ play: ## Build and start the platformer; ARGS= passes options
 	@tools/play.sh $(BIN)/troupe $(ARGS)
 
 test: build ## Build and run the tests; ARGS= passes options to ctest
-	@$(WITH_PRESET_ENV) ctest --preset $(PRESET) --label-exclude long $(ARGS)
+	@$(WITH_PRESET_ENV) ctest --preset $(PRESET) --exclude-regex /long_ $(ARGS)
 
 build: ## Build the libraries, troupe, troupe-bench, the examples and the tests
 	@$(BUILD)

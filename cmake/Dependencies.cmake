@@ -1,7 +1,5 @@
-# The outside libraries. TROUPE_ENGINE_DEPENDENCIES lists those of the library `troupe`, and is empty if one is missing.
-
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
+# The outside libraries of the library `troupe`. TROUPE_ENGINE_DEPENDENCIES has their targets, or is empty if one is
+# missing. TROUPE_ENGINE_LINK_FLAGS links the same files, for users of the installed archive, who need find nothing.
 
 find_package(SDL3 3.4 CONFIG QUIET)
 find_package(PNG QUIET)
@@ -11,9 +9,28 @@ find_program(TROUPE_GLSLC glslc)
 find_file(TROUPE_FALLBACK_ICD NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
     PATH_SUFFIXES share/vulkan/icd.d DOC "The manifest of a software Vulkan driver, for machines with no GPU")
 
-if(SDL3_FOUND AND PNG_FOUND AND ZLIB_FOUND AND TARGET zstd::libzstd_shared AND TROUPE_GLSLC)
-    set(TROUPE_ENGINE_DEPENDENCIES SDL3::SDL3 PNG::PNG ZLIB::ZLIB zstd::libzstd_shared ${CMAKE_DL_LIBS})
-else()
+if(NOT (TARGET SDL3::SDL3-shared AND PNG_FOUND AND ZLIB_FOUND AND TARGET zstd::libzstd_shared AND TROUPE_GLSLC))
     message(NOTICE "Building troupe-core only: the rest needs SDL3 3.4, libpng, zlib, zstd and glslc")
-    set(TROUPE_ENGINE_DEPENDENCIES "")
+    return()
+endif()
+
+set(TROUPE_ENGINE_DEPENDENCIES SDL3::SDL3-shared PNG::PNG ZLIB::ZLIB zstd::libzstd_shared)
+set(TROUPE_ENGINE_LINK_FLAGS "")
+block(PROPAGATE TROUPE_ENGINE_LINK_FLAGS)
+    foreach(dependency IN LISTS TROUPE_ENGINE_DEPENDENCIES)
+        get_target_property(file ${dependency} LOCATION)
+        cmake_path(GET file PARENT_PATH folder)
+        cmake_path(GET file STEM name)
+        string(REGEX REPLACE "^lib" "-l" library ${name})
+        if(NOT folder MATCHES "^(/usr)?/lib")
+            list(APPEND TROUPE_ENGINE_LINK_FLAGS "-L${folder}" "-Wl,-rpath,${folder}")
+        endif()
+        list(APPEND TROUPE_ENGINE_LINK_FLAGS ${library})
+    endforeach()
+    list(REMOVE_DUPLICATES TROUPE_ENGINE_LINK_FLAGS)
+endblock()
+
+if(CMAKE_DL_LIBS)
+    list(APPEND TROUPE_ENGINE_DEPENDENCIES ${CMAKE_DL_LIBS})
+    list(APPEND TROUPE_ENGINE_LINK_FLAGS -l${CMAKE_DL_LIBS})
 endif()

@@ -2,6 +2,9 @@
 
 add_compile_definitions(${TROUPE_POSIX_DEFINITION})
 
+# The generated files, which a tool that only reads the code needs too.
+add_custom_target(troupe_generated)
+
 # What any code that includes troupe's headers needs, whichever library it ends up with.
 add_library(troupe_headers INTERFACE)
 add_library(troupe::headers ALIAS troupe_headers)
@@ -13,9 +16,10 @@ target_compile_options(troupe_headers INTERFACE ${TROUPE_DETERMINISM_FLAGS})
 target_link_libraries(troupe_headers INTERFACE m)
 
 # Compiles the LAYERS once, and makes of them troupe::NAME (shared) and troupe::NAME_static, both in files named FILE.
-# BASE is the troupe library below this one, and LINK the outside libraries that it uses.
+# BASE is the troupe library below this one. LINK has the outside libraries that it uses, and INSTALLED_LINK the flags
+# that stand for them once the archive is installed.
 function(troupe_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;BASE" "LAYERS;LINK")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;BASE" "LAYERS;LINK;INSTALLED_LINK")
     list(TRANSFORM arg_LAYERS APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     if(NOT sources OR (arg_BASE AND NOT TARGET troupe::${arg_BASE}))
@@ -45,7 +49,9 @@ function(troupe_add_library name)
     # Nothing refers to a component that registers itself, so users link the archive whole.
     add_library(${target}_archive STATIC $<TARGET_OBJECTS:${target}_objects>)
     set_target_properties(${target}_archive PROPERTIES OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${name}_archive)
-    target_link_libraries(${target}_archive PUBLIC troupe::headers PRIVATE ${arg_LINK})
+    list(TRANSFORM arg_LINK REPLACE "^.+$" "$<BUILD_INTERFACE:\\0>" OUTPUT_VARIABLE built)
+    list(TRANSFORM arg_INSTALLED_LINK REPLACE "^.+$" "$<INSTALL_INTERFACE:\\0>" OUTPUT_VARIABLE installed)
+    target_link_libraries(${target}_archive PUBLIC troupe::headers INTERFACE ${built} ${installed})
     add_library(${target}_static INTERFACE)
     set_target_properties(${target}_static PROPERTIES EXPORT_NAME ${name}_static)
     target_link_libraries(${target}_static INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,troupe::${name}_archive>")
@@ -77,15 +83,16 @@ function(troupe_add_shaders target)
         list(APPEND outputs "${folder}/${name}.inc")
     endforeach()
     add_custom_target(troupe_shaders DEPENDS ${outputs})
+    add_dependencies(troupe_generated troupe_shaders)
     add_dependencies(${target} troupe_shaders)
     target_include_directories(${target} PRIVATE "${folder}")
 endfunction()
 
-troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene LINK Threads::Threads)
+troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene LINK -pthread INSTALLED_LINK -pthread)
 
 if(TROUPE_ENGINE_DEPENDENCIES)
     troupe_add_library(troupe FILE troupe BASE core LAYERS assets spatial anim platform render app
-        LINK ${TROUPE_ENGINE_DEPENDENCIES})
+        LINK ${TROUPE_ENGINE_DEPENDENCIES} -pthread INSTALLED_LINK ${TROUPE_ENGINE_LINK_FLAGS})
 endif()
 if(NOT TARGET troupe::troupe)
     return()

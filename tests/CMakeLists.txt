@@ -1,5 +1,5 @@
 # Each FOLDER/test_TOPIC.c is the program test_FOLDER_TOPIC and the test FOLDER/TOPIC. A folder's other .c files are
-# helpers for its tests. Each examples/TOPIC.sh is a test too.
+# helpers for its tests. Each FOLDER/TOPIC.sh is a test too, which support/script.sh describes.
 
 find_package(cmocka 2 CONFIG QUIET)
 if(NOT cmocka_FOUND)
@@ -26,7 +26,8 @@ function(troupe_add_test name)
     set(environment
         "LSAN_OPTIONS=suppressions='${PROJECT_SOURCE_DIR}/tests/support/leaks.supp':print_suppressions=0"
         "UBSAN_OPTIONS=print_stacktrace=1"
-        "TSAN_OPTIONS=halt_on_error=1")
+        "TSAN_OPTIONS=halt_on_error=1"
+        "TROUPE_BUILD_DIR=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
     if(name MATCHES "/long_")
         set_tests_properties(${name} PROPERTIES LABELS long)
@@ -100,12 +101,24 @@ foreach(program IN LISTS programs)
     troupe_add_test_program(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
 endforeach()
 
-if(TARGET troupe_cli AND NOT TROUPE_SANITIZE)
-    file(GLOB scripts CONFIGURE_DEPENDS examples/*.sh)
+# The scripts test headers, packages and whole programs as users get them, which is without sanitizers.
+if(NOT TROUPE_SANITIZE)
+    file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.sh)
+    list(FILTER scripts EXCLUDE REGEX "^support/")
+    if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/sim" OR NOT EXISTS "${PROJECT_SOURCE_DIR}/src/scene")
+        list(FILTER scripts EXCLUDE REGEX "^(api|docs|package)/")
+    endif()
+    if(NOT TARGET troupe_cli)
+        list(FILTER scripts EXCLUDE REGEX "^(cli|examples)/")
+    endif()
     foreach(script IN LISTS scripts)
-        cmake_path(GET script STEM name)
-        string(REGEX REPLACE "^test_" "" name ${name})
-        troupe_add_test(examples/${name} bash "${script}" $<TARGET_FILE:troupe_cli>)
-        set_tests_properties(examples/${name} PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" RUN_SERIAL ON)
+        string(REGEX REPLACE "/(test_)?(.*)\\.sh$" "/\\2" name ${script})
+        troupe_add_test(${name} bash tests/${script} "${PROJECT_BINARY_DIR}/bin/troupe")
+        set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        set_property(TEST ${name} APPEND PROPERTY LABELS script)
+        # These play in real time.
+        if(name MATCHES "^examples/")
+            set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+        endif()
     endforeach()
 endif()

@@ -1,0 +1,10 @@
+# Each public header compiles alone, and twice over, as C17 and as C++20 under strict warnings.
+source tests/support/script.sh
+
+for header in include/troupe/*.h; do
+    printf '#include <%s>\n' "${header#include/}"{,} >"$scratch/${header##*/}.c"
+    echo 'int main(void) { return 0; }' >>"$scratch/${header##*/}.c"
+done
+
+compile_all() { "$@" "${strict[@]}" -Wpedantic -Wshadow -Iinclude -fsyntax-only "$scratch"/*.c; }
+for_each_dialect compile_all
