@@ -61,7 +61,8 @@ test_process test_run(const char *const *argv) {
 void test_assert_child_aborted(const char *message, const char *file, int line) {
     test_process result = wait_for_child();
     if (result.status != STATUS_SIGNALLED + SIGABRT) {
-        cmocka_print_error("expected an abort with \"%s\", got status %d and:\n%s\n", message, result.status, result.err);
+        cmocka_print_error("expected an abort with \"%s\", got status %d and:\n%s\n", message, result.status,
+                           result.err);
         _fail(file, line);
     }
     test_assert_contains(result.err, message, file, line);

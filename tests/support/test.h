@@ -23,11 +23,11 @@
 #define TEST(function) cmocka_unit_test(function)
 
 /// Defines a main that runs the listed tests. Its optional argument is a pattern of test names, such as '*rewind*'.
-#define TEST_MAIN(...)                                                                                                 \
-    int main(int argc, char **argv) {                                                                                  \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};                                                               \
-        if (argc > 1) cmocka_set_test_filter(argv[1]);                                                                 \
-        return cmocka_run_group_tests(tests, NULL, NULL) != 0;                                                         \
+#define TEST_MAIN(...) \
+    int main(int argc, char **argv) { \
+        const struct CMUnitTest tests[] = {__VA_ARGS__}; \
+        if (argc > 1) cmocka_set_test_filter(argv[1]); \
+        return cmocka_run_group_tests(tests, NULL, NULL) != 0; \
     }
 
 /// Skips the running test under ThreadSanitizer, which cannot follow the GPU driver. Call it before drawing.
@@ -80,13 +80,13 @@ const char *test_troupe_path(void);
 
 /// Fails unless the statement aborts with `message` somewhere on standard error. The statement runs in a forked copy of
 /// the program, so it changes nothing here, and threads that were started before it do not exist for it.
-#define assert_aborts(message, ...)                                                                                    \
-    do {                                                                                                               \
-        if (test_fork()) {                                                                                             \
-            __VA_ARGS__;                                                                                               \
-            _Exit(0);                                                                                                  \
-        }                                                                                                              \
-        test_assert_child_aborted((message), __FILE__, __LINE__);                                                      \
+#define assert_aborts(message, ...) \
+    do { \
+        if (test_fork()) { \
+            __VA_ARGS__; \
+            _Exit(0); \
+        } \
+        test_assert_child_aborted((message), __FILE__, __LINE__); \
     } while (0)
 bool test_fork(void);
 void test_assert_child_aborted(const char *message, const char *file, int line);
