@@ -1,0 +1,277 @@
+// Vectors, rotations, affine transforms and trigonometry. Right-handed, y up, angles in radians.
+//
+// Everything here is plain IEEE arithmetic, so it gives the same bits on every machine and is fit for the simulation,
+// as long as the calling code is compiled with -ffp-contract=off and without -ffast-math.
+#ifndef TROUPE_MATH_H
+#define TROUPE_MATH_H
+
+#include <troupe/detail/compiler.h>
+
+#include <math.h>
+
+TR_BEGIN_C_
+
+// ---- Types ----
+
+/// A point or direction in the plane.
+typedef struct tr_vec2 {
+    float x, y;
+} tr_vec2;
+
+/// A point or direction in space.
+typedef struct tr_vec3 {
+    float x, y, z;
+} tr_vec3;
+
+/// Four numbers.
+typedef struct tr_vec4 {
+    float x, y, z, w;
+} tr_vec4;
+
+/// A rotation, of length 1.
+typedef struct tr_quat {
+    float x, y, z, w;
+} tr_quat;
+
+/// Red, green, blue and opacity, each from 0 to 1.
+typedef struct tr_color {
+    float r, g, b, a;
+} tr_color;
+
+/// A rectangle: its corner of least x and y, and its size.
+typedef struct tr_rect {
+    float x, y, width, height;
+} tr_rect;
+
+/// A 3x4 matrix as columns: where the three axes and the origin go.
+typedef struct tr_affine {
+    tr_vec3 x, y, z, position;
+} tr_affine;
+
+/// Makes a value from its parts, in C and C++ alike.
+static inline tr_vec2 tr_v2(float x, float y) {
+    tr_vec2 v = {x, y};
+    return v;
+}
+static inline tr_vec3 tr_v3(float x, float y, float z) {
+    tr_vec3 v = {x, y, z};
+    return v;
+}
+static inline tr_vec4 tr_v4(float x, float y, float z, float w) {
+    tr_vec4 v = {x, y, z, w};
+    return v;
+}
+static inline tr_color tr_rgba(float r, float g, float b, float a) {
+    tr_color color = {r, g, b, a};
+    return color;
+}
+static inline tr_color tr_rgb(float r, float g, float b) {
+    return tr_rgba(r, g, b, 1);
+}
+
+// ---- Numbers ----
+
+/// Half a turn.
+#define TR_PI 3.14159265358979323846f
+
+/// The lesser, the greater, and `value` held between `low` and `high`.
+static inline float tr_min(float a, float b) {
+    return b < a ? b : a;
+}
+static inline float tr_max(float a, float b) {
+    return b > a ? b : a;
+}
+static inline float tr_clamp(float value, float low, float high) {
+    return tr_min(tr_max(value, low), high);
+}
+
+/// `a` at t = 0, `b` at t = 1, and the straight line through them elsewhere. Exact at both ends, and where a equals b.
+static inline float tr_lerp(float a, float b, float t) {
+    return t < 0.5f ? a + (b - a) * t : b - (b - a) * (1 - t);
+}
+
+/// `value` moved toward `target` by `step` at most.
+static inline float tr_approach(float value, float target, float step) {
+    return value < target ? tr_min(value + step, target) : tr_max(value - step, target);
+}
+
+/// Trigonometry that, unlike the C library's, gives the same bits everywhere. Each is less than one unit in the last
+/// place from the true value, for any argument however large, and treats zeros, infinities and NaN as C does.
+TR_API float tr_sin(float radians);
+TR_API float tr_cos(float radians);
+TR_API float tr_tan(float radians);
+TR_API float tr_asin(float x);
+TR_API float tr_acos(float x);
+TR_API float tr_atan(float x);
+TR_API float tr_atan2(float y, float x);
+
+// ---- Vectors ----
+
+/// Arithmetic, part by part.
+static inline tr_vec2 tr_vec2_add(tr_vec2 a, tr_vec2 b) {
+    return tr_v2(a.x + b.x, a.y + b.y);
+}
+static inline tr_vec2 tr_vec2_sub(tr_vec2 a, tr_vec2 b) {
+    return tr_v2(a.x - b.x, a.y - b.y);
+}
+static inline tr_vec2 tr_vec2_mul(tr_vec2 a, tr_vec2 b) {
+    return tr_v2(a.x * b.x, a.y * b.y);
+}
+static inline tr_vec2 tr_vec2_scale(tr_vec2 v, float factor) {
+    return tr_v2(v.x * factor, v.y * factor);
+}
+static inline tr_vec2 tr_vec2_lerp(tr_vec2 a, tr_vec2 b, float t) {
+    return tr_v2(tr_lerp(a.x, b.x, t), tr_lerp(a.y, b.y, t));
+}
+
+/// The dot product, and the z of the cross product, which is positive where `b` lies anticlockwise from `a`.
+static inline float tr_vec2_dot(tr_vec2 a, tr_vec2 b) {
+    return a.x * b.x + a.y * b.y;
+}
+static inline float tr_vec2_cross(tr_vec2 a, tr_vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+/// Euclidean length and distance.
+static inline float tr_vec2_length(tr_vec2 v) {
+    return sqrtf(tr_vec2_dot(v, v));
+}
+static inline float tr_vec2_distance(tr_vec2 a, tr_vec2 b) {
+    return tr_vec2_length(tr_vec2_sub(a, b));
+}
+
+/// `v` at length 1, or zero if it has no length.
+static inline tr_vec2 tr_vec2_normalize(tr_vec2 v) {
+    float length = tr_vec2_length(v);
+    return length > 0 ? tr_v2(v.x / length, v.y / length) : tr_v2(0, 0);
+}
+
+/// Arithmetic, part by part.
+static inline tr_vec3 tr_vec3_add(tr_vec3 a, tr_vec3 b) {
+    return tr_v3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+static inline tr_vec3 tr_vec3_sub(tr_vec3 a, tr_vec3 b) {
+    return tr_v3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+static inline tr_vec3 tr_vec3_mul(tr_vec3 a, tr_vec3 b) {
+    return tr_v3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+static inline tr_vec3 tr_vec3_scale(tr_vec3 v, float factor) {
+    return tr_v3(v.x * factor, v.y * factor, v.z * factor);
+}
+static inline tr_vec3 tr_vec3_lerp(tr_vec3 a, tr_vec3 b, float t) {
+    return tr_v3(tr_lerp(a.x, b.x, t), tr_lerp(a.y, b.y, t), tr_lerp(a.z, b.z, t));
+}
+
+/// The dot and cross products.
+static inline float tr_vec3_dot(tr_vec3 a, tr_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static inline tr_vec3 tr_vec3_cross(tr_vec3 a, tr_vec3 b) {
+    return tr_v3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+/// Euclidean length and distance.
+static inline float tr_vec3_length(tr_vec3 v) {
+    return sqrtf(tr_vec3_dot(v, v));
+}
+static inline float tr_vec3_distance(tr_vec3 a, tr_vec3 b) {
+    return tr_vec3_length(tr_vec3_sub(a, b));
+}
+
+/// `v` at length 1, or zero if it has no length.
+static inline tr_vec3 tr_vec3_normalize(tr_vec3 v) {
+    float length = tr_vec3_length(v);
+    return length > 0 ? tr_v3(v.x / length, v.y / length, v.z / length) : tr_v3(0, 0, 0);
+}
+
+// ---- Rotations ----
+
+/// No rotation.
+static inline tr_quat tr_quat_identity(void) {
+    tr_quat q = {0, 0, 0, 1};
+    return q;
+}
+
+/// A turn about `axis`, anticlockwise as seen from its tip. The axis may have any length; zero gives the identity.
+TR_API tr_quat tr_quat_axis_angle(tr_vec3 axis, float radians);
+
+/// A turn in the 2D plane: anticlockwise about z.
+TR_API tr_quat tr_quat_from_angle(float radians);
+
+/// The angle in the 2D plane, from -pi to pi, to which `q` turns the x axis.
+TR_API float tr_quat_angle(tr_quat q);
+
+/// The rotation that turns -z to `forward`, and y as near to `up` as it can. A zero `forward` gives the identity; where
+/// `up` is zero or parallel to it, another is chosen.
+TR_API tr_quat tr_quat_look(tr_vec3 forward, tr_vec3 up);
+
+/// `b`, then `a`.
+static inline tr_quat tr_quat_mul(tr_quat a, tr_quat b) {
+    tr_quat q = {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                 a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+    return q;
+}
+
+/// The rotation that undoes `q`.
+static inline tr_quat tr_quat_inverse(tr_quat q) {
+    tr_quat inverse = {-q.x, -q.y, -q.z, q.w};
+    return inverse;
+}
+
+/// `q` at length 1, or the identity if it has no length.
+TR_API tr_quat tr_quat_normalize(tr_quat q);
+
+/// `v` turned by `q`.
+static inline tr_vec3 tr_quat_rotate(tr_quat q, tr_vec3 v) {
+    tr_vec3 axis = tr_v3(q.x, q.y, q.z);
+    tr_vec3 across = tr_vec3_scale(tr_vec3_cross(axis, v), 2);
+    return tr_vec3_add(tr_vec3_add(v, tr_vec3_scale(across, q.w)), tr_vec3_cross(axis, across));
+}
+
+/// From `a` at t = 0 to `b` at t = 1, the shorter way round.
+TR_API tr_quat tr_quat_nlerp(tr_quat a, tr_quat b, float t);
+
+// ---- Affine transforms ----
+
+/// The transform that changes nothing.
+static inline tr_affine tr_affine_identity(void) {
+    tr_affine m = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+    return m;
+}
+
+/// Translation x rotation x scale.
+static inline tr_affine tr_affine_compose(tr_vec3 position, tr_quat rotation, tr_vec3 scale) {
+    float x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    float x2 = x + x, y2 = y + y, z2 = z + z;
+    tr_affine m = {tr_vec3_scale(tr_v3(1 - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2), scale.x),
+                   tr_vec3_scale(tr_v3(x * y2 - w * z2, 1 - (x * x2 + z * z2), y * z2 + w * x2), scale.y),
+                   tr_vec3_scale(tr_v3(x * z2 + w * y2, y * z2 - w * x2, 1 - (x * x2 + y * y2)), scale.z), position};
+    return m;
+}
+
+/// Where `m` takes a direction, which is not translated, and a point, which is.
+static inline tr_vec3 tr_affine_direction(tr_affine m, tr_vec3 v) {
+    return tr_vec3_add(tr_vec3_add(tr_vec3_scale(m.x, v.x), tr_vec3_scale(m.y, v.y)), tr_vec3_scale(m.z, v.z));
+}
+static inline tr_vec3 tr_affine_point(tr_affine m, tr_vec3 point) {
+    return tr_vec3_add(tr_affine_direction(m, point), m.position);
+}
+
+/// `b`, then `a`: a parent's matrix times its child's.
+static inline tr_affine tr_affine_mul(tr_affine a, tr_affine b) {
+    tr_affine m = {tr_affine_direction(a, b.x), tr_affine_direction(a, b.y), tr_affine_direction(a, b.z),
+                   tr_affine_point(a, b.position)};
+    return m;
+}
+
+/// Gives false, and leaves `inverse` alone, if `m` flattens space or its inverse is too large for floats.
+TR_API bool tr_affine_invert(tr_affine m, tr_affine *inverse);
+
+/// Takes `m` apart so that tr_affine_compose gives it back, less any shear. A mirror becomes one negative scale, on the
+/// axis that leaves the least rotation; an axis of no length gets a zero scale. Any of the results may be NULL.
+TR_API void tr_affine_decompose(tr_affine m, tr_vec3 *position, tr_quat *rotation, tr_vec3 *scale);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,64 @@
+// Seeded random numbers, the same on every machine. Not for secrets.
+//
+// Compilers evaluate a call's arguments in different orders, so never draw twice in one expression:
+// tr_v2(tr_rng_float(r), tr_rng_float(r)) differs between gcc and clang, and tr_rng_vec2 does not.
+#ifndef TROUPE_RANDOM_H
+#define TROUPE_RANDOM_H
+
+#include <troupe/math.h>
+
+TR_BEGIN_C_
+
+/// A generator (SplitMix64). It is plain data, and any state is valid, zero too.
+typedef struct tr_rng {
+    uint64_t state;
+} tr_rng;
+
+// A bijection in which every bit of the result depends on every bit of `x`.
+static inline uint64_t tr_mix_(uint64_t x) {
+    x = (x ^ (x >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ (x >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return x ^ (x >> 31);
+}
+
+/// A generator for `seed`. It is cheap, and consecutive seeds give unrelated numbers.
+static inline tr_rng tr_rng_seeded(uint64_t seed) {
+    tr_rng rng = {tr_mix_(seed)};
+    return rng;
+}
+
+/// 32 random bits.
+static inline uint32_t tr_rng_next(tr_rng *rng) {
+    rng->state += UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(tr_mix_(rng->state) >> 32);
+}
+
+/// From 0 up to, but never, 1.
+static inline float tr_rng_float(tr_rng *rng) {
+    return (float)(tr_rng_next(rng) >> 8) * (1.0f / 16777216);
+}
+
+/// From `min` to `max`.
+static inline float tr_rng_range(tr_rng *rng, float min, float max) {
+    return tr_lerp(min, max, tr_rng_float(rng));
+}
+
+/// True with the given probability: never at 0, always at 1.
+static inline bool tr_rng_chance(tr_rng *rng, float probability) {
+    return tr_rng_float(rng) < probability;
+}
+
+/// From `min` to `max`, both included, each as likely as any other. `min` must not be above `max`.
+TR_API int32_t tr_rng_int(tr_rng *rng, int32_t min, int32_t max);
+
+/// A point in the box from `min` to `max`.
+TR_API tr_vec2 tr_rng_vec2(tr_rng *rng, tr_vec2 min, tr_vec2 max);
+TR_API tr_vec3 tr_rng_vec3(tr_rng *rng, tr_vec3 min, tr_vec3 max);
+
+/// A vector of length 1, with every direction as likely as any other.
+TR_API tr_vec2 tr_rng_direction2(tr_rng *rng);
+TR_API tr_vec3 tr_rng_direction3(tr_rng *rng);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,60 @@
+// Writes JSON, laid out for people and for line-by-line comparison. All zero is a writer that has written nothing.
+//
+//     tr_json_writer writer = {0};
+//     tr_json_begin_object(&writer, TR_JSON_LINES);
+//     tr_json_write_key(&writer, "ticks");
+//     tr_json_write_uint(&writer, 420);
+//     tr_json_end(&writer);
+//     fputs(writer.text.at, stdout);
+//     tr_json_writer_free(&writer);
+#ifndef TROUPE_REFLECT_JSON_WRITER_H
+#define TROUPE_REFLECT_JSON_WRITER_H
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <troupe/json.h>
+
+typedef enum tr_json_layout {
+    TR_JSON_LINES,  // a line for each item or member
+    TR_JSON_INLINE, // all on one line, with everything inside it
+} tr_json_layout;
+
+typedef struct tr_json_scope {
+    char closer;
+    bool is_inline, has_items;
+} tr_json_scope;
+
+typedef struct tr_json_writer {
+    tr_text text; // ends with a line end once an outermost TR_JSON_LINES value is complete
+    TR_ARRAY(tr_json_scope) scopes;
+    bool after_key;
+} tr_json_writer;
+
+TR_INTERNAL void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout);
+TR_INTERNAL void tr_json_begin_array(tr_json_writer *writer, tr_json_layout layout);
+
+/// Closes the innermost object or array.
+TR_INTERNAL void tr_json_end(tr_json_writer *writer);
+
+TR_INTERNAL void tr_json_write_key(tr_json_writer *writer, const char *key);
+TR_INTERNAL void tr_json_write_null(tr_json_writer *writer);
+TR_INTERNAL void tr_json_write_bool(tr_json_writer *writer, bool value);
+TR_INTERNAL void tr_json_write_int(tr_json_writer *writer, int64_t value);
+TR_INTERNAL void tr_json_write_uint(tr_json_writer *writer, uint64_t value);
+
+/// The shortest number that reads back to the same bits. NaN and infinity, which JSON lacks, are written as null.
+TR_INTERNAL void tr_json_write_float(tr_json_writer *writer, float value);
+TR_INTERNAL void tr_json_write_double(tr_json_writer *writer, double value);
+
+/// Bytes that are not UTF-8 are written as U+FFFD.
+TR_INTERNAL void tr_json_write_string(tr_json_writer *writer, const char *text);
+TR_INTERNAL void tr_json_write_string_bytes(tr_json_writer *writer, const char *text, size_t size);
+
+/// Copies a value from a document, with its numbers spelled as they were. An array that holds no array or object takes
+/// one line.
+TR_INTERNAL void tr_json_write_copy(tr_json_writer *writer, tr_json value);
+
+TR_INTERNAL void tr_json_writer_free(tr_json_writer *writer);
+
+#endif
