@@ -1,0 +1,101 @@
+// Drawing from render hooks: pictures, tiles, shapes and text, in the world or on the screen.
+//
+// World space is in units, with y up. Screen space, for a HUD, is in the camera's virtual pixels from the top left, with
+// y down, and covers the world. Within each, a higher `layer` covers a lower one, then a higher `order`, then a later
+// call. The calls only fill a list, which needs no device. What is out of view is dropped, and in a frame that has no
+// target they do nothing. Call them on the thread that runs the hook.
+#ifndef TROUPE_DRAW_H
+#define TROUPE_DRAW_H
+
+#include <troupe/core.h>
+#include <troupe/texture.h>
+
+TR_BEGIN_C_
+
+/// How many pixels of a picture make one unit of the world, wherever nothing else is said.
+#define TR_PIXELS_PER_UNIT 16.0f
+
+// ---- Pictures ----
+
+/// A picture, or part of one, in a rectangle. Zero means the default everywhere.
+typedef struct tr_quad {
+    tr_texture texture;      ///< None draws plain `tint`.
+    tr_rect source;          ///< In pixels from the picture's top left. Default: all of it.
+    tr_vec2 position;        ///< Where the pivot goes.
+    tr_vec2 size;            ///< Default: the source's size, in the world over TR_PIXELS_PER_UNIT.
+    tr_vec2 pivot;           ///< As a fraction of the size, from the corner of least x and y.
+    float angle;             ///< Radians about the pivot, from the x axis toward the y axis.
+    const tr_affine *matrix; ///< Applied after all of the above. See tr_draw_matrix.
+    tr_color tint;           ///< Multiplies the picture. All zero means white.
+    int32_t layer;
+    float order;
+    bool screen;             ///< In screen space.
+    bool flip_x, flip_y;     ///< Mirror the picture within its rectangle.
+    bool flip_diagonal;      ///< Swaps the picture's x and y, before the other flips, as Tiled does.
+    bool repeat_x, repeat_y; ///< Repeat it side by side across the whole view.
+    bool smooth;             ///< Blend neighbouring pixels when enlarged, for art that is not pixel art.
+} tr_quad;
+
+/// Draws one quad: tr_draw_quad(frame, &(tr_quad){.texture = heart, .position = {4, 4}, .screen = true}).
+TR_API void tr_draw_quad(tr_frame *frame, const tr_quad *quad);
+
+/// One tile of a batch. The fields mean what they do in a tr_quad, but have no defaults.
+typedef struct tr_batch_tile {
+    tr_texture texture;
+    tr_rect source;
+    tr_rect area; ///< Where it goes, before the batch's matrix.
+    bool flip_x, flip_y, flip_diagonal;
+} tr_batch_tile;
+
+/// Tiles in world space that share everything else. Two that give an edge the very same coordinates never show a seam,
+/// so give areas in whole numbers, such as a map's pixels, and put the scale into the matrix.
+typedef struct tr_tile_batch {
+    const tr_batch_tile *tiles; ///< Drawn in this order. Copied by the call.
+    size_t count;
+    const tr_affine *matrix;
+    tr_color tint; ///< All zero means white.
+    int32_t layer;
+    float order;
+} tr_tile_batch;
+
+/// Draws many tiles at less cost than as quads. A long run may be split over several calls.
+TR_API void tr_draw_tiles(tr_frame *frame, const tr_tile_batch *batch);
+
+// ---- Shapes and text ----
+
+/// How a shape or a text is drawn.
+typedef struct tr_pen {
+    tr_color color;
+    float width; ///< Of a line, an outline, or a dot of text. Zero fills a shape, and else means one virtual pixel.
+    int32_t layer;
+    float order;
+    bool screen; ///< In screen space.
+} tr_pen;
+
+/// Draws a shape: tr_draw_circle(frame, at, 2, &(tr_pen){.color = {1, 0, 0, 1}}). An outline lies inside its shape.
+TR_API void tr_draw_rect(tr_frame *frame, tr_rect rect, const tr_pen *pen);
+TR_API void tr_draw_circle(tr_frame *frame, tr_vec2 center, float radius, const tr_pen *pen);
+TR_API void tr_draw_line(tr_frame *frame, tr_vec2 from, tr_vec2 to, const tr_pen *pen);
+
+/// The dots that a character of the built-in font takes up, spacing included.
+enum { TR_FONT_WIDTH = 6, TR_FONT_HEIGHT = 10 };
+
+/// Draws UTF-8 text in the built-in font, from its top left corner. "\n" starts a line. Beyond ASCII it draws a box.
+TR_API void tr_draw_text(tr_frame *frame, tr_vec2 position, const char *text, const tr_pen *pen);
+
+// ---- The view ----
+
+/// Where to draw an object in this frame: tr_frame_matrix, displaced by the tr_parallax of it and of its ancestors.
+TR_API tr_affine tr_draw_matrix(const tr_world *w, const tr_frame *frame, tr_obj obj);
+
+/// The least rectangle that holds all that is in view, for culling: in world space, or before `matrix` if that is not
+/// NULL. Empty if the frame has no target, or if the matrix flattens the plane.
+TR_API tr_rect tr_visible_rect(const tr_frame *frame, const tr_affine *matrix);
+
+/// The size of screen space. Its height is the camera's in virtual pixels; its width follows the window's shape. Zero
+/// if the frame has no target.
+TR_API tr_vec2 tr_screen_size(const tr_frame *frame);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,52 @@
+// The renderer: draws a world on the GPU, into a window or into memory. Use one on the main thread only.
+#ifndef TROUPE_RENDER_RENDERER_H
+#define TROUPE_RENDER_RENDERER_H
+
+#include <troupe/camera.h>
+
+typedef struct tr_renderer tr_renderer;
+struct SDL_Window;
+
+/// The longest side, in pixels, of a picture that can be captured.
+enum { TR_CAPTURE_MAX_SIDE = 16384 };
+
+typedef struct tr_renderer_options {
+    struct SDL_Window *window; ///< Must outlive the renderer. With none, it can only capture, and needs no display.
+    bool vsync;
+    bool validate; ///< Turn on SDL's checks, and the Vulkan validation layer where it is installed.
+} tr_renderer_options;
+
+/// What the last frame took.
+typedef struct tr_render_stats {
+    uint32_t quads, draw_calls;
+    uint32_t uploads; ///< Textures sent to the GPU.
+} tr_render_stats;
+
+/// Gives NULL, and says why, if there is no device. Prefers any driver of the machine's to the software one that came
+/// with the build. Where SDL's video is not started, this starts it with the offscreen driver.
+tr_renderer *tr_renderer_create(const tr_renderer_options *options, tr_error *error);
+
+/// Takes NULL too.
+void tr_renderer_destroy(tr_renderer *renderer);
+
+/// The device's name, such as "llvmpipe (LLVM 21.1.0, 256 bits)".
+const char *tr_renderer_device_name(const tr_renderer *renderer);
+
+typedef enum tr_present_result {
+    TR_PRESENT_FAILED,
+    TR_PRESENT_SHOWN,
+    TR_PRESENT_SKIPPED, ///< The window is minimised or hidden. Nothing waited for the display, so the caller should.
+} tr_present_result;
+
+/// Runs the render hooks of `w` at `frame`'s dt and alpha, and shows what they and the debug calls drew, at the
+/// window's present size. With vsync, this is what waits. The caller runs tr_frame_update first.
+tr_present_result tr_renderer_present(tr_renderer *renderer, tr_world *w, const tr_frame *frame, tr_error *error);
+
+/// Draws likewise through `view` (see tr_camera_view), into `pixels`: view->width * view->height * 4 bytes of RGBA, top
+/// row first, not premultiplied. Works with a window or without.
+bool tr_renderer_capture(tr_renderer *renderer, tr_world *w, const tr_frame *frame, const tr_view *view,
+                         uint8_t *pixels, tr_error *error);
+
+tr_render_stats tr_renderer_stats(const tr_renderer *renderer);
+
+#endif
