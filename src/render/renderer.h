@@ -1,8 +1,8 @@
-// The renderer: draws a world on the GPU, into a window or into memory. Use one on the main thread only.
+// The renderer: puts a draw list on the GPU, into a window or into memory. Use one on the main thread only.
 #ifndef TROUPE_RENDER_RENDERER_H
 #define TROUPE_RENDER_RENDERER_H
 
-#include <troupe/camera.h>
+#include "draw/list.h"
 
 typedef struct tr_renderer tr_renderer;
 struct SDL_Window;
@@ -38,14 +38,12 @@ typedef enum tr_present_result {
     TR_PRESENT_SKIPPED, ///< The window is minimised or hidden. Nothing waited for the display, so the caller should.
 } tr_present_result;
 
-/// Runs the render hooks of `w` at `frame`'s dt and alpha, and shows what they and the debug calls drew, at the
-/// window's present size. With vsync, this is what waits. The caller runs tr_frame_update first.
-tr_present_result tr_renderer_present(tr_renderer *renderer, tr_world *w, const tr_frame *frame, tr_error *error);
+/// Shows a finished list, stretched if the window has changed its size since. With vsync, this is what waits.
+tr_present_result tr_renderer_present(tr_renderer *renderer, const tr_draw_list *list, tr_error *error);
 
-/// Draws likewise through `view` (see tr_camera_view), into `pixels`: view->width * view->height * 4 bytes of RGBA, top
-/// row first, not premultiplied. Works with a window or without.
-bool tr_renderer_capture(tr_renderer *renderer, tr_world *w, const tr_frame *frame, const tr_view *view,
-                         uint8_t *pixels, tr_error *error);
+/// Draws a finished list into `pixels`: its view's width * height * 4 bytes of RGBA, top row first, not premultiplied.
+/// Works with a window or without.
+bool tr_renderer_capture(tr_renderer *renderer, const tr_draw_list *list, uint8_t *pixels, tr_error *error);
 
 tr_render_stats tr_renderer_stats(const tr_renderer *renderer);
 
