@@ -1,0 +1,192 @@
+// Maps from the Tiled editor, as plain data. tilemap.h brings one into a world.
+//
+// Everything here is as Tiled has it: in pixels, y down. It belongs to the cache and never changes, so any thread may
+// read it. No text is NULL: what a file leaves out is "".
+#ifndef TROUPE_TILED_H
+#define TROUPE_TILED_H
+
+#include <troupe/assets.h>
+
+TR_BEGIN_C_
+
+// ---- Properties ----
+
+typedef struct tr_property tr_property;
+
+/// Custom properties. Inherited ones, from an object's template and tile, are in the list too.
+typedef struct tr_properties {
+    const tr_property *at;
+    size_t count;
+} tr_properties;
+
+typedef enum tr_property_kind {
+    TR_PROPERTY_STRING,
+    TR_PROPERTY_INT,
+    TR_PROPERTY_FLOAT,
+    TR_PROPERTY_BOOL,
+    TR_PROPERTY_COLOR,
+    TR_PROPERTY_FILE,
+    TR_PROPERTY_OBJECT,
+    TR_PROPERTY_CLASS,
+} tr_property_kind;
+
+struct tr_property {
+    const char *name;
+    tr_property_kind kind;
+    const char *custom_type; ///< The name of its enum or class.
+    const char *text;        ///< A string, or a file's path relative to the cache's root.
+    double number;           ///< An int, a float, a bool, or an object's id.
+    tr_color color;
+    tr_properties members; ///< Those of a class.
+    const char *file;      ///< Where its value is written, for a game's own errors.
+    int line, column;
+};
+
+/// The property called `name`, or NULL.
+TR_API const tr_property *tr_property_find(tr_properties properties, const char *name);
+
+/// Its value, or `otherwise` if it is absent or of another kind. A number is an int, a float or an object's id; text is
+/// a string or a file.
+TR_API bool tr_property_bool(tr_properties properties, const char *name, bool otherwise);
+TR_API double tr_property_number(tr_properties properties, const char *name, double otherwise);
+TR_API const char *tr_property_text(tr_properties properties, const char *name, const char *otherwise);
+
+// ---- Tiles and objects ----
+
+/// A cell holds a tile's id in the map, zero for none, and these flags. The diagonal flip, which swaps x and y, comes
+/// before the other two.
+#define TR_TILE_FLIP_X 0x80000000u
+#define TR_TILE_FLIP_Y 0x40000000u
+#define TR_TILE_FLIP_DIAGONAL 0x20000000u
+#define TR_TILE_ID_MASK 0x0fffffffu
+
+typedef struct tr_tiled_tile tr_tiled_tile;
+typedef struct tr_tiled_tileset tr_tiled_tileset;
+
+typedef enum tr_shape_kind {
+    TR_SHAPE_RECTANGLE,
+    TR_SHAPE_ELLIPSE,
+    TR_SHAPE_POINT,
+    TR_SHAPE_POLYGON,
+    TR_SHAPE_POLYLINE,
+    TR_SHAPE_TEXT,
+    TR_SHAPE_TILE,
+} tr_shape_kind;
+
+/// An object of a layer, or a collision shape of a tile.
+typedef struct tr_tiled_object {
+    int id;
+    const char *name, *class_name; ///< A tile object with no class has its tile's.
+    tr_shape_kind kind;
+    tr_vec2 position, size;
+    float rotation; ///< Degrees, clockwise about `position`.
+    bool visible;
+    const tr_tiled_tile *tile; ///< NULL unless it is a tile object.
+    uint32_t flips;
+    const tr_vec2 *points; ///< Those of a polygon or a polyline, from `position`.
+    size_t point_count;
+    const char *text;
+    tr_properties properties;
+} tr_tiled_object;
+
+/// One step of a tile's animation.
+typedef struct tr_tiled_frame {
+    const tr_tiled_tile *tile;
+    int milliseconds;
+} tr_tiled_frame;
+
+struct tr_tiled_tile {
+    uint32_t id; ///< In the map: its set's `first_id` plus its id there.
+    const tr_tiled_tileset *tileset;
+    const char *class_name;
+    tr_texture texture;
+    tr_rect source; ///< Its part of the texture.
+    tr_properties properties;
+    const tr_tiled_object *shapes; ///< Its collision shapes, from its top left corner.
+    size_t shape_count;
+    const tr_tiled_frame *frames;
+    size_t frame_count;
+};
+
+struct tr_tiled_tileset {
+    const char *name, *class_name;
+    uint32_t first_id;
+    const tr_tiled_tile *tiles; ///< By rising id, which may skip.
+    size_t tile_count;
+    tr_vec2 offset;    ///< Added to where its tiles are drawn.
+    tr_vec2 alignment; ///< Where a tile object's position lies in it: (0, 0) is top left, (1, 1) bottom right.
+    bool fit_to_grid;  ///< In a layer its tiles are drawn at the size of a cell.
+    bool keep_aspect;  ///< A tile that is drawn at another size keeps its proportions.
+    tr_properties properties;
+};
+
+// ---- Layers and maps ----
+
+typedef enum tr_tiled_layer_kind {
+    TR_TILED_TILES,
+    TR_TILED_OBJECTS,
+    TR_TILED_IMAGE,
+    TR_TILED_GROUP,
+} tr_tiled_layer_kind;
+
+/// A layer with its own values: those of the groups around it are not worked in.
+typedef struct tr_tiled_layer {
+    int id;
+    const char *name, *class_name;
+    tr_tiled_layer_kind kind;
+    int parent; ///< The index of its group, or -1.
+    bool visible;
+    float opacity;
+    tr_color tint;
+    tr_vec2 offset, parallax;
+    tr_properties properties;
+
+    int first_column, first_row, columns, rows; ///< Of a tile layer. Only an infinite map's starts off zero.
+    const uint32_t *cells;                      ///< Row by row, from the top.
+
+    const tr_tiled_object *objects; ///< Of an object layer, in file order.
+    size_t object_count;
+    bool top_down; ///< They are drawn by rising y, not in file order.
+
+    tr_texture texture; ///< Of an image layer.
+    tr_vec2 image_size;
+    bool repeat_x, repeat_y;
+} tr_tiled_layer;
+
+typedef struct tr_tiled_map {
+    const char *class_name;
+    int columns, rows, tile_width, tile_height;
+    bool infinite;
+    bool draws_leftward, draws_upward; ///< The order in which cells are drawn.
+    tr_color background;               ///< Zero if it has none.
+    tr_vec2 parallax_origin;
+    const tr_tiled_layer *layers; ///< From the back, each group before its members.
+    size_t layer_count;
+    const tr_tiled_tileset *const *tilesets;
+    size_t tileset_count;
+    tr_properties properties;
+} tr_tiled_map;
+
+/// The most cells on a layer's side and in all of a map's layers; the most tiles in all its sets; the most layers; and
+/// the deepest that groups, or class properties, may nest.
+enum {
+    TR_TILED_MAX_SIDE = 1 << 16,
+    TR_TILED_MAX_CELLS = 1 << 26,
+    TR_TILED_MAX_TILES = 1 << 20,
+    TR_TILED_MAX_LAYERS = 1 << 12,
+    TR_TILED_MAX_DEPTH = 64,
+};
+
+/// A reference to a map file.
+TR_ASSET(tr_tiled_file);
+
+/// The orthogonal JSON map at `file`, with its tile sets and templates, read once. On failure it gives NULL and fills
+/// `error`, and the next such call tries again; with no `error`, a failure is logged once and remembered.
+TR_API const tr_tiled_map *tr_assets_tiled(tr_assets *assets, tr_tiled_file file, tr_error *error);
+
+/// The tile that a cell shows, whatever its flips. NULL for an empty cell, or an id that no set has.
+TR_API const tr_tiled_tile *tr_tiled_tile_of(const tr_tiled_map *map, uint32_t cell);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,121 @@
+// Tiled maps in a world: layers and objects become game objects, and the game says what they mean.
+//
+//     tr_obj map = tr_tilemap_load(w, "levels/cave.tmj", &error);
+//     tr_tilemap_set_rules(w, map, read_tile, NULL);
+//     tr_tilemap_visit(w, map, read_object, NULL);
+//
+// Here y is up and lengths are units, with the map's bottom left corner at its root object. A unit is as many pixels as
+// the map's property `pixels_per_unit` says, or else the height of a tile.
+#ifndef TROUPE_TILEMAP_H
+#define TROUPE_TILEMAP_H
+
+#include <troupe/body.h>
+#include <troupe/tiled.h>
+
+TR_BEGIN_C_
+
+// ---- Maps ----
+
+/// On a map's root object.
+TR_STRUCT(tr_tilemap,
+    (tr_tiled_file, file)
+    (float,         pixels_per_unit, .init = 16)
+    (tr_rect,       bounds,          .doc = "Its grid, from the root object: what a camera should keep to")
+    (tr_color,      background,      .doc = "Zero if it has none")
+);
+
+/// Loads a map through the world's asset cache; `path` is absolute or relative to its root. Gives a root object whose
+/// children are the layers, and theirs the objects, each with its name and a transform; a tile object also has a
+/// sprite. What Tiled hides is not drawn, but is active. On failure it gives zero and an error, and changes nothing.
+///
+/// Each layer has a draw layer of its own, the front one -1: what a game adds is in front unless it says otherwise.
+TR_API tr_obj tr_tilemap_load(tr_world *w, const char *path, tr_error *error);
+
+/// What the map's file says, its own properties included. NULL if `map` is no map's root.
+TR_API const tr_tiled_map *tr_tilemap_data(const tr_world *w, tr_obj map);
+
+// ---- Objects ----
+
+/// On each object that came from an object layer: its place in the map's data.
+TR_STRUCT(tr_tilemap_entry, (int32_t, layer) (int32_t, index));
+
+/// A collision shape as bodies see it: from the object's origin, with its size, flips and rotation worked in.
+typedef struct tr_shape {
+    tr_shape_kind kind;
+    tr_rect box;           ///< The upright box around it.
+    const tr_vec2 *points; ///< A rectangle's or an ellipse's are the four corners.
+    size_t point_count;
+    const tr_tiled_object *data; ///< Its name, class and properties.
+} tr_shape;
+
+/// An object of a map, as a game meets it. It lasts for one call of the visitor.
+typedef struct tr_tilemap_object {
+    tr_obj obj; ///< Its origin is the point that Tiled shows as its position.
+    const char *name, *class_name;
+    tr_properties properties;
+    tr_rect bounds;   ///< The upright box around all of it, from its origin.
+    tr_rect box;      ///< The one around its shapes; or `bounds`, if it has none.
+    tr_shape *shapes; ///< A tile object has its tile's collision shapes, and any other object is its own one shape.
+    size_t shape_count;
+    const tr_tiled_object *data;
+    const tr_tiled_layer *layer;
+} tr_tilemap_object;
+
+/// Gives false to end the visit. It may change the world in any way that a hook may.
+typedef bool tr_tilemap_visitor(tr_world *w, tr_tilemap_object *object, void *context);
+
+/// Calls `visitor` for each of the map's living objects, in file order. Gives false if it did.
+TR_API bool tr_tilemap_visit(tr_world *w, tr_obj map, tr_tilemap_visitor *visitor, void *context);
+
+/// From a visitor: moves the object's origin to `origin`, a point from the old one, such as the middle of its feet. Its
+/// picture and its shapes stay where they are in the world, and `object` is brought up to date.
+TR_API void tr_tilemap_set_origin(tr_world *w, tr_tilemap_object *object, tr_vec2 origin);
+
+/// The map's object with this id in Tiled, which is what an object property holds. Zero if there is none.
+TR_API tr_obj tr_tilemap_find(const tr_world *w, tr_obj map, int id);
+
+// ---- Tile layers ----
+
+/// What a tile is to bodies, before the flips of its cell. A slope that is flipped upside down is a sloping ceiling.
+TR_STRUCT(tr_tile_rule,
+    (uint32_t,   id,      .doc = "The tile's id in the map")
+    (tr_terrain, terrain)
+    (float,      left,    .min = 0, .max = 1, .doc = "A slope's height at each side, as a part of the box's")
+    (float,      right,   .min = 0, .max = 1)
+    (uint32_t,   trigger, .doc = "The layers of its tr_overlap events, or zero for none")
+    (tr_rect,    box,     .init = tr_box(0, 0, 1, 1), .doc = "The part of the cell that it fills, from 0 to 1")
+);
+
+/// A grid of tiles, with its bottom left corner at its object. Bodies take no notice of its rotation and scale.
+TR_STRUCT(tr_tile_layer,
+    (tr_tiled_file,         file,       .doc = "The map whose tiles it shows")
+    (int32_t,               columns,    .min = 0, .max = TR_TILED_MAX_SIDE)
+    (int32_t,               rows,       .min = 0, .max = TR_TILED_MAX_SIDE)
+    (tr_vec2,               cell_size,  .init = tr_v2(1, 1))
+    (tr_list(uint32_t),     cells,      .doc = "Row by row, from the bottom")
+    (tr_list(tr_tile_rule), rules,      .doc = "By rising id. A tile with none is nothing to bodies")
+    (uint32_t,              layers,     .init = 1, .doc = "The layers that its terrain is on")
+    (bool,                  visible,    .init = true)
+    (tr_color,              tint,       .init = tr_rgb(1, 1, 1))
+    (int32_t,               draw_layer, .doc = "As a sprite's layer")
+);
+
+/// Says what `tile` is in `layer`. `rule` comes empty, with the box around the tile's collision shapes if it has any.
+typedef void tr_tile_reader(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *context);
+
+/// Asks `reader` about every tile of the map's sets for each tile layer, and keeps the answers in the layers.
+TR_API void tr_tilemap_set_rules(tr_world *w, tr_obj map, tr_tile_reader *reader, void *context);
+
+/// Adds a rule to one layer, or replaces the one with its id.
+TR_API void tr_tile_set_rule(tr_world *w, tr_obj layer, tr_tile_rule rule);
+
+/// A cell: a tile's id and its flips. Row 0 is at the bottom. Outside the layer, reading gives zero and writing false.
+TR_API uint32_t tr_tile_get(const tr_world *w, tr_obj layer, int column, int row);
+TR_API bool tr_tile_set(tr_world *w, tr_obj layer, int column, int row, uint32_t cell);
+
+/// Finds the cell at a point of the world. False, with nothing stored, outside the layer.
+TR_API bool tr_tile_locate(const tr_world *w, tr_obj layer, tr_vec2 point, int *column, int *row);
+
+TR_END_C_
+
+#endif
