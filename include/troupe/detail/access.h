@@ -1,0 +1,109 @@
+// The inline path from a handle to a component. Names ending in _ are not for games.
+#ifndef TROUPE_DETAIL_ACCESS_H
+#define TROUPE_DETAIL_ACCESS_H
+
+#include <troupe/declare.h>
+
+TR_BEGIN_C_
+
+enum {
+    TR_LINE_BITS_ = 6, // changes are marked in lines of 64 bytes
+    TR_ROW_BITS_ = 13, // a place is a block's number above a row's
+    TR_ROW_MASK_ = (1 << TR_ROW_BITS_) - 1,
+};
+
+// Where an object is. A place with its top bit set is not a row, and takes the slow path.
+typedef struct tr_slot_ {
+    uint32_t generation, place;
+} tr_slot_;
+
+// A piece of the world's memory. One that holds rows says at which line each type's column starts, or zero.
+typedef struct tr_block_ {
+    unsigned char *data;
+    unsigned char *marks; // one for each line: written since the last tick
+    const uint16_t *columns;
+    uint32_t column_limit; // type ids below this are in `columns`
+    unsigned char marked;
+} tr_block_;
+
+// The start of every tr_world.
+typedef struct tr_directory_ {
+    tr_slot_ *slots;
+    tr_block_ *blocks;
+    const bool *watched; // by type id: something must be told of writes
+    uint32_t slot_limit;
+} tr_directory_;
+
+TR_API const void *tr_component_get(const tr_world *w, tr_obj o, const tr_type *type);
+TR_API void *tr_component_mut(tr_world *w, tr_obj o, const tr_type *type);
+
+// Systems that run side by side may mark the same bytes, hence the atomic stores. They compile to plain ones.
+static inline void tr_mark_(tr_block_ *block, size_t offset, size_t size) {
+    unsigned char *marks = block->marks;
+    const size_t first = offset >> TR_LINE_BITS_, last = (offset + size - 1) >> TR_LINE_BITS_;
+    if (size > (size_t)1 << TR_LINE_BITS_)
+        for (size_t line = first + 1; line < last; line++) __atomic_store_n(&marks[line], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&marks[first], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&marks[last], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&block->marked, 1, __ATOMIC_RELAXED);
+}
+
+// Finds a component that lies in its object's row. The slow path finds the others, and tells them from none.
+static inline tr_block_ *tr_locate_(const tr_world *w, tr_obj o, uint32_t type, size_t size, size_t *offset) {
+    const tr_directory_ *directory = (const tr_directory_ *)(const void *)w;
+    if (!TR_LIKELY_(o.index < directory->slot_limit)) return NULL;
+    const tr_slot_ slot = directory->slots[o.index];
+    if (!TR_LIKELY_(slot.generation == o.generation && slot.place <= INT32_MAX)) return NULL;
+    tr_block_ *block = &directory->blocks[slot.place >> TR_ROW_BITS_];
+    if (!TR_LIKELY_(type < block->column_limit && block->columns[type] != 0)) return NULL;
+    *offset = ((size_t)block->columns[type] << TR_LINE_BITS_) + (slot.place & TR_ROW_MASK_) * size;
+    return block;
+}
+
+static inline const void *tr_get_(const tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
+    size_t offset = 0;
+    const tr_block_ *block = tr_locate_(w, o, __atomic_load_n(&declaration->id, __ATOMIC_RELAXED), size, &offset);
+    return TR_LIKELY_(block != NULL) ? block->data + offset : tr_component_get(w, o, tr_type_of_(declaration));
+}
+
+static inline void *tr_mut_(tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
+    const uint32_t type = __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
+    size_t offset = 0;
+    tr_block_ *block = tr_locate_(w, o, type, size, &offset);
+    if (!TR_LIKELY_(block != NULL && !((const tr_directory_ *)(const void *)w)->watched[type]))
+        return tr_component_mut(w, o, tr_type_of_(declaration));
+    unsigned char *component = block->data + offset;
+    tr_mark_(block, offset, size);
+    return component;
+}
+
+// The state of a tr_each loop.
+typedef struct tr_instances_ {
+    const tr_world *w;
+    tr_obj obj;
+    const tr_type *type;
+    tr_world *writable; // NULL for reading
+    uintptr_t at;       // zero before the first
+    bool done;
+} tr_instances_;
+
+TR_API void *tr_next_instance_(tr_instances_ *instances);
+
+static inline tr_instances_ tr_instances_get_(const tr_world *w, tr_obj o, const tr_type *type) {
+    const tr_instances_ instances = {w, o, type, NULL, 0, false};
+    return instances;
+}
+
+static inline tr_instances_ tr_instances_mut_(tr_world *w, tr_obj o, const tr_type *type) {
+    const tr_instances_ instances = {w, o, type, w, 0, false};
+    return instances;
+}
+
+TR_END_C_
+
+// The outer loop runs once, to declare the state; `break` and `continue` act on the inner one.
+#define TR_EACH_INSTANCE_(state, first, Pointer, it) \
+    for (tr_instances_ state = first; !state.done; state.done = true) \
+        for (Pointer it; (it = (Pointer)tr_next_instance_(&state)) != NULL;)
+
+#endif

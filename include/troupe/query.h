@@ -1,0 +1,47 @@
+// Ad hoc queries, for hooks and tools. A system is the fast way to visit many objects.
+#ifndef TROUPE_QUERY_H
+#define TROUPE_QUERY_H
+
+#include <troupe/declare.h>
+
+TR_BEGIN_C_
+
+/// Loops over the objects that match, as `obj`, in a deterministic order. With no options, over all active objects.
+///
+///     tr_each_object(w, enemy, .with = TR_TYPES(Enemy, Health), .without = TR_TYPES(Asleep)) tr_destroy(w, enemy);
+///
+/// The body may change anything, but not reach a sync point. No object comes twice or after it has stopped matching.
+/// One that starts to match meanwhile may or may not come.
+#define tr_each_object(w, ...) TR_EACH_OBJECT_(TR_UNIQUE_, w, __VA_ARGS__, )
+
+typedef struct tr_query_options {
+    tr_types with;       ///< It has an active instance of each of these. No presentation types.
+    tr_types without;    ///< It has no instance of any of these, active or not.
+    const tr_type *type; ///< One more for `with`, chosen at run time.
+    bool inactive;       ///< Inactive objects and components match too.
+} tr_query_options;
+
+/// A query in progress. It owns nothing, so it can be dropped at any point.
+typedef struct tr_query {
+    tr_query_options options_;
+    const tr_world *world_;
+    uint32_t stage_, table_, chunk_, row_, last_chunk_, last_rows_, pending_, pending_limit_;
+} tr_query;
+
+/// What tr_each_object is made of. tr_query_next is false at the end.
+TR_API tr_query tr_query_begin(const tr_world *w, const tr_query_options *options);
+TR_API bool tr_query_next(tr_query *query, tr_obj *obj);
+
+TR_END_C_
+
+// clang-format off
+#define TR_EACH_OBJECT_(v, w, obj, ...) \
+    for (tr_query v = __extension__({ \
+             tr_query_options TR_JOIN_(v, _options) = TR_ZERO_; \
+             TR_ASSIGN_(TR_JOIN_(v, _options), __VA_ARGS__) \
+             tr_query_begin(w, &TR_JOIN_(v, _options)); }); \
+         v.world_; v.world_ = NULL) \
+        for (tr_obj obj; tr_query_next(&v, &obj);)
+// clang-format on
+
+#endif
