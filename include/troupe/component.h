@@ -32,7 +32,8 @@ TR_BEGIN_C_
 ///     void on_frame(const tr_world *w, tr_obj o, T *self, const tr_frame *frame)   Presentation components only.
 ///     void on_render(const tr_world *w, tr_obj o, const T *self, tr_frame *frame)
 ///
-/// Hooks run object by object, and within an object in attach order. One attached during a phase first runs in the next.
+/// Hooks run object by object, and within an object in attach order. One attached during a phase first runs in the
+/// next.
 #define TR_COMPONENT(...) TR_COMPONENT_(__VA_ARGS__, )
 
 /// `tr_add(w, o, T, .field = value, ...)` adds what T needs, then a T with its defaults and the given fields; runs its

@@ -1,5 +1,5 @@
-// Debug drawing in world space, from hooks and systems on any thread. It is no part of the state. `w` is the world, or in
-// a system `it`. What a tick draws stays until the next tick or rewind; what a frame draws, until the next frame.
+// Debug drawing in world space, from hooks and systems on any thread. It is no part of the state. `w` is the world, or
+// in a system `it`. What a tick draws stays until the next tick or rewind; what a frame draws, until the next frame.
 #ifndef TROUPE_DEBUG_H
 #define TROUPE_DEBUG_H
 

@@ -51,8 +51,8 @@ typedef struct tr_world tr_world;
 #define TR_TYPES(...) TR_TYPES_(__VA_ARGS__)
 typedef tr_declaration_ *const *tr_types;
 
-/// A T with its defaults and the given fields: `Turret turret = tr_value(Turret, .range = 3);`. Here and wherever fields
-/// are named, they are set from left to right, and a value with commas in braces needs parentheses around it.
+/// A T with its defaults and the given fields: `Turret turret = tr_value(Turret, .range = 3);`. Here and wherever
+/// fields are named, they are set from left to right, and a value with commas in braces needs parentheses around it.
 #define tr_value(...) TR_VALUE_AS_(TR_UNIQUE_, __VA_ARGS__, )
 #define TR_VALUE_AS_(v, T, ...) __extension__({ TR_VALUE_(v, T, __VA_ARGS__) v; })
 

@@ -1,4 +1,5 @@
-// Input: the only way into a simulation. For each player, a tick has named actions, a pointer, view angles and commands.
+// Input: the only way into a simulation. For each player, a tick has named actions, a pointer, view angles and
+// commands.
 #ifndef TROUPE_INPUT_H
 #define TROUPE_INPUT_H
 
@@ -41,7 +42,8 @@ TR_API void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer);
 TR_API void tr_input_set_view_angles(tr_world *w, int player, tr_vec2 angles);
 
 /// `tr_input_send(w, player, T, .field = value, ...)` adds a command, which can be any TR_STRUCT, to the next tick.
-#define tr_input_send(w, player, ...) (TR_CALL2_(tr_input_send_value, tr_world *, w, int, player, TR_TYPE, __VA_ARGS__, ))
+#define tr_input_send(w, player, ...) \
+    (TR_CALL2_(tr_input_send_value, tr_world *, w, int, player, TR_TYPE, __VA_ARGS__, ))
 TR_API void tr_input_send_value(tr_world *w, int player, const tr_type *type, const void *command);
 
 typedef struct tr_command_cursor_ {

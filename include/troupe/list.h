@@ -3,9 +3,9 @@
 //     TR_STRUCT(Patrol, (tr_list(tr_vec2), route) (tr_string, orders));
 //     tr_list_push(w, &self->route, tr_vec2, tr_v2(3, 4));
 //
-// `w` is the world, or in a system `it`. `list` points to the field, and all zero is empty. The struct that holds a list
-// owns its items, and the engine copies them wherever it copies that struct: never assign a list or a string yourself.
-// An item pointer is good until its list changes length, or the next sync point.
+// `w` is the world, or in a system `it`. `list` points to the field, and all zero is empty. The struct that holds a
+// list owns its items, and the engine copies them wherever it copies that struct: never assign a list or a string
+// yourself. An item pointer is good until its list changes length, or the next sync point.
 #ifndef TROUPE_LIST_H
 #define TROUPE_LIST_H
 

@@ -47,7 +47,8 @@ static inline tr_world *tr_world_to_write_(tr_world *w) {
 static inline const tr_world *tr_world_to_read_(const tr_world *w) {
     return w;
 }
-#define TR_WORLD_(x) _Generic((x), tr_row: tr_world_of_row_, tr_chunk: tr_world_of_chunk_, default: tr_world_to_read_)(x)
+#define TR_WORLD_(x) \
+    _Generic((x), tr_row: tr_world_of_row_, tr_chunk: tr_world_of_chunk_, default: tr_world_to_read_)(x)
 #define TR_WORLD_MUT_(x) \
     _Generic((x), tr_row: tr_world_of_row_, tr_chunk: tr_world_of_chunk_, default: tr_world_to_write_)(x)
 #endif

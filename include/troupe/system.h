@@ -49,7 +49,7 @@ typedef enum tr_phase { TR_PHASE_EARLY = -1, TR_PHASE_UPDATE, TR_PHASE_PHYSICS, 
 #define tr_mut_any(term, o, T) tr_mut((term).may_write_##T, o, T)
 
 /// Loops over the active objects that have an active T, as `obj`.
-#define tr_each_any(term, obj, T) tr_each_object((term).may_read_##T, obj, .type = TR_TYPE(T))
+#define tr_each_any(term, obj, T) tr_each_object ((term).may_read_##T, obj, .type = TR_TYPE(T))
 
 /// `tr_push(term, T, .field = value, ...)`: as tr_defer, through a push term.
 #define tr_push(term, ...) TR_PUSH_(term, __VA_ARGS__, )

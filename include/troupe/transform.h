@@ -59,7 +59,8 @@ TR_API void tr_teleport(tr_world *w, tr_obj o, tr_vec3 position);
 /// given one. Also false if the parent is scaled to zero.
 TR_API bool tr_set_parent_keep_world(tr_world *w, tr_obj child, tr_obj parent);
 
-/// Computes every world matrix that is out of date, in one pass. Never needed, but quicker than leaving it to many reads.
+/// Computes every world matrix that is out of date, in one pass. Never needed, but quicker than leaving it to many
+/// reads.
 TR_API void tr_update_transforms(const tr_world *w);
 
 TR_END_C_
