@@ -43,7 +43,7 @@ TR_BEGIN_C_
 ///
 ///     tr_add_clip(w, hero, &(tr_clip){.name = tr_intern("run"), .cell = {32, 32}, .row = 1, .count = 6});
 ///     tr_clip *hurt = tr_add_clip(w, hero, &(tr_clip){.name = tr_intern("hurt"), .cell = {32, 32}});
-///     tr_list_push(w, &hurt->frames, ((tr_clip_frame){.cell = 9, .duration = 0.25f}));
+///     tr_list_push(w, &hurt->frames, tr_clip_frame, tr_value(tr_clip_frame, .cell = 9, .duration = 0.25f));
 TR_API tr_clip *tr_add_clip(tr_world *w, tr_obj obj, const tr_clip *clip);
 
 /// Starts the clip `name`, unless it is the one that is playing or has finished: it may be called on every tick. Gives

@@ -21,7 +21,7 @@ TR_STRUCT(tr_camera,
 );
 
 /// "Follow": moves its object after a target in x and y, in on_late_update, so the motion is interpolated and rewound
-/// like any other. It jumps to its first target, and stays put while it has none.
+/// like any other. It jumps to its first target on the next tick, and stays put while it has none.
 TR_STRUCT(tr_follow,
     (tr_obj,  target)
     (tr_vec2, offset,     .doc = "From the target to where the object comes to rest")
@@ -29,15 +29,14 @@ TR_STRUCT(tr_follow,
     (tr_vec2, look_ahead, .doc = "Leads the target by this many seconds of its velocity")
     (tr_vec2, smoothing,  .init = tr_v2(0.15f, 0.15f), .doc = "Seconds to close 63% of the gap. Zero is rigid")
     (tr_vec2, anchor,     .unsaved = true, .doc = "The centre of the dead zone")
-    (tr_vec2, last_seen,  .unsaved = true, .doc = "Where the target was a tick ago")
     (tr_vec2, lead,       .unsaved = true, .doc = "The look-ahead, smoothed")
-    (tr_obj,  tracked,    .unsaved = true, .doc = "Whom last_seen belongs to")
+    (tr_obj,  tracked,    .unsaved = true, .doc = "The target as of the last tick")
 );
 
 TR_BEGIN_C_
 
-/// Teleports an object that has a tr_follow to its resting place: after the target was teleported, say. Does nothing
-/// if either is missing.
+/// Teleports an object that has a tr_follow to its resting place: when a level starts, or the target was teleported.
+/// Does nothing if either is missing.
 TR_API void tr_follow_snap(tr_world *w, tr_obj follower);
 
 /// What a camera shows in a window or picture of a given size.

@@ -1,9 +1,9 @@
 // Drawing from render hooks: pictures, tiles, shapes and text, in the world or on the screen.
 //
-// World space is in units, with y up. Screen space, for a HUD, is in the camera's virtual pixels from the top left, with
-// y down, and covers the world. Within each, a higher `layer` covers a lower one, then a higher `order`, then a later
-// call. The calls only fill a list, which needs no device. What is out of view is dropped, and in a frame that has no
-// target they do nothing. Call them on the thread that runs the hook.
+// World space is in units, with y up. Screen space, for a HUD, is in the camera's virtual pixels from the top left,
+// with y down, and covers the world. Within each, a higher `layer` covers a lower one, then a higher `order`, then a
+// later call. The calls only fill a list, which needs no device. What is out of view is dropped, and in a frame that
+// has no target they do nothing. Call them on the thread that runs the hook.
 #ifndef TROUPE_DRAW_H
 #define TROUPE_DRAW_H
 

@@ -9,28 +9,56 @@
 
 #include "base/array.h"
 
+#include <troupe/assets.h>
 #include <troupe/camera.h>
 
-struct tr_image;
+/// The most quads in a frame: they fit in the 128 MiB that every Vulkan device can bind as one buffer.
+enum { TR_LIST_MAX_QUADS = 1 << 20 };
 
 /// What the GPU reads for each quad; shaders/quad.vert has the same layout.
 typedef struct tr_list_quad {
     tr_vec2 corners[4]; ///< Where the source's top left, top right, bottom left and bottom right go, in real pixels.
     tr_rect source;     ///< In the image's pixels.
-    tr_color color;     ///< Premultiplied.
+    tr_vec2 least, greatest; ///< Where sampling stops, so that it never reaches the next tile of an atlas.
+    tr_color color;          ///< Premultiplied.
 } tr_list_quad;
+
+/// Whether the quad is a rectangle along the view's axes, flipped or not.
+static inline bool tr_is_upright(const tr_list_quad *quad) {
+    const tr_vec2 *c = quad->corners;
+    return (c[0].y == c[1].y && c[2].y == c[3].y && c[0].x == c[2].x && c[1].x == c[3].x) ||
+           (c[0].x == c[1].x && c[2].x == c[3].x && c[0].y == c[2].y && c[1].y == c[3].y);
+}
 
 /// Quads in a row that one draw call can take.
 typedef struct tr_list_run {
-    const struct tr_image *image; ///< NULL for plain colour.
+    const tr_image *image; ///< NULL for plain colour.
     uint32_t first, count;
     bool smooth;
 } tr_list_run;
 
-/// A run as it was drawn, and its place in the order. The keys compare as numbers, the first before the second.
+typedef enum tr_plane { TR_PLANE_WORLD, TR_PLANE_SCREEN, TR_PLANE_DEBUG } tr_plane;
+
+/// A place in the order of drawing. The first member in which two differ decides; if none does, the order of the calls.
+typedef struct tr_depth {
+    tr_plane plane;
+    int32_t layer;
+    float order;
+    uint32_t texture, object; ///< Keep sprites in order when their rows move. Both are UINT32_MAX for other things.
+} tr_depth;
+
+/// Negative if `a` lies under `b`, positive if over it, and else zero.
+static inline int tr_depth_compare(const tr_depth *a, const tr_depth *b) {
+    if (a->plane != b->plane) return a->plane < b->plane ? -1 : 1;
+    if (a->layer != b->layer) return a->layer < b->layer ? -1 : 1;
+    if (a->order != b->order) return a->order < b->order ? -1 : 1;
+    if (a->texture != b->texture) return a->texture < b->texture ? -1 : 1;
+    return (a->object > b->object) - (a->object < b->object);
+}
+
 typedef struct tr_list_entry {
-    uint64_t keys[2];
-    tr_list_run run;
+    tr_depth depth;
+    tr_list_run run; ///< Of `drawn`.
 } tr_list_entry;
 
 /// All zero is empty. It keeps its memory from frame to frame.
@@ -41,6 +69,12 @@ typedef struct tr_draw_list {
 
     tr_rect clip;   // in real pixels: what lies outside is dropped
     bool measuring; // for tr_draw_extent
+    bool overflowed;
+    tr_assets *assets;
+    struct {
+        tr_texture texture;
+        const tr_image *image;
+    } recent[16]; // spares most sprites the lock of `assets`
     TR_ARRAY(tr_list_quad) drawn;
     TR_ARRAY(tr_list_entry) entries, scratch;
 } tr_draw_list;
@@ -56,5 +90,11 @@ void tr_draw_list_free(tr_draw_list *list);
 /// The least rectangle around all that the render hooks draw in world space, without parallax and repeats. Empty if
 /// they draw nothing. It draws the whole world to find out, so it is not for every frame.
 tr_rect tr_draw_extent(tr_world *w);
+
+/// `color` as the GPU blends it. The opacity is held between 0 and 1; the rest may be brighter than white.
+static inline tr_color tr_premultiply(tr_color color) {
+    float opacity = tr_clamp(color.a, 0, 1);
+    return tr_rgba(color.r * opacity, color.g * opacity, color.b * opacity, opacity);
+}
 
 #endif

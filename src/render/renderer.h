@@ -13,7 +13,8 @@ enum { TR_CAPTURE_MAX_SIDE = 16384 };
 typedef struct tr_renderer_options {
     struct SDL_Window *window; ///< Must outlive the renderer. With none, it can only capture, and needs no display.
     bool vsync;
-    bool validate; ///< Turn on SDL's checks, and the Vulkan validation layer where it is installed.
+    bool validate;      ///< Turn on SDL's checks, and the Vulkan validation layer where it is installed.
+    bool keep_overdraw; ///< Draw hidden and transparent pixels on a software device too. See draw/overdraw.h.
 } tr_renderer_options;
 
 /// What the last frame took.

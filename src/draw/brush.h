@@ -1,0 +1,60 @@
+// The one way into a draw list. A brush holds what the quads of one drawing call share.
+#ifndef TROUPE_DRAW_BRUSH_H
+#define TROUPE_DRAW_BRUSH_H
+
+#include "draw/list.h"
+
+/// A map from some plane to real pixels. In doubles, so that what is far from the origin does not tremble.
+typedef struct tr_projection {
+    struct {
+        double x, y;
+    } x, y, origin; ///< Where the axes and the origin go.
+} tr_projection;
+
+/// From world space or screen space to the pixels of `view`; after `matrix`, unless that is NULL.
+tr_projection tr_projection_of(const tr_view *view, bool screen, const tr_affine *matrix);
+
+static inline tr_vec2 tr_project(const tr_projection *p, tr_vec2 point) {
+    return tr_v2((float)(p->origin.x + p->x.x * point.x + p->y.x * point.y),
+                 (float)(p->origin.y + p->x.y * point.x + p->y.y * point.y));
+}
+
+/// The least rectangle that holds all that is projected into `pixels`. Empty if the projection flattens the plane.
+tr_rect tr_unproject(const tr_projection *p, tr_rect pixels);
+
+typedef struct tr_brush {
+    tr_draw_list *list;
+    tr_projection projection;
+    tr_depth depth;
+    tr_color color;        ///< Premultiplied.
+    const tr_image *image; ///< NULL for plain colour.
+    bool smooth;
+} tr_brush;
+
+/// A brush of plain colour. Of the pen, the width is not used.
+tr_brush tr_brush_of(tr_draw_list *list, const tr_pen *pen, const tr_affine *matrix);
+
+/// Adds the quad whose corners are where the top left, top right, bottom left and bottom right of `source` go, unless
+/// it cannot be seen.
+void tr_brush_quad(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source);
+
+/// The same, for a brush with no image.
+static inline void tr_brush_fill(const tr_brush *brush, tr_vec2 a, tr_vec2 b, tr_vec2 c, tr_vec2 d) {
+    tr_brush_quad(brush, (tr_vec2[]){a, b, c, d}, (tr_rect){0, 0, 1, 1});
+}
+static inline void tr_brush_box(const tr_brush *brush, float x0, float y0, float x1, float y1) {
+    tr_brush_fill(brush, tr_v2(x0, y0), tr_v2(x1, y0), tr_v2(x0, y1), tr_v2(x1, y1));
+}
+
+// ---- What the public calls are made of ----
+
+/// As tr_draw_quad. `sprite` is the object that it shows, or none; the default size is the source's over `density`.
+void tr_paint_quad(tr_draw_list *list, const tr_quad *quad, float density, tr_obj sprite);
+
+/// Text from its top left corner. `dot` is the size of a dot; its y is negative where y points up.
+void tr_paint_text(const tr_brush *brush, tr_vec2 position, tr_vec2 dot, const char *text);
+
+/// The world's debug shapes, over everything else.
+void tr_paint_debug_shapes(tr_draw_list *list, const tr_world *w);
+
+#endif

@@ -1,0 +1,130 @@
+// Drawing pictures: single quads, repeated ones, and batches of tiles.
+#include "draw/brush.h"
+
+enum { FLIP_X = 1, FLIP_Y = 2, FLIP_DIAGONAL = 4 };
+
+static int flips_of(bool x, bool y, bool diagonal) {
+    return (x ? FLIP_X : 0) | (y ? FLIP_Y : 0) | (diagonal ? FLIP_DIAGONAL : 0);
+}
+
+static tr_color tint_or_white(tr_color tint) {
+    return tint.r == 0 && tint.g == 0 && tint.b == 0 && tint.a == 0 ? tr_rgb(1, 1, 1) : tint;
+}
+
+static const tr_image *image_of(tr_draw_list *list, tr_texture texture) {
+    size_t slot = texture.path.hash % TR_COUNT(list->recent);
+    if (list->recent[slot].texture.path.hash != texture.path.hash) {
+        list->recent[slot].texture = texture;
+        list->recent[slot].image = tr_assets_image(list->assets, texture);
+    }
+    return list->recent[slot].image;
+}
+
+static tr_rect whole_of(const tr_image *image) {
+    return image ? (tr_rect){0, 0, (float)image->width, (float)image->height} : (tr_rect){0, 0, 1, 1};
+}
+
+// Fills the rectangle from `low` to `high`. A flip only changes which corner of the source goes to which of its own.
+static void paint(const tr_brush *brush, tr_rect source, tr_vec2 low, tr_vec2 high, int flips) {
+    // The rectangle was meant for the missing picture, and would show little of the placeholder.
+    if (!brush->image || brush->image->placeholder) source = whole_of(brush->image);
+    if (brush->depth.plane == TR_PLANE_WORLD) flips ^= FLIP_Y; // the top has the greater y
+    tr_vec2 corners[4];
+    for (int i = 0; i < 4; i++) {
+        int side = (flips & FLIP_DIAGONAL ? (i & 1) << 1 | i >> 1 : i) ^ flips;
+        corners[i] = tr_v2(side & FLIP_X ? high.x : low.x, side & FLIP_Y ? high.y : low.y);
+    }
+    tr_brush_quad(brush, corners, source);
+}
+
+// ---- Quads ----
+
+// Along one axis: the copies of a picture, of which number 0 reaches from `start` to `start + size`.
+typedef struct copies {
+    double start, size, first, count;
+} copies;
+
+static void repeat_over(copies *axis, float from, float length) {
+    double a = (from - axis->start) / axis->size, b = ((double)from + length - axis->start) / axis->size;
+    axis->first = floor(fmin(a, b));
+    axis->count = ceil(fmax(a, b)) - axis->first;
+}
+
+static float edge_of(const copies *axis, int copy) {
+    return (float)(axis->start + (axis->first + copy) * axis->size);
+}
+
+static tr_affine placement_of(const tr_quad *quad) {
+    tr_affine local = tr_affine_identity();
+    local.position = tr_v3(quad->position.x, quad->position.y, 0);
+    if (quad->angle != 0) {
+        local.x = tr_v3(tr_cos(quad->angle), tr_sin(quad->angle), 0);
+        local.y = tr_v3(-local.x.y, local.x.x, 0);
+    }
+    return quad->matrix ? tr_affine_mul(*quad->matrix, local) : local;
+}
+
+static tr_vec2 size_of(const tr_quad *quad, const tr_image *image, tr_rect source, float density) {
+    if (quad->size.x != 0 || quad->size.y != 0) return quad->size;
+    if (!image) return tr_v2(1, 1);
+    tr_vec2 size = tr_v2(source.width / density, source.height / density);
+    return quad->flip_diagonal ? tr_v2(size.y, size.x) : size;
+}
+
+void tr_paint_quad(tr_draw_list *list, const tr_quad *quad, float density, tr_obj sprite) {
+    const tr_pen pen = {.color = quad->tint, .layer = quad->layer, .order = quad->order, .screen = quad->screen};
+    const tr_affine placement = placement_of(quad);
+    tr_brush brush = tr_brush_of(list, &pen, &placement);
+    brush.image = image_of(list, quad->texture);
+    brush.smooth = quad->smooth;
+    if (!tr_same(sprite, TR_NO_OBJ)) {
+        brush.depth.texture = (uint32_t)(quad->texture.path.hash >> 33);
+        brush.depth.object = sprite.index;
+    }
+
+    tr_rect source = quad->source.width > 0 && quad->source.height > 0 ? quad->source : whole_of(brush.image);
+    tr_vec2 size = size_of(quad, brush.image, source, density);
+    if (size.x == 0 || size.y == 0) return;
+    copies x = {-quad->pivot.x * size.x, size.x, 0, 1}, y = {-quad->pivot.y * size.y, size.y, 0, 1};
+    if ((quad->repeat_x || quad->repeat_y) && !list->measuring) {
+        tr_rect visible = tr_unproject(&brush.projection, list->clip);
+        if (quad->repeat_x) repeat_over(&x, visible.x, visible.width);
+        if (quad->repeat_y) repeat_over(&y, visible.y, visible.height);
+        if (!(x.count >= 1 && y.count >= 1)) return;
+        if (x.count * y.count > TR_LIST_MAX_QUADS) {
+            list->overflowed = true;
+            return;
+        }
+    }
+
+    int flips = flips_of(quad->flip_x, quad->flip_y, quad->flip_diagonal);
+    for (int row = 0; row < (int)y.count; row++) {
+        for (int column = 0; column < (int)x.count; column++) {
+            tr_vec2 low = tr_v2(edge_of(&x, column), edge_of(&y, row));
+            paint(&brush, source, low, tr_v2(edge_of(&x, column + 1), edge_of(&y, row + 1)), flips);
+        }
+    }
+}
+
+void tr_draw_quad(tr_frame *frame, const tr_quad *quad) {
+    if (!frame->target) return;
+    tr_quad tinted = *quad;
+    tinted.tint = tint_or_white(quad->tint);
+    tr_paint_quad(frame->target, &tinted, quad->screen ? 1 : TR_PIXELS_PER_UNIT, TR_NO_OBJ);
+}
+
+// ---- Tiles ----
+
+void tr_draw_tiles(tr_frame *frame, const tr_tile_batch *batch) {
+    if (!frame->target) return;
+    const tr_pen pen = {.color = tint_or_white(batch->tint), .layer = batch->layer, .order = batch->order};
+    tr_brush brush = tr_brush_of(frame->target, &pen, batch->matrix);
+    for (size_t i = 0; i < batch->count; i++) {
+        const tr_batch_tile *tile = &batch->tiles[i];
+        const tr_rect area = tile->area;
+        brush.image = image_of(brush.list, tile->texture);
+        if (brush.image && !(tile->source.width > 0 && tile->source.height > 0)) continue;
+        paint(&brush, tile->source, tr_v2(area.x, area.y), tr_v2(area.x + area.width, area.y + area.height),
+              flips_of(tile->flip_x, tile->flip_y, tile->flip_diagonal));
+    }
+}

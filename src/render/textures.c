@@ -1,0 +1,106 @@
+// The GPU's copies of images, made on first use and dropped after long disuse.
+#include "render/textures.h"
+
+static uint64_t key_of(const tr_image *image) {
+    return image ? image->serial : 0;
+}
+
+// Filtering straight alpha would bleed the colour of invisible pixels into their neighbours.
+static void premultiply(uint8_t *to, const uint8_t *from, size_t pixels) {
+    for (size_t i = 0; i < pixels * 4; i += 4) {
+        unsigned alpha = from[i + 3];
+        for (size_t c = 0; c < 3; c++) to[i + c] = (uint8_t)((from[i + c] * alpha + 127) / 255);
+        to[i + 3] = (uint8_t)alpha;
+    }
+}
+
+// An upload has a command buffer of its own, so it stands even if the frame that asked for it is abandoned.
+static bool submit_copy(SDL_GPUDevice *gpu, SDL_GPUTransferBuffer *from, const SDL_GPUTextureRegion *to) {
+    SDL_GPUCommandBuffer *commands = SDL_AcquireGPUCommandBuffer(gpu);
+    if (!commands) return false;
+    SDL_GPUCopyPass *copy = SDL_BeginGPUCopyPass(commands);
+    SDL_UploadToGPUTexture(copy, &(SDL_GPUTextureTransferInfo){.transfer_buffer = from}, to, false);
+    SDL_EndGPUCopyPass(copy);
+    return SDL_SubmitGPUCommandBuffer(commands);
+}
+
+static bool fill(SDL_GPUDevice *gpu, const SDL_GPUTextureRegion *region, const uint8_t *pixels) {
+    uint32_t count = region->w * region->h;
+    SDL_GPUTransferBuffer *transfer = SDL_CreateGPUTransferBuffer(
+        gpu, &(SDL_GPUTransferBufferCreateInfo){.usage = SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, .size = count * 4});
+    if (!transfer) return false;
+    uint8_t *mapped = SDL_MapGPUTransferBuffer(gpu, transfer, false);
+    if (mapped) {
+        premultiply(mapped, pixels, count);
+        SDL_UnmapGPUTransferBuffer(gpu, transfer);
+    }
+    bool filled = mapped && submit_copy(gpu, transfer, region);
+    SDL_ReleaseGPUTransferBuffer(gpu, transfer); // SDL keeps it until the copy is done
+    return filled;
+}
+
+static bool add(tr_textures *textures, const tr_image *image, tr_error *error) {
+    static const uint8_t white[4] = {255, 255, 255, 255};
+    uint32_t width = image ? (uint32_t)image->width : 1, height = image ? (uint32_t)image->height : 1;
+    const SDL_GPUTextureCreateInfo info = {
+        .format = SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM,
+        .usage = SDL_GPU_TEXTUREUSAGE_SAMPLER,
+        .width = width,
+        .height = height,
+        .layer_count_or_depth = 1,
+        .num_levels = 1,
+    };
+    SDL_GPUTexture *texture = SDL_CreateGPUTexture(textures->gpu, &info);
+    const SDL_GPUTextureRegion whole = {.texture = texture, .w = width, .h = height, .d = 1};
+    if (!texture || !fill(textures->gpu, &whole, image ? image->pixels : white)) {
+        tr_error_set(error, NULL, 0, 0, "cannot make a texture of %u by %u pixels: %s", width, height, SDL_GetError());
+        SDL_ReleaseGPUTexture(textures->gpu, texture);
+        return false;
+    }
+    tr_gpu_texture added = {texture, tr_v2((float)width, (float)height), key_of(image), textures->frame};
+    tr_map_set(&textures->index, added.key, textures->all.count);
+    tr_array_push(&textures->all, added);
+    return true;
+}
+
+static void drop_idle(tr_textures *textures) {
+    size_t kept = 0;
+    tr_map_clear(&textures->index);
+    for (size_t i = 0; i < textures->all.count; i++) {
+        tr_gpu_texture entry = textures->all.at[i];
+        if (textures->frame - entry.last_frame > TR_TEXTURE_IDLE_FRAMES) {
+            SDL_ReleaseGPUTexture(textures->gpu, entry.texture);
+        } else {
+            tr_map_set(&textures->index, entry.key, kept);
+            textures->all.at[kept++] = entry;
+        }
+    }
+    textures->all.count = kept;
+}
+
+bool tr_textures_prepare(tr_textures *textures, const tr_draw_list *list, uint32_t *uploads, tr_error *error) {
+    if (++textures->frame % TR_TEXTURE_IDLE_FRAMES == 0) drop_idle(textures);
+    for (size_t i = 0; i < list->runs.count; i++) {
+        const tr_image *image = list->runs.at[i].image;
+        uint64_t place;
+        if (tr_map_get(&textures->index, key_of(image), &place)) {
+            textures->all.at[place].last_frame = textures->frame;
+        } else {
+            if (!add(textures, image, error)) return false;
+            ++*uploads;
+        }
+    }
+    return true;
+}
+
+const tr_gpu_texture *tr_textures_get(const tr_textures *textures, const tr_image *image) {
+    uint64_t place;
+    TR_ASSERT(tr_map_get(&textures->index, key_of(image), &place), "tr_textures_get: call tr_textures_prepare first");
+    return &textures->all.at[place];
+}
+
+void tr_textures_free(tr_textures *textures) {
+    for (size_t i = 0; i < textures->all.count; i++) SDL_ReleaseGPUTexture(textures->gpu, textures->all.at[i].texture);
+    tr_array_free(&textures->all);
+    tr_map_free(&textures->index);
+}

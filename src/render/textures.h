@@ -1,0 +1,35 @@
+// The GPU's copies of images, made on first use and dropped after long disuse.
+#ifndef TROUPE_RENDER_TEXTURES_H
+#define TROUPE_RENDER_TEXTURES_H
+
+#include "base/array.h"
+#include "base/map.h"
+#include "render/device.h"
+
+typedef struct tr_gpu_texture {
+    SDL_GPUTexture *texture; ///< Premultiplied.
+    tr_vec2 size;
+    uint64_t key;
+    uint64_t last_frame;
+} tr_gpu_texture;
+
+/// All zero but `gpu` is empty.
+typedef struct tr_textures {
+    SDL_GPUDevice *gpu;
+    TR_ARRAY(tr_gpu_texture) all;
+    tr_map index; // from a key to its place in `all`
+    uint64_t frame;
+} tr_textures;
+
+/// How many frames a texture is kept, at least, after it was last drawn.
+enum { TR_TEXTURE_IDLE_FRAMES = 4096 };
+
+/// Makes sure that every image of a new frame has a texture, and adds to `uploads` how many had none.
+bool tr_textures_prepare(tr_textures *textures, const tr_draw_list *list, uint32_t *uploads, tr_error *error);
+
+/// The texture of an image of that frame. That of NULL is white.
+const tr_gpu_texture *tr_textures_get(const tr_textures *textures, const tr_image *image);
+
+void tr_textures_free(tr_textures *textures);
+
+#endif
