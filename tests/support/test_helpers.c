@@ -1,4 +1,5 @@
 // The helpers that other tests rely on.
+#include "support/log.h"
 #include "support/test.h"
 
 static void a_written_file_reads_back_from_a_new_folder(void **state) {
@@ -38,6 +39,20 @@ static void seeded_numbers_are_fixed_and_reach_both_ends_of_a_range(void **state
     assert_true(seen[0] && seen[1] && seen[2]);
 }
 
+static void captured_messages_are_counted_once_each_until_the_next_capture(void **state) {
+    (void)state;
+    test_log_capture();
+    tr_log(TR_LOG_WARN, "one two two");
+    tr_log(TR_LOG_ERROR, "two");
+    assert_string_equal(test_log_text(), "warn: one two two\nerror: two\n");
+    assert_int_equal(test_log_count("two"), 2);
+    assert_int_equal(test_log_count("three"), 0);
+    test_log_capture();
+    test_log_release();
+    assert_int_equal(test_log_count(""), 0);
+}
+
 TEST_MAIN(TEST(a_written_file_reads_back_from_a_new_folder), TEST(a_run_gives_both_outputs_and_the_status),
           TEST(an_abort_is_caught_and_changes_nothing_here),
-          TEST(seeded_numbers_are_fixed_and_reach_both_ends_of_a_range))
+          TEST(seeded_numbers_are_fixed_and_reach_both_ends_of_a_range),
+          TEST(captured_messages_are_counted_once_each_until_the_next_capture))
