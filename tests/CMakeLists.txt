@@ -101,6 +101,11 @@ foreach(program IN LISTS programs)
     troupe_add_test_program(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
 endforeach()
 
+# It fails unless every side of every workload computes the same checksum.
+if(TARGET troupe_bench)
+    troupe_add_test(bench/checksums troupe_bench --n 3001)
+endif()
+
 # The scripts test headers, packages and whole programs as users get them, which is without sanitizers.
 if(NOT TROUPE_SANITIZE)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.sh)
