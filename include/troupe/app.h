@@ -1,0 +1,69 @@
+// Running a game from a main of your own. `troupe run` is written with these calls; a game needs none of them.
+//
+//     int main(void) { return tr_run("my-game", NULL); }
+//
+// An app belongs to the thread that made it, which for one with a window must be the main thread.
+#ifndef TROUPE_APP_H
+#define TROUPE_APP_H
+
+#include <troupe/config.h>
+#include <troupe/game.h>
+
+TR_BEGIN_C_
+
+/// Where the main loop gets its time, in nanoseconds from any origin.
+typedef struct tr_clock {
+    uint64_t (*now)(void *context);
+    void (*sleep)(void *context, uint64_t nanoseconds);
+    void *context;
+} tr_clock;
+
+/// Zero means the default. Relative paths start at the working folder.
+typedef struct tr_app_options {
+    const char *scene; ///< The scene or map to start with, in place of the configuration's.
+    const char *input; ///< An input script to play.
+    uint64_t steps;    ///< Ends the game after this many steps. Otherwise a headless game ends with its script.
+    bool headless;     ///< No window, no devices, and no waiting.
+
+    /// In place of the system's clock. A headless app that is given one keeps to its time and runs the frame and render
+    /// hooks as one with a window would, though nothing is shown.
+    const tr_clock *clock;
+
+    /// In place of the callbacks that TR_GAME registered.
+    const tr_game *game;
+} tr_app_options;
+
+/// Plays the game in the folder `game` to its end, with the code that is linked into this program. `game` is as for
+/// tr_config_load, and `options` may be NULL. Gives an exit status: 0, or 1 after printing an error.
+TR_API int tr_run(const char *game, const tr_app_options *options);
+
+/// Opens the window, starts the game and loads its first scene. `config` must outlive the app; `options` is copied and
+/// may be NULL. Gives NULL and an error if a file is bad or there is no display.
+TR_API tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr_error *error);
+
+/// Destroys the world, calls the game's `on_quit` and closes the window. NULL is fine.
+TR_API void tr_app_destroy(tr_app *app);
+
+/// One turn of the main loop: takes the devices' events, runs the steps that are due, draws, and waits for the next
+/// frame. With no window and no clock it runs one step. Gives false once the game has ended.
+TR_API bool tr_app_update(tr_app *app);
+
+/// Draws the world as of its last tick into a PNG file: at the window's size, or headless at the configured one, with
+/// no need for a display. Gives false and an error if there is no GPU driver or the file cannot be written.
+TR_API bool tr_app_screenshot(tr_app *app, const char *path, tr_error *error);
+
+/// The configuration that the app runs with.
+TR_API const tr_config *tr_app_config(const tr_app *app);
+
+/// What an app has done so far.
+typedef struct tr_app_report {
+    uint64_t last_step; ///< The step that it will end with, or zero if only the game or the player can end it.
+    uint64_t frames;    ///< The frames drawn.
+    double tick_mean_ms, tick_p99_ms; ///< The time in tr_tick. The percentile is within 1%.
+    const tr_error *failure;          ///< Why the app had to stop (a lost GPU), or NULL. The app owns it.
+} tr_app_report;
+TR_API tr_app_report tr_app_report_of(const tr_app *app);
+
+TR_END_C_
+
+#endif

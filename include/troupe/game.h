@@ -1,0 +1,119 @@
+// What a game does outside its world: between ticks it may rewind, snapshot, save, load, pause and quit, and it keeps
+// state that a rewind spares. All of it is optional.
+//
+//     static void between_ticks(tr_app *app, tr_world *w) {
+//         if (tr_app_pressed(app, "pause")) tr_app_set_paused(app, !tr_app_paused(app));
+//         if (tr_app_held(app, "rewind")) {
+//             tr_rewind(w, 1);
+//             tr_app_skip_tick(app);
+//         }
+//     }
+//     TR_GAME(.between_ticks = between_ticks);
+//
+// The main loop runs in steps, one for each tick's worth of time. A step reads input, calls `between_ticks`, and then
+// ticks the world, unless the game is paused or skipped the tick. Everything here belongs to the loop's thread.
+#ifndef TROUPE_GAME_H
+#define TROUPE_GAME_H
+
+#include <troupe/core.h>
+#include <troupe/detail/each.h>
+
+TR_BEGIN_C_
+
+/// A running game: its world, its input, its clock and its window.
+typedef struct tr_app tr_app;
+
+/// A game's callbacks. Any may be NULL.
+typedef struct tr_game {
+    /// The size of the block that tr_app_state gives.
+    size_t state_size;
+
+    /// Once, before the first world is made.
+    void (*on_start)(tr_app *app);
+
+    /// After a scene or a map was loaded into the fresh world `w`, and before that world replaces the running one.
+    /// `map` is the map's object, or zero for a scene. To refuse the file, fill `error` and give false.
+    bool (*on_load)(tr_app *app, tr_world *w, tr_obj map, tr_error *error);
+
+    /// Once a step, before its tick, and while paused too. What it changes in `w` is in no tick's history until the
+    /// next tick ends.
+    void (*between_ticks)(tr_app *app, tr_world *w);
+
+    /// Once a drawn frame, after the world's own render hooks: the place for a HUD.
+    void (*on_draw)(tr_app *app, const tr_world *w, tr_frame *frame);
+
+    /// Once, if `on_start` had its turn, after the last world is gone: the place to free what the state owns.
+    void (*on_quit)(tr_app *app);
+} tr_game;
+
+/// In one source file of a game: TR_GAME(.on_load = read_level, .state_size = sizeof(Progress));
+#define TR_GAME(...) \
+    __attribute__((constructor)) static void tr_enlist_game_(void) { \
+        tr_game game = TR_ZERO_; \
+        TR_ASSIGN_(game, __VA_ARGS__) \
+        tr_register_game(&game, __FILE__); \
+    } \
+    TR_STATIC_ASSERT_(1, "takes the semicolon")
+
+/// What TR_GAME calls. Copies `game`. Where two were registered, tr_app_create fails and names each one's `source`.
+TR_API void tr_register_game(const tr_game *game, const char *source);
+
+// ---- State ----
+
+/// The game's own `state_size` bytes, zero at first, which no rewind or load touches. NULL if the size is zero.
+TR_API void *tr_app_state(const tr_app *app);
+
+/// The running world, which the app owns and a load replaces. NULL until the first load is done.
+TR_API tr_world *tr_app_world(const tr_app *app);
+
+/// The number of the running step, from 1, and so of the steps that have begun. An input script's ticks count these.
+TR_API uint64_t tr_app_steps(const tr_app *app);
+
+// ---- The first player's actions in this step, whether or not it ticks ----
+
+/// An action's value: 0 at rest, 1 for a key, from -1 to 1 for an axis.
+TR_API float tr_app_axis(const tr_app *app, const char *action);
+
+/// Whether the value is not zero.
+TR_API bool tr_app_held(const tr_app *app, const char *action);
+
+/// Whether the action left zero, or came back to it, since the last step. Each press is seen by exactly one step.
+TR_API bool tr_app_pressed(const tr_app *app, const char *action);
+TR_API bool tr_app_released(const tr_app *app, const char *action);
+
+// ---- Time ----
+
+/// From `between_ticks`: this step runs no tick. Call it after rewinding or ticking the world yourself, and the
+/// picture moves as smoothly as across any tick; or by itself, to wait for a player's turn.
+TR_API void tr_app_skip_tick(tr_app *app);
+
+/// While paused, steps and frames go on, but no step ticks.
+TR_API void tr_app_set_paused(tr_app *app, bool paused);
+TR_API bool tr_app_paused(const tr_app *app);
+
+/// Pauses, and lets one more tick through.
+TR_API void tr_app_single_step(tr_app *app);
+
+/// Sets how fast steps come: 1 is real time and 0.25 slow motion. A tick keeps its length, so the results do not
+/// change. The scale is held between 1/64 and 64: to stop time, pause.
+TR_API void tr_app_set_time_scale(tr_app *app, double scale);
+TR_API double tr_app_time_scale(const tr_app *app);
+
+// ---- Loading and quitting ----
+
+/// Loads a scene or a map into a fresh world, which replaces the running one and takes the place of this step's tick.
+/// The old world lasts until the calling callback returns. A relative path is looked for beside the running file, then
+/// in the game's folder. On failure the old world runs on, and this gives false and fills `error`, or logs the cause if
+/// `error` is NULL. From `on_start` it chooses the first scene. Not from `on_load`, `on_draw` or a hook.
+TR_API bool tr_app_load(tr_app *app, const char *path, tr_error *error);
+
+/// The absolute path of the running scene or map, or during `on_load` of the one being loaded; "" if there is none.
+/// Valid until the next load. Passing it to tr_app_load starts the level again.
+TR_API const char *tr_app_scene(const tr_app *app);
+
+/// Ends the game: no further tick runs.
+TR_API void tr_app_quit(tr_app *app);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,20 @@
+// The whole engine. <troupe/core.h> is the part that needs only libc.
+#ifndef TROUPE_TROUPE_H
+#define TROUPE_TROUPE_H
+
+#include <troupe/core.h>
+
+#include <troupe/animation.h>
+#include <troupe/app.h>
+#include <troupe/assets.h>
+#include <troupe/body.h>
+#include <troupe/camera.h>
+#include <troupe/config.h>
+#include <troupe/draw.h>
+#include <troupe/game.h>
+#include <troupe/sprite.h>
+#include <troupe/texture.h>
+#include <troupe/tiled.h>
+#include <troupe/tilemap.h>
+
+#endif
