@@ -21,10 +21,10 @@ def evening_sky() -> Canvas:
 
 
 def evening_clouds() -> Canvas:
-    canvas, heap = blank(), ramp("b79bc2 d6a5bd f3b9b0 ffd6b0 fff0cd")
+    canvas, heap = blank(), ramp("bb9fc6 d8a8c0 f3b9b0 ffd6b0 fff0cd")
     for seed, (x, y, width) in enumerate(((60, 22, 90), (215, 36, 80), (330, 100, 70), (400, 18, 100), (560, 40, 90))):
         land.streak(canvas, x, y, width, heap[1:4:2] if y < 60 else heap[2:4], seed)
-    for seed, place in enumerate(((120, 118, 250, 82), (470, 112, 210, 66), (350, 50, 84, 20), (600, 74, 70, 16))):
+    for seed, place in enumerate(((140, 120, 250, 70), (490, 116, 220, 58), (362, 52, 84, 16), (620, 64, 70, 13))):
         land.cloud(canvas, *place, heap, seed + 3)
     return canvas
 
@@ -32,11 +32,11 @@ def evening_clouds() -> Canvas:
 def evening_peaks() -> Canvas:
     canvas = blank()
     for x, top in ((20, 92), (215, 98), (340, 112), (440, 94), (560, 100)):
-        land.mountain(canvas, x, top, 0.62, ramp("c3a1c2 cda7c1 e8b6b6 f8c7ae"), x)
+        land.mountain(canvas, x, top, 0.62, ramp("b299c2 bc9ec1 d6aabb ecbab2"), x)
     land.haze(canvas, rgb("f5c3ab"), 104, 146)
     for x, top in ((92, 76), (160, 102), (405, 100), (510, 72), (600, 108)):
-        land.mountain(canvas, x, top, 0.85, ramp("9485b8 a48ebb d3a3b4 f5bda6"), x)
-    land.haze(canvas, rgb("f0bda9"), 112, 162)
+        land.mountain(canvas, x, top, 0.85, ramp("857db4 9587b9 bf99b6 eab2a8"), x)
+    land.haze(canvas, rgb("f3c0a8"), 106, 158)
     return canvas
 
 
@@ -91,7 +91,7 @@ def night_sky() -> Canvas:
 
 
 def night_clouds() -> Canvas:
-    canvas, heap = blank(), ramp("252f63 2d3b72 3a4f86 54729f 86a5c6")
+    canvas, heap = blank(), ramp("1e2657 252f65 2f4077 41598d 6483ae")
     for seed, (x, y, width) in enumerate(((70, 40, 90), (262, 82, 90), (350, 44, 60), (520, 28, 100))):
         land.streak(canvas, x, y, width, heap[2:4], seed)
     for seed, place in enumerate(((110, 136, 270, 66), (440, 132, 250, 54), (600, 70, 90, 18))):
@@ -111,7 +111,8 @@ def night_city() -> Canvas:
     canvas, stone, lamplight = blank(), ramp("1c2150 242c5e 43598c"), rgb("f7c873")
     land.aqueduct(canvas, 20, 138, 8, 22, stone)
     land.aqueduct(canvas, 330, 132, 9, 22, stone)
-    for x, top, half in ((60, 112, 7), (178, 106, 6), (240, 120, 9), (340, 116, 6), (452, 98, 9), (476, 118, 5), (590, 116, 8)):
+    towers = ((60, 112, 7), (178, 106, 6), (240, 120, 9), (340, 116, 6), (452, 98, 9), (476, 118, 5), (590, 116, 8))
+    for x, top, half in towers:
         land.tower(canvas, x, top, half, stone, lamplight, roof=chance(x) < 0.75)
     land.clock_tower(canvas, 208, 78, 13, stone, rgb("ffe2a0"))
     land.haze(canvas, rgb("33507f"), 144, 196)

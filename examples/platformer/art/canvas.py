@@ -108,6 +108,11 @@ class Canvas:
             result.put(self.width - 1 - x, y, color)
         return result
 
+    def upended(self) -> Canvas:
+        result = Canvas(self.width, self.height)
+        result.pixels = self.pixels[::-1]
+        return result
+
     def outline(self, ink: Color, softness: float = 0.3) -> Canvas:
         """Rings the drawing in `ink`. Above a shape, where the light falls, the ring takes on some of its colour."""
         ring: dict[tuple[int, int], Color] = {}

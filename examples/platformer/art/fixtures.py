@@ -15,13 +15,13 @@ PLANK = """
     2222222122222221
     0000000000000000
 """
-BRACKET = """
-    .0120.....
-    0d2210....
-    02220.....
-    0220......
-    020.......
-    00........
+COG = """
+    0cbaabc0
+    dcb00bcd
+    0dcddcd0
+    .c0cc0c.
+    .0.bb.0.
+    ...00...
 """
 LADDER = """
     .0340......0340.
@@ -71,9 +71,19 @@ def platform(theme: Theme, left_end: bool, right_end: bool) -> Canvas:
     cap = grid(".0ee 0ddd 0dbd 0ccc 0bbb .000", legend)
     for wanted, flip in ((left_end, False), (right_end, True)):
         if wanted:
-            end = Canvas(TILE, TILE).paste(grid(BRACKET, legend), 1, 6).paste(cap)
+            end = Canvas(TILE, TILE).paste(grid(COG, legend), 4, 6).paste(cap)
             tile.paste(end.mirrored() if flip else end)
     return tile
+
+
+def buried(theme: Theme, seed: int) -> Canvas:
+    """Something that lies in deep earth: a shell, a key or a few pebbles."""
+    pictures = (
+        "...23332.. ..3222223. .32.33.223 .3.3..2.23 32.3.22.23 32..3..232 232..3332. .2332.....",
+        ".333........ 32.23....... 3...33333333 32.32...2.2. .222....2.2.",
+        ".233...... 22233..... 22222..23. .222..2223 .......22. ...23..... ...22.....",
+    )
+    return Canvas(TILE, TILE).paste(grid(pictures[seed % 3], digits(theme.earth)), 2, 4)
 
 
 def ladder(theme: Theme) -> Canvas:

@@ -18,12 +18,12 @@ LEAVES = (
 def clump(canvas: Canvas, place: Clump, colors: Ramp, light: float, rng: random.Random) -> None:
     """A dome of leaves, brightest at its upper right. Lighter leaves lie over darker ones."""
     cx, cy, radius = place
-    for x, y, _, _ in disc_points(cx, cy + 1.5, radius, radius * 0.74):
-        canvas.put(x, y, tone(colors, light - 1.6))
+    for x, y, u, v in disc_points(cx, cy + 1.5, radius, radius * 0.74):
+        canvas.put(x, y, tone(colors, light - 0.9 + u * 0.6 - v * 1.1))
     leaves = [
-        (light + u * 0.75 - v * 1.75 + rng.uniform(-0.3, 0.3), x, y)
+        (light + u * 0.75 - v * 1.75 + rng.uniform(-0.45, 0.45), x, y)
         for x, y, u, v in disc_points(cx, cy - 1, radius, radius * 0.76)
-        if rng.random() < 0.3
+        if ((x + y // 3 * 2) % 4 == 0 and y % 3 == 0) or rng.random() < 0.06
     ]
     for level, x, y in sorted(leaves):
         for dx, dy in rng.choice(LEAVES):

@@ -110,7 +110,7 @@ def scarf(phase: float, droop: float, flutter: float, length: int = 12) -> Canva
 
 def pose(head: Canvas, arm: Canvas, legs: Canvas, tail: Canvas, turn: int, bob: int = 0, lean: int = 0) -> Canvas:
     return assemble(
-        (KEY[turn % 4], 7, 20 + bob),
+        (KEY[turn % 4], 7, 21 + bob),
         (tail, 0, bob - 1),
         (legs, 9, 26 + min(bob, 0)),
         (head, 9 + lean, 10 + bob),

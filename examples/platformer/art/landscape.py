@@ -38,23 +38,28 @@ def distance(x: float, y: float, cx: float, cy: float, squash: float = 1) -> flo
 
 
 def cloud(canvas: Canvas, cx: int, base: int, width: int, height: int, colors: Ramp, seed: int) -> None:
-    """A heap of puffs on a flat base. The puffs merge into one relief, which is lit from the upper right."""
+    """Billows heaped on a flat base, from the top down. Each is a cluster of puffs, lit from the upper right."""
     rng = random.Random(seed)
-    relief: dict[tuple[int, int], tuple[float, float]] = {}
-    for _ in range(width * height // 36):
-        across = rng.uniform(-1, 1)
-        crest = height * (1 - abs(across)) ** 1.1 * (0.8 + noise(across * 4, 0, seed) * 0.3)
-        rise = rng.random()
-        radius = 2.5 + rng.uniform(0.1, 0.3) * crest * (1.15 - rise * 0.55)
-        px, py = cx + across * width / 2, base - rise * crest
-        body = (1 - rise) * crest * 0.5 + rng.uniform(0, 3)
-        for x, y, u, v in disc_points(px, py, radius * 1.35, radius):
-            z = body + math.sqrt(1 - u * u - v * v) * radius * 0.6
-            if y <= base + noise(x / 14, 0, seed) * 1.5 and z > relief.get((x, y), (-1, 0))[0]:
-                relief[x, y] = z, (u * 0.6 - v * 0.7) * 0.26 + (base - y) / (crest + 8) * 0.42 + across * 0.2
-    for (x, y), (_, light) in relief.items():
-        edge = (x + 1, y - 1) not in relief
-        canvas.put(x, y, tone(colors, (light + 0.26 + edge * 0.2) * len(colors)))
+    billows: list[tuple[float, float, float]] = []
+    for _ in range(300):
+        across, rise = rng.uniform(-1, 1), rng.random() ** 0.7
+        crest = height * (1 - abs(across)) ** 1.25
+        x, y, size = cx + across * width / 2, base - rise * crest, (3 + crest * 0.17) * rng.uniform(0.8, 1.25)
+        if all(math.hypot(x - a, (y - b) * 1.25) > (size + other) * 0.62 for b, a, other in billows):
+            billows.append((y, x, size))
+    for y, x, size in sorted(billows):
+        angles = [(i + rng.random() * 0.6) * math.pi / 5.6 for i in range(6)]
+        puffs = [(x + math.cos(a) * size, y - math.sin(a) * size * 0.6, size * rng.uniform(0.3, 0.55)) for a in angles]
+        shape = {
+            (px, py)
+            for a, b, radius in [*puffs, (x, y + size * 0.2, size * 0.9)]
+            for px, py, _, _ in disc_points(a, b, radius * 1.2, radius)
+            if py <= base
+        }
+        light = 0.9 + (base - y) / height * 1.7 + (x - cx) / width * 1.6
+        for px, py in shape:
+            rims = sum((px + round(size * k * 0.7), py - round(size * k) - 1) not in shape for k in (0.14, 0.55))
+            canvas.put(px, py, tone(colors, min(light + rims, 1.2 + (base - py) / 3)))
 
 
 def streak(canvas: Canvas, cx: int, cy: int, width: int, colors: Ramp, seed: int) -> None:
@@ -137,7 +142,8 @@ def tower(canvas: Canvas, cx: int, top: int, half: int, colors: Ramp, window: Co
         canvas.rect(cx, y, half + 1, 1, colors[2])
         canvas.rect(cx - half, y + 2, half * 2, 1, colors[0])
         for dx in (-half // 2 + 1, half // 2 - 1) if half > 8 else (0,):
-            opening(canvas, cx + dx, y + 8, 1 + (half > 5), 4 + half // 2, window if chance(cx + dx, y) < 0.6 else colors[0])
+            glass = window if chance(cx + dx, y) < 0.6 else colors[0]
+            opening(canvas, cx + dx, y + 8, 1 + (half > 5), 4 + half // 2, glass)
     for y in range(half * 3 if roof else 0):
         reach = round((half + 2) * (1 - y / half / 3) ** 1.4)
         canvas.rect(cx - reach - 1, top - 1 - y, reach * 2 + 1, 1, colors[0])

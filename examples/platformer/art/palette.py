@@ -28,6 +28,7 @@ class Theme:
     earth: Ramp
     stone: Ramp
     wall: Ramp
+    cave: Ramp
     wood: Ramp
     leaves: Ramp
     blossom: Ramp
@@ -39,9 +40,10 @@ class Theme:
 MEADOW = Theme(
     name="meadow",
     grass=ramp("1f3a3d 27573f 3f7f3f 6da63c a9cb48 ecea7c"),
-    earth=ramp("2a1a2e 372136 4f2d3d 734244 9e614a c98a58 ebb877"),
+    earth=ramp("2e1b30 3c2337 55303f 784545 a0634b c48556 e3ac70"),
     stone=ramp("2a1a2e 45324d 664c64 8f707d b99892 dfbea2 fae5bb"),
     wall=ramp("3a2c47 483655 574160 684e6b 7c5e77 947284 b48f92"),
+    cave=ramp("2a1a2e 312033 3a2538 452c3d 533443 633e48"),
     wood=ramp("2a1a2e 4a2a38 73433f a06745 d19857 f2c879"),
     leaves=ramp("1d3040 22494a 2f6b48 55933f 93bb45 dde26e"),
     blossom=AUTUMN,
@@ -53,9 +55,10 @@ MEADOW = Theme(
 NIGHT = Theme(
     name="night",
     grass=ramp("12233a 174452 1f6f6c 35a08a 6fd3a6 c8f7d0"),
-    earth=ramp("0e0c21 16142f 221e45 332c5e 4a427d 6a64a1 9b9ccb"),
+    earth=ramp("100e25 1a1735 27224d 393166 504784 6a64a1 9b9ccb"),
     stone=ramp("0e0c21 191a38 2a2f57 434f7e 6579a5 93add0 d0e6f2"),
     wall=ramp("12122c 181936 1e2142 262b50 303861 3d4975 55679a"),
+    cave=ramp("10142e 121a37 14213f 172a49 1b3554 224561 326079"),
     wood=ramp("0e0c21 2a1d3d 4a3052 74505f a67c72 d9b592"),
     leaves=ramp("0f1830 132b45 18475a 226c70 3d9a88 83d4ab"),
     blossom=ramp("1f1740 382462 5c3587 8c4fa8 c47bc8 f5c0e6"),

@@ -7,7 +7,7 @@ from canvas import TILE
 
 SOLID = "#B"
 GROUND = SOLID + "/\\<>"
-WALL = ":O"
+WALL = ":;O"
 SLOPE_HEIGHTS = {"0": 0, "2": TILE // 2, "1": TILE}
 
 
@@ -40,7 +40,9 @@ class Plan:
         return TILE - y % TILE - 0.5 <= left + (right - left) * (x % TILE + 0.5) / TILE
 
     def is_wall(self, column: int, row: int) -> bool:
-        """Whether a back wall shows here. It carries on behind whatever stands next to it in the row."""
+        """Whether a back wall shows here. It carries on behind whatever stands next to it, and spikes."""
+        if self.at(column, row) == "^" and self.at(column, row - 1) in WALL:
+            return True
         for step in (-1, 1):
             other = column
             while 0 <= other < self.width and self.at(other, row) not in WALL + GROUND + ".":

@@ -28,5 +28,6 @@ def props(theme: Theme) -> dict[str, Canvas]:
         "crystal": ruins.crystals(AQUA, 22, 1),
         "crystal-rose": ruins.crystals(ROSE, 26, 2),
         "crystal-great": ruins.crystals(AQUA, 44, 3),
+        "stalactite": ruins.crystals(ROSE, 22, 4).upended(),
         **ruins.signs(theme),
     }

@@ -8,7 +8,7 @@ from fixtures import glow
 from foliage import ivy
 from font import glyph
 from noise import chance, noise
-from palette import AQUA, BRASS, CREAM, INK, RED, Theme
+from palette import AQUA, BRASS, CREAM, INK, Theme
 from stonework import BRICKS, JOINT
 
 FLUTES = (2, 2, 3, 2, 3, 4, 3, 4, 5, 4, 5, 6, 5, 4)
@@ -68,7 +68,7 @@ def brickwork(canvas: Canvas, stone: Ramp, skyline: list[int]) -> None:
             texel = BRICKS.at(x, y)
             part = min(len(skyline) - 1, max(0, (x + texel.dx) * len(skyline) // canvas.width))
             if y + texel.dy > skyline[part] and 3 < x < canvas.width - 4:
-                canvas.put(x, y, stone[2 if texel.relief == JOINT else max(3, 3 + texel.relief + (texel.luck > 0.5))])
+                canvas.put(x, y, stone[2 if texel.relief == JOINT else 3 + texel.relief + (texel.luck > 0.25)])
 
 
 def arch(theme: Theme) -> Canvas:
@@ -141,8 +141,8 @@ def gate(theme: Theme) -> Canvas:
     canvas.disc(48, 56, 34, theme.stone[1])
     wedges(canvas, theme.stone, 48, 56, 23, 33, 16)
     for i in range(8):
-        x, y = 48 + math.sin(i * math.tau / 8) * 28, 56 + math.cos(i * math.tau / 8) * 28
-        canvas.paste(grid(".31. 3432 1321 .11.", digits(AQUA)), round(x) - 2, round(y) - 2)
+        x, y = round(48 + math.sin(i * math.tau / 8) * 28), round(56 + math.cos(i * math.tau / 8) * 28)
+        canvas.paste(grid(".31. 3432 1321 .11.", digits(AQUA)), x - 2, y - 2)
     for i in range(3):
         slab(canvas, theme.stone, 22 - i * 8, 81 + i * 5, 52 + i * 16, 5)
     return canvas.outline(theme.stone[1])
@@ -242,7 +242,7 @@ def signs(theme: Theme) -> dict[str, Canvas]:
     }
 
 
-def toadstools(theme: Theme, cap: Ramp = RED) -> Canvas:
+def toadstools(theme: Theme, cap: Ramp) -> Canvas:
     picture = """
         ...2333.......
         ..2w33w3......

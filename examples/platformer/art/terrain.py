@@ -15,7 +15,7 @@ from stonework import BRICKS, COBBLES, FACE, JOINT, LIT, WIDTH
 # Offsets at which to look for open air, nearest first. Stones darken with each ring that finds none.
 RINGS = [
     [(round(math.cos(i * math.tau / 8) * radius), round(math.sin(i * math.tau / 8) * radius)) for i in range(8)]
-    for radius in (9, 18, 28)
+    for radius in (13, 24, 36)
 ]
 # How far turf hangs down in each column of pixels: a sunlit layer over a shaded one.
 TURF_LIT = "3454334565433443456543345433456654334543345654334434554334565433"
@@ -38,7 +38,7 @@ def paint_ground(plan: Plan, theme: Theme) -> Canvas:
         texel = COBBLES.at(x, y)
         deep = depth(x + texel.dx, y + texel.dy)
         if deep == 3:
-            return theme.earth[int(texel.luck > 0.4 and texel.relief != JOINT)]
+            return theme.earth[int(texel.relief >= FACE)]
         if texel.relief == JOINT:
             return theme.earth[(2, 1, 0)[deep]]
         return tone(theme.earth, max(1, 4 - deep + texel.relief + (deep == 0 and texel.luck > 0.55)))
@@ -47,7 +47,7 @@ def paint_ground(plan: Plan, theme: Theme) -> Canvas:
         texel = BRICKS.at(x, y)
         deep = depth(x + texel.dx, y + texel.dy)
         if deep == 3:
-            return theme.stone[int(texel.luck > 0.3 and texel.relief != JOINT)]
+            return mix(theme.stone[0], theme.stone[1], 0 if texel.relief == JOINT else 0.5 + (texel.luck > 0.6) / 2)
         if texel.relief == JOINT:
             return theme.stone[int(deep < 2)]
         return tone(theme.stone, max(1, 4 - deep + texel.relief - (deep < 2 and texel.luck < 0.25)))
@@ -62,11 +62,18 @@ def paint_ground(plan: Plan, theme: Theme) -> Canvas:
             if not buried and not plan.is_ground(x, y - 1):
                 tops.append((x, y, built))
             if buried or not worn_away(plan, x, y, built):
-                canvas.put(x, y, masonry(x, y) if built else earth(x, y))
+                canvas.put(x, y, masonry(x, y) if is_brick(plan, x, y) else earth(x, y))
     rim(canvas, plan, theme)
     for x, y, built in tops:
         (coping if built else turf)(canvas, plan, theme, x, y)
     return canvas
+
+
+def is_brick(plan: Plan, x: int, y: int) -> bool:
+    """Where masonry meets earth, it ends in whole bricks."""
+    texel = BRICKS.at(x, y)
+    owner = plan.at((x + texel.dx) // TILE, y // TILE)
+    return (owner if owner in SOLID else plan.at(x // TILE, y // TILE)) == "B"
 
 
 def worn_away(plan: Plan, x: int, y: int, built: bool) -> bool:
@@ -81,16 +88,21 @@ def worn_away(plan: Plan, x: int, y: int, built: bool) -> bool:
 
 def rim(canvas: Canvas, plan: Plan, theme: Theme) -> None:
     """Outlines the ground from the inside, so that the line stays in the ground's own tiles."""
-    edge = [
-        (x, y)
+
+    def filled(x: int, y: int) -> bool:
+        return canvas.has(max(0, min(canvas.width - 1, x)), max(0, min(canvas.height - 1, y)))
+
+    near_air = [
+        pixel
         for column, row in plan.cells(GROUND)
         if any(plan.at(column + dx, row + dy) not in SOLID for dx, dy in SIDES)
-        for x, y in pixels_of(column, row)
-        if 0 < x < canvas.width - 1 and 0 < y < canvas.height - 1 and canvas.has(x, y)
-        if not all(canvas.has(x + dx, y + dy) for dx, dy in SIDES)
+        for pixel in pixels_of(column, row)
+        if canvas.has(*pixel)
     ]
+    edge = {(x, y) for x, y in near_air if not all(filled(x + dx, y + dy) for dx, dy in SIDES)}
+    backed = {(x, y) for x, y in edge for dx, dy in SIDES if filled(x + dx, y + dy) and (x + dx, y + dy) not in edge}
     for x, y in edge:
-        canvas.put(x, y, theme.earth[0])
+        canvas.put(x, y, theme.earth[0] if (x, y) in backed else CLEAR)
 
 
 def turf(canvas: Canvas, plan: Plan, theme: Theme, x: int, top: int) -> None:
@@ -130,8 +142,8 @@ def paint_walls(plan: Plan, theme: Theme) -> Canvas:
     walls = {(c, r) for r in range(plan.height) for c in range(plan.width) if plan.is_wall(c, r)}
     behind = {(c + dx, r + dy) for c, r in walls for dx, dy in SIDES if plan.at(c + dx, r + dy) in GROUND}
     cells = walls | behind
-    for column, row in sorted(cells | {(c + dx, r) for c, r in walls for dx in (-1, 1)}):
-        cave = plan.at(column, next((r for r in range(row, -1, -1) if plan.at(column, r) in SOLID), 0)) == "#"
+    for column, row in sorted({(c + dx, r + dy) for c, r in walls for dx in (-1, 0, 1) for dy in (-1, 0, 1)}):
+        cave = any(plan.at(column + dx, row + dy) == ";" for dx in (-1, 0, 1) for dy in (-1, 0, 1))
         for x, y in pixels_of(column, row):
             texel = (COBBLES if cave else BRICKS).at(x, y)
             cx, cy = (x + texel.dx) // TILE, (y + texel.dy) // TILE
@@ -139,9 +151,12 @@ def paint_walls(plan: Plan, theme: Theme) -> Canvas:
                 continue
             level = 2 + (texel.luck > 0.6) + {JOINT: -1 - (texel.luck > 0.6), LIT: 1}.get(texel.relief, FACE)
             if (cx, (y + texel.dy - 8) // TILE) not in cells:
-                level += 2 * (texel.relief != JOINT)
+                level += (2 - cave) * (texel.relief != JOINT)
             shadow = plan.at(column, (y - 6) // TILE) in SOLID
-            canvas.put(x, y, tone(theme.wall, level - shadow - cave))
+            canvas.put(x, y, tone(theme.cave if cave else theme.wall, level - shadow))
+    for x, y, color in canvas.points():
+        if color in theme.cave and not all(canvas.has(x + dx * 2, y + dy * 2) for dx, dy in SIDES):
+            canvas.put(x, y, tone(theme.cave, theme.cave.index(color) + 3))
     for column, row in plan.cells("O"):
         window(canvas, theme, column * TILE + TILE // 2, row * TILE + 4)
     return canvas

@@ -69,7 +69,7 @@ def write_collection(path: Path, tiles: list[Json]) -> None:
 
 
 def write_actors(folder: Path, actors: Sequence[Actor]) -> None:
-    tiles = []
+    tiles: list[Json] = []
     for actor in actors:
         rows = [clip.frames for clip in actor.clips.values()]
         clips = {
@@ -79,7 +79,10 @@ def write_actors(folder: Path, actors: Sequence[Actor]) -> None:
         tiles.append(
             {
                 **write_image(folder, f"{actor.name}.png", sheet(rows)),
-                **{"x": 0, "y": 0, "width": rows[0][0].width, "height": rows[0][0].height},
+                "x": 0,
+                "y": 0,
+                "width": rows[0][0].width,
+                "height": rows[0][0].height,
                 "objectgroup": collision(actor.box),
                 "properties": properties({**actor.properties, "animation": json.dumps(clips)}),
             }

@@ -8,7 +8,7 @@ import fixtures
 import ruins
 import tiled
 from actor import Actor
-from canvas import TILE, Canvas
+from canvas import CLEAR, TILE, Canvas
 from levels import Level
 from noise import chance
 from palette import BRASS
@@ -47,8 +47,12 @@ def fill_ground(main: TileLayer, front: TileLayer, level: Level) -> None:
         slope = plan.slope(column, row)
         picture = ground.crop(column * TILE, row * TILE, TILE, TILE)
         main.stamp(column, row, [picture], properties=properties({"slope": slope} if slope else {"solid": True}))
-        ground.rect(column * TILE, row * TILE, TILE, TILE, (0, 0, 0, 0))
+        ground.rect(column * TILE, row * TILE, TILE, TILE, CLEAR)
     front.stamp(0, 0, [ground])
+    for column, row in plan.cells("#"):
+        deep = all(plan.at(column + dx, row + dy) == "#" for dx in range(-2, 3) for dy in range(-2, 3))
+        if deep and (column + row * 3) % 7 == 0 and chance(column, row, 3) < 0.35:
+            front.stamp(column, row, [fixtures.buried(level.theme, int(chance(column, row, 4) * 3))])
 
 
 def fill_fixtures(main: TileLayer, level: Level) -> None:
@@ -85,7 +89,7 @@ def fill_life(layer: TileLayer, level: Level) -> None:
         layer.stamp(column - 1, row - 1, wheel, 120)
     for column, row in plan.cells("y"):
         layer.stamp(column, row, fixtures.butterfly(theme.petals[column % 2 * 3]), 110)
-    for column, row in plan.cells(".:*+@wh"):
+    for column, row in plan.cells(".:;*+@wh"):
         luck, variant = chance(column, row, 1), int(chance(column, row, 2) * 12)
         if luck < {"#": 0.75, "B": 0.2}.get(plan.at(column, row + 1), 0):
             layer.stamp(column, row, fixtures.meadow_plants(theme, variant), 170 + variant * 6)
