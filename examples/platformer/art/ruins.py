@@ -121,9 +121,9 @@ def great_dial(theme: Theme) -> Canvas:
 
     for hour in range(12):
         ray(hour, 24 if hour % 3 == 0 else 26, 32, 1.0, 1.9 if hour % 3 == 0 else 1.0, theme.stone[2])
-    for hour, length in ((9.7, 19), (1.3, 29)):
-        ray(hour, -6, length - 7, 1.6, 1.1, theme.stone[1])
-        ray(hour, length - 8, length, 3.4, 0.2, theme.stone[1])
+    for hand, length in ((9.7, 19), (1.3, 29)):
+        ray(hand, -6, length - 7, 1.6, 1.1, theme.stone[1])
+        ray(hand, length - 8, length, 3.4, 0.2, theme.stone[1])
     face.disc(cx, cy, 4, BRASS[1])
     face.disc(cx + 0.5, cy - 0.5, 2.6, BRASS[3])
     for start, end in (((88, 72), (80, 69)), ((80, 69), (77, 62)), ((80, 69), (73, 71)), ((77, 62), (72, 60))):
