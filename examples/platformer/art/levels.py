@@ -26,7 +26,8 @@ class Level:
 MEADOW_SCENERY: list[Prop] = [
     ("tree-great", 3, 20), ("bush", 0.5, 20), ("fence", 11.5, 20), ("sign-walk", 8.5, 20), ("toadstools", 4.5, 20),
     ("bush-flowers", 17, 19), ("stump", 20.8, 19), ("sign-jump", 18.5, 19),
-    ("tree-small", 27.4, 20), ("bush-bright", 25.3, 20), ("rock", 28.6, 20), ("bush-flowers", 34.5, 14), ("stump", 33, 14),
+    ("tree-small", 27.4, 20), ("bush-bright", 25.3, 20), ("rock", 28.6, 20),
+    ("bush-flowers", 34.5, 14), ("stump", 33, 14),
     ("arch", 41, 20), ("bush-bright", 38.2, 20), ("toadstools", 43.6, 20),
     ("dial", 50.5, 19), ("sign-rewind", 55, 19),
     ("tree-green", 62.5, 19), ("bush-flowers", 60.7, 19), ("bush", 73, 19), ("cog", 65, 19),
