@@ -33,6 +33,9 @@ TR_API tr_json_document *tr_json_load(const char *path, const tr_json_options *o
 TR_API tr_json_document *tr_json_parse(const void *text, size_t size, const char *file, const tr_json_options *options,
                                        tr_error *error);
 
+/// Whether the text had comments, which a tool that rewrites the file would lose.
+TR_API bool tr_json_has_comments(const tr_json_document *document);
+
 /// Frees a document. NULL is fine.
 TR_API void tr_json_free(tr_json_document *document);
 

@@ -19,9 +19,11 @@ TR_INTERNAL char *tr_text_try_copy(const char *text);
 // ---- Building ----
 
 /// A growing string. All zero is empty. Once anything was added, a zero byte follows the `count` bytes at `at`.
+/// Running out of memory aborts, unless `may_fail` is set: then it sets `failed`, and nothing more is added.
 typedef struct tr_text {
     char *at;
     size_t count, capacity;
+    bool may_fail, failed;
 } tr_text;
 
 TR_INTERNAL void tr_text_add(tr_text *text, const char *more);
@@ -51,6 +53,11 @@ TR_INTERNAL bool tr_text_starts_with(const char *text, const char *prefix);
 TR_INTERNAL bool tr_text_ends_with(const char *text, const char *suffix);
 
 // ---- UTF-8 ----
+
+/// Whether `byte` is a later byte of a character, not its first.
+static inline bool tr_utf8_continues(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
 
 /// Reads the character at the start of `size` bytes, and gives its length, or 0 if they do not start with one.
 TR_INTERNAL size_t tr_utf8_decode(const char *text, size_t size, uint32_t *character);

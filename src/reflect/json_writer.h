@@ -54,6 +54,7 @@ TR_INTERNAL void tr_json_write_string_bytes(tr_json_writer *writer, const char *
 /// Copies a value from a document, with its numbers spelled as they were. An array that holds no array or object takes
 /// one line.
 TR_INTERNAL void tr_json_write_copy(tr_json_writer *writer, tr_json value);
+TR_INTERNAL void tr_json_write_key_copy(tr_json_writer *writer, tr_json key);
 
 TR_INTERNAL void tr_json_writer_free(tr_json_writer *writer);
 

@@ -1,0 +1,81 @@
+// Allocation, through the replaceable allocator.
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *libc_reallocate(void *context, void *block, size_t size) {
+    (void)context;
+    return block ? realloc(block, size) : malloc(size);
+}
+
+static void libc_release(void *context, void *block) {
+    (void)context;
+    free(block);
+}
+
+static tr_allocator current = {libc_reallocate, libc_release, NULL};
+
+void tr_set_allocator(const tr_allocator *allocator) {
+    TR_ASSERT(!allocator || (allocator->reallocate && allocator->release),
+              "tr_set_allocator: set both .reallocate and .release");
+    current = allocator ? *allocator : (tr_allocator){libc_reallocate, libc_release, NULL};
+}
+
+void tr_out_of_memory(size_t size) {
+    tr_fail("out of memory: could not get %zu bytes", size);
+}
+
+static void *or_abort(void *block, size_t size) {
+    if (!block) tr_out_of_memory(size);
+    return block;
+}
+
+void *tr_try_realloc(void *block, size_t size) {
+    if (size > PTRDIFF_MAX) return NULL;
+    return current.reallocate(current.context, block, size ? size : 1);
+}
+
+void *tr_try_alloc(size_t size) {
+    return tr_try_realloc(NULL, size);
+}
+
+void *tr_try_alloc_zero(size_t size) {
+    if (size > PTRDIFF_MAX) return NULL;
+    // calloc leaves fresh pages untouched, so a large block costs nothing until it is used.
+    if (current.reallocate == libc_reallocate) return calloc(size ? size : 1, 1);
+    void *block = tr_try_alloc(size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void *tr_alloc(size_t size) {
+    return or_abort(tr_try_alloc(size), size);
+}
+void *tr_alloc_zero(size_t size) {
+    return or_abort(tr_try_alloc_zero(size), size);
+}
+void *tr_realloc(void *block, size_t size) {
+    return or_abort(tr_try_realloc(block, size), size);
+}
+
+void tr_free(void *block) {
+    if (block) current.release(current.context, block);
+}
+
+// The byte before an aligned block says how far back the allocator's block starts.
+void *tr_try_alloc_aligned(size_t size) {
+    unsigned char *block = size <= PTRDIFF_MAX ? tr_try_alloc(size + TR_CACHE_LINE) : NULL;
+    if (!block) return NULL;
+    size_t shift = TR_CACHE_LINE - (uintptr_t)block % TR_CACHE_LINE;
+    block[shift - 1] = (unsigned char)shift;
+    return block + shift;
+}
+
+void *tr_alloc_aligned(size_t size) {
+    return or_abort(tr_try_alloc_aligned(size), size);
+}
+
+void tr_free_aligned(void *block) {
+    unsigned char *aligned = block;
+    if (aligned) tr_free(aligned - aligned[-1]);
+}

@@ -1,0 +1,104 @@
+// Paths as text. `/` and `\` both separate, since files made on Windows name each other with the latter.
+#include "base/file.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static bool is_separator(char c) {
+    return c == '/' || c == '\\';
+}
+
+// The length of the `/` or `C:/` that an absolute path starts with.
+static size_t root_length(const char *path) {
+    bool is_letter = (path[0] | 0x20) >= 'a' && (path[0] | 0x20) <= 'z';
+    if (is_letter && path[1] == ':' && is_separator(path[2])) return 3;
+    return is_separator(path[0]) ? 1 : 0;
+}
+
+bool tr_path_is_absolute(const char *path) {
+    return root_length(path) > 0;
+}
+
+static void add_name(tr_text *path, size_t root, const char *name, size_t length) {
+    if (path->count > root) tr_text_add_char(path, '/');
+    tr_text_add_bytes(path, name, length);
+}
+
+char *tr_path_normalize(const char *path) {
+    tr_text out = {0};
+    size_t root = root_length(path), names = 0; // that a `..` can take back
+    if (root > 0) {
+        tr_text_add_bytes(&out, path, root - 1);
+        tr_text_add_char(&out, '/');
+    }
+    for (const char *at = path + root; *at; at += strspn(at, "/\\")) {
+        size_t length = strcspn(at, "/\\");
+        bool goes_up = length == 2 && at[0] == '.' && at[1] == '.';
+        if (goes_up && names > 0) {
+            size_t kept = (size_t)(tr_path_basename(out.at) - out.at);
+            tr_text_truncate(&out, kept > root ? kept - 1 : root);
+            names--;
+        } else if (goes_up ? root == 0 : length > 1 || (length == 1 && at[0] != '.')) {
+            add_name(&out, root, at, length);
+            names += !goes_up;
+        }
+        at += length;
+    }
+    if (out.count == 0) tr_text_add_char(&out, '.');
+    return tr_text_take(&out);
+}
+
+char *tr_path_join(const char *folder, const char *path) {
+    if (!folder[0] || tr_path_is_absolute(path)) return tr_path_normalize(path);
+    char *both = tr_text_format("%s/%s", folder, path), *joined = tr_path_normalize(both);
+    tr_free(both);
+    return joined;
+}
+
+char *tr_path_dirname(const char *path) {
+    return tr_path_join(path[0] ? path : "name", "..");
+}
+
+char *tr_path_absolute(const char *path) {
+    char folder[4096];
+    return tr_path_join(!tr_path_is_absolute(path) && getcwd(folder, sizeof folder) ? folder : "", path);
+}
+
+static const char *after_name(const char *path) {
+    path += strcspn(path, "/");
+    return *path ? path + 1 : path;
+}
+
+char *tr_path_relative(const char *folder, const char *path) {
+    char *from = tr_path_absolute(folder), *to = tr_path_absolute(path);
+    size_t root = root_length(from);
+    if (root != root_length(to) || strncmp(from, to, root) != 0) { // on different drives
+        tr_free(from);
+        return to;
+    }
+    const char *up = from + root, *down = to + root;
+    for (; *up; up = after_name(up), down = after_name(down)) {
+        size_t length = strcspn(up, "/");
+        if (length != strcspn(down, "/") || memcmp(up, down, length) != 0) break;
+    }
+    tr_text way = {0};
+    for (; *up; up = after_name(up)) tr_text_add(&way, "../");
+    tr_text_add(&way, down);
+    char *relative = tr_path_normalize(tr_text_string(&way));
+    tr_text_free(&way);
+    tr_free(from);
+    tr_free(to);
+    return relative;
+}
+
+const char *tr_path_basename(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1])) name--;
+    return name;
+}
+
+const char *tr_path_extension(const char *path) {
+    const char *name = tr_path_basename(path), *dot = strrchr(name, '.');
+    return dot && dot != name && strcmp(name, "..") != 0 ? dot : name + strlen(name);
+}

@@ -1,0 +1,334 @@
+// The JSON grammar. One loop, with the open arrays and objects on a stack of its own, so depth costs no C stack.
+//
+// Each step takes the place in the text and gives the place after what it read, or NULL once it has set the error. The
+// zero byte after the text stops every scan.
+#include "reflect/json_document.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { FEW_KEYS = 12, LONGEST_QUOTE = 32 };
+
+typedef struct key {
+    const char *text;
+    size_t size;
+    uint32_t offset;
+} key;
+
+typedef struct parser {
+    tr_json_document *document;
+    const char *text, *end;
+    bool strict;
+    tr_error *error;
+    // Each open array or object, followed by what it holds so far. Closing one moves that into the document, so that
+    // the items of each lie side by side there.
+    TR_ARRAY(tr_json_node) pending;
+    TR_ARRAY(uint32_t) open; // indices into `pending`
+    char closer;             // of the innermost open one, or zero
+    TR_ARRAY(key) keys;      // scratch, for finding a key that comes twice
+} parser;
+
+// ---- Errors ----
+
+TR_COLD_ TR_PRINTF_(3, 4) static const char *fail(parser *p, const char *at, const char *format, ...) {
+    char cause[sizeof p->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    tr_text_vprint_into(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    tr_json_place place = tr_json_place_at(p->document, (size_t)(at - p->text));
+    tr_error_set(p->error, place.file, place.line, place.column, "%s", cause);
+    return NULL;
+}
+
+TR_COLD_ static const char *out_of_memory(parser *p, const char *at) {
+    return fail(p, at, "out of memory while reading the file");
+}
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+static bool is_in_word(char c) {
+    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+static const char *advice_for(uint32_t c) {
+    if (c == '\'' || c == '`' || (c >= 0x2018 && c <= 0x201f)) return "; text goes in straight double quotes";
+    if (c == '/' || c == '#') return "; comments start with // or /*, and strict JSON has none";
+    if (c == 0xa0 || c == 0x3000 || (c >= 0x2000 && c <= 0x200b) || c == 0xfeff) return "; it is not a plain space";
+    if (c > 0xff00 && c < 0xff5f) return "; it is a full-width character";
+    return "";
+}
+
+TR_COLD_ static const char *unexpected(parser *p, const char *at, const char *wanted) {
+    if (at == p->end && p->open.count > 0) {
+        tr_json_place start = tr_json_place_at(p->document, p->pending.at[p->open.at[p->open.count - 1]].offset);
+        return fail(p, at, "the file ends before the '%c' that closes the %s from line %d", p->closer,
+                    p->closer == '}' ? "object" : "array", start.line);
+    }
+    if (at == p->end) return fail(p, at, "expected %s, but the file %s", wanted, at == p->text ? "is empty" : "ends");
+    int length = 0;
+    while (length < LONGEST_QUOTE && is_in_word(at[length])) length++;
+    if (length > 0) return fail(p, at, "expected %s, found %.*s", wanted, length, at);
+    uint32_t c = 0;
+    length = (int)tr_utf8_decode(at, (size_t)(p->end - at), &c);
+    if (c < 0x20 || c == 0x7f) return fail(p, at, "expected %s, found the control character U+%04X", wanted, (int)c);
+    if (c < 0x80) return fail(p, at, "expected %s, found '%c'%s", wanted, *at, advice_for(c));
+    return fail(p, at, "expected %s, found '%.*s' (U+%04X)%s", wanted, length, at, (int)c, advice_for(c));
+}
+
+// ---- Space and single values ----
+
+static const char *skip_comment(parser *p, const char *at) {
+    p->document->has_comments = true;
+    if (at[1] == '/') return at + strcspn(at, "\n");
+    const char *close = strstr(at + 2, "*/");
+    return close ? close + 2 : fail(p, at, "this comment is never closed with */");
+}
+
+static const char *skip_some_space(parser *p, const char *at) {
+    while (at) {
+        while (p->end - at >= 4 && memcmp(at, "    ", 4) == 0) at += 4;
+        if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
+            at++;
+        else if (*at == '/' && !p->strict && (at[1] == '/' || at[1] == '*'))
+            at = skip_comment(p, at);
+        else
+            break;
+    }
+    return at;
+}
+
+static inline const char *skip_space(parser *p, const char *at) {
+    at += *at == ' ';
+    return (unsigned char)*at > ' ' && *at != '/' ? at : skip_some_space(p, at);
+}
+
+// Adds the value that runs from `start` to `end`.
+static inline const char *add(parser *p, const char *start, const char *end, size_t payload) {
+    tr_json_node node = {(uint32_t)(start - p->text), (uint32_t)payload};
+    return tr_array_try_push(&p->pending, node) ? end : out_of_memory(p, start);
+}
+
+static const char *skip_digits(parser *p, const char *at) {
+    if (!is_digit(*at)) return unexpected(p, at, "a digit");
+    while (is_digit(*at)) at++;
+    return at;
+}
+
+static inline const char *read_number(parser *p, const char *start) {
+    const char *digits = start + (*start == '-'), *at = digits;
+    uint64_t value = 0;
+    for (; is_digit(*at); at++) value = value * 10 + (unsigned)(*at - '0');
+    if (at == digits) return unexpected(p, at, "a digit");
+    if (*digits == '0' && at - digits > 1) return fail(p, start, "a number cannot start with an extra 0");
+    const char *whole_end = at;
+    if (*at == '.') at = skip_digits(p, at + 1);
+    if (at && (*at | 0x20) == 'e') at = skip_digits(p, at + 1 + (at[1] == '-' || at[1] == '+'));
+    if (!at) return NULL;
+    bool is_plain = at == whole_end && digits == start && at - start <= 10 && value < TR_JSON_SPELLED;
+    return add(p, start, at, is_plain ? (size_t)value : TR_JSON_SPELLED);
+}
+
+static const char *read_word(parser *p, const char *start) {
+    static const char *const words[] = {"true", "false", "null"};
+    size_t length = 0;
+    while (length < LONGEST_QUOTE && is_in_word(start[length])) length++;
+    if (length == 0) return unexpected(p, start, "a value");
+    for (size_t i = 0; i < TR_COUNT(words); i++)
+        if (length == strlen(words[i]) && memcmp(start, words[i], length) == 0) return add(p, start, start + length, 0);
+
+    char word[LONGEST_QUOTE + 1] = "";
+    memcpy(word, start, length);
+    tr_spelling spelling = {.word = word};
+    for (size_t i = 0; i < TR_COUNT(words); i++) tr_spelling_consider(&spelling, words[i]);
+    if (spelling.nearest) return fail(p, start, "expected a value, found %s; did you mean %s?", word, spelling.nearest);
+    bool is_special = strcmp(word, "NaN") == 0 || strcmp(word, "Infinity") == 0;
+    return fail(p, start, "expected a value, found %s%s", word,
+                is_special ? ", which JSON cannot hold" : "; text goes in double quotes");
+}
+
+// ---- Strings ----
+
+static bool read_hex4(const char *at, uint32_t *value) {
+    *value = 0;
+    for (int i = 0; i < 4; i++) {
+        int letter = at[i] | 0x20;
+        if (!is_digit(at[i]) && (letter < 'a' || letter > 'f')) return false;
+        *value = *value << 4 | (uint32_t)(is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
+    }
+    return true;
+}
+
+static const char *read_escape(parser *p, const char *at, uint32_t *c) {
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *letter = memchr(letters, at[1], sizeof letters - 1);
+    if (letter) {
+        *c = (unsigned char)meanings[letter - letters];
+        return at + 2;
+    }
+    if (at[1] != 'u' || !read_hex4(at + 2, c))
+        return fail(p, at, "this backslash starts no escape; for a backslash write \\\\, or in a path /");
+    if (*c < 0xd800 || *c >= 0xe000) return at + 6;
+    uint32_t low;
+    if (*c >= 0xdc00 || at[6] != '\\' || at[7] != 'u' || !read_hex4(at + 8, &low) || low >> 10 != 0xdc00 >> 10)
+        return fail(p, at, "%.6s is half of a character: its other half is missing", at);
+    *c = 0x10000 + ((*c & 0x3ff) << 10 | (low & 0x3ff));
+    return at + 12;
+}
+
+// The first quote, backslash or control character.
+static inline const char *skip_plain_text(const char *at, const char *end) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (; end - at >= 8; at += 8) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        // The lowest byte that a subtraction borrows from is the first that is below the number taken away.
+        uint64_t found = ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ');
+        found &= ~word & ones * 0x80;
+        if (found) return at + __builtin_ctzll(found) / 8;
+    }
+    while (*at != '"' && *at != '\\' && (unsigned char)*at >= ' ') at++;
+    return at;
+}
+
+static const char *read_string(parser *p, const char *start) {
+    tr_json_document *document = p->document;
+    if (!tr_array_try_add(&document->strings, sizeof(uint32_t))) return out_of_memory(p, start);
+    const size_t first = document->strings.count;
+    for (const char *at = start + 1; at;) {
+        const char *stop = skip_plain_text(at, p->end);
+        size_t run = (size_t)(stop - at);
+        if (!tr_array_try_reserve(&document->strings, document->strings.count + run + 4)) return out_of_memory(p, at);
+        memcpy(document->strings.at + document->strings.count, at, run);
+        document->strings.count += run;
+        uint32_t c = (unsigned char)*stop;
+        if (c == '"') {
+            uint32_t length = (uint32_t)(document->strings.count - first);
+            memcpy(document->strings.at + first - sizeof length, &length, sizeof length);
+            document->strings.at[document->strings.count++] = '\0';
+            return add(p, start, stop + 1, first);
+        }
+        if (c == '\n' || stop == p->end) return fail(p, start, "this string has no closing quote on its line");
+        if (c == '\\')
+            at = read_escape(p, stop, &c);
+        else if (c == '\t' && !p->strict)
+            at = stop + 1;
+        else
+            return fail(p, stop, "a string cannot hold this control character; write \\u%04x", (int)c);
+        if (at) document->strings.count += tr_utf8_encode(c, document->strings.at + document->strings.count);
+    }
+    return NULL;
+}
+
+// ---- Arrays and objects ----
+
+static bool same_key(const key *a, const key *b) {
+    return a->size == b->size && a->text[0] == b->text[0] && memcmp(a->text, b->text, a->size) == 0;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    const key *a = left, *b = right;
+    if (a->size != b->size) return a->size < b->size ? -1 : 1;
+    int order = memcmp(a->text, b->text, a->size);
+    return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static const char *check_keys(parser *p, const char *at, const tr_json_node *members, size_t count) {
+    if (!tr_array_try_reserve(&p->keys, count)) return out_of_memory(p, at);
+    key *keys = p->keys.at;
+    for (size_t i = 0; i < count; i++) {
+        keys[i].text = tr_json_node_text(p->document, members[2 * i], &keys[i].size);
+        keys[i].offset = members[2 * i].offset;
+    }
+    bool sorted = count > FEW_KEYS;
+    if (sorted) qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = sorted ? i - 1 : 0; j < i; j++)
+            if (same_key(&keys[i], &keys[j]))
+                return fail(p, p->text + keys[i].offset, "duplicate key \"%s\": this object already has it on line %d",
+                            keys[i].text, tr_json_place_at(p->document, keys[j].offset).line);
+    return at;
+}
+
+static char closer_of(char opener) {
+    return opener == '{' ? '}' : ']';
+}
+
+static const char *open_container(parser *p, const char *at) {
+    if (p->open.count == TR_JSON_MAX_DEPTH)
+        return fail(p, at, "arrays and objects are nested deeper than the limit of %d", TR_JSON_MAX_DEPTH);
+    if (!tr_array_try_push(&p->open, (uint32_t)p->pending.count)) return out_of_memory(p, at);
+    p->closer = closer_of(*at);
+    return add(p, at, at + 1, 0);
+}
+
+static const char *close_container(parser *p, const char *at) {
+    size_t index = tr_array_pop(&p->open), held = p->pending.count - index - 1;
+    tr_json_node *container = &p->pending.at[index];
+    size_t count = *at == '}' ? held / 2 : held;
+    if (*at == '}' && !p->strict && count > 1 && !check_keys(p, at, container + 1, count)) return NULL;
+    container->payload = (uint32_t)p->document->nodes.count;
+    tr_json_node *moved = tr_array_try_add(&p->document->nodes, held + 1);
+    if (!moved) return out_of_memory(p, at);
+    moved[0] = (tr_json_node){container->offset, (uint32_t)count};
+    memcpy(moved + 1, container + 1, held * sizeof *moved);
+    p->pending.count = index + 1;
+    p->closer = '\0';
+    if (p->open.count > 0) p->closer = closer_of(p->text[p->pending.at[p->open.at[p->open.count - 1]].offset]);
+    return at + 1;
+}
+
+static const char *read_key(parser *p, const char *at) {
+    if (*at != '"') return unexpected(p, at, "a key in double quotes");
+    at = read_string(p, at);
+    if (at) at = skip_space(p, at);
+    if (!at) return NULL;
+    return *at == ':' ? skip_space(p, at + 1) : unexpected(p, at, "':' after the key");
+}
+
+// Goes from the end of a value, or from an opening bracket, to the next item or member, closing whatever ends on the
+// way. Once the outermost value is closed, it stops after the space that follows.
+static inline const char *find_next(parser *p, const char *at, bool just_opened) {
+    for (; at && (at = skip_space(p, at)) && p->closer; at = close_container(p, at), just_opened = false) {
+        if (*at == p->closer) continue;
+        if (just_opened) break;
+        if (*at != ',') return unexpected(p, at, p->closer == '}' ? "',' or '}'" : "',' or ']'");
+        const char *comma = at;
+        at = skip_space(p, comma + 1);
+        if (!at || *at != p->closer) break;
+        if (p->strict) return fail(p, comma, "strict JSON has no comma before '%c'", p->closer);
+    }
+    return at;
+}
+
+static const char *read_all(parser *p) {
+    const char *at = skip_space(p, p->text);
+    while (at) {
+        bool opens = *at == '{' || *at == '[';
+        if (is_digit(*at) || *at == '-')
+            at = read_number(p, at);
+        else if (*at == '"')
+            at = read_string(p, at);
+        else
+            at = opens ? open_container(p, at) : read_word(p, at);
+        at = find_next(p, at, opens);
+        if (at && !p->closer) return at == p->end ? at : unexpected(p, at, "nothing after the outermost value");
+        if (at && p->closer == '}') at = read_key(p, at);
+    }
+    return NULL;
+}
+
+bool tr_json_build(tr_json_document *document, bool strict, tr_error *error) {
+    parser p = {.document = document, .text = document->text, .strict = strict, .error = error};
+    p.end = p.text + document->size;
+    // Text that is not strict was checked as it was decoded.
+    size_t valid = strict ? tr_utf8_valid_length(p.text, document->size) : document->size;
+    const char *end = valid == document->size ? read_all(&p) : fail(&p, p.text + valid, "this is not UTF-8");
+    if (end && !tr_array_try_push(&document->nodes, p.pending.at[0])) end = out_of_memory(&p, end);
+    tr_array_free(&p.pending);
+    tr_array_free(&p.open);
+    tr_array_free(&p.keys);
+    return end != NULL;
+}

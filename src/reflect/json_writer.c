@@ -1,0 +1,189 @@
+// Writing JSON.
+#include "reflect/json_writer.h"
+
+#include "reflect/json_document.h"
+
+#include <math.h>
+
+// Deeper lines are indented no further, so that the size of the text grows with the depth and not with its square.
+static const char NEW_LINE[] = "\n                                                                ";
+
+static void start_line(tr_json_writer *writer) {
+    size_t length = 1 + 2 * writer->scopes.count;
+    tr_text_add_bytes(&writer->text, NEW_LINE, length < sizeof NEW_LINE ? length : sizeof NEW_LINE - 1);
+}
+
+// Writes what comes between the last thing and the next.
+static void separate(tr_json_writer *writer) {
+    if (writer->after_key || writer->scopes.count == 0) {
+        writer->after_key = false;
+        return;
+    }
+    tr_json_scope *scope = &writer->scopes.at[writer->scopes.count - 1];
+    if (scope->has_items) tr_text_add_bytes(&writer->text, ", ", scope->is_inline ? 2 : 1);
+    if (!scope->is_inline) start_line(writer);
+    scope->has_items = true;
+}
+
+static void write_token(tr_json_writer *writer, const char *text, size_t size) {
+    separate(writer);
+    tr_text_add_bytes(&writer->text, text, size);
+}
+
+static void begin(tr_json_writer *writer, const char *brackets, tr_json_layout layout) {
+    bool within_line = writer->scopes.count > 0 && writer->scopes.at[writer->scopes.count - 1].is_inline;
+    write_token(writer, brackets, 1);
+    tr_array_push(&writer->scopes, (tr_json_scope){brackets[1], within_line || layout == TR_JSON_INLINE, false});
+}
+
+void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout) {
+    begin(writer, "{}", layout);
+}
+void tr_json_begin_array(tr_json_writer *writer, tr_json_layout layout) {
+    begin(writer, "[]", layout);
+}
+
+void tr_json_end(tr_json_writer *writer) {
+    TR_ASSERT(writer->scopes.count > 0 && !writer->after_key, "tr_json_end: nothing is open, or a key has no value");
+    tr_json_scope scope = tr_array_pop(&writer->scopes);
+    if (scope.has_items && !scope.is_inline) start_line(writer);
+    tr_text_add_char(&writer->text, scope.closer);
+    if (writer->scopes.count == 0 && !scope.is_inline) tr_text_add_char(&writer->text, '\n');
+}
+
+static void write_escape(tr_text *out, unsigned char c) {
+    static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    const char *known = memchr(meanings, c, sizeof meanings - 1);
+    if (known)
+        tr_text_printf(out, "\\%c", letters[known - meanings]);
+    else if (c < 0x80)
+        tr_text_printf(out, "\\u%04x", c);
+    else
+        tr_text_add(out, "\xef\xbf\xbd");
+}
+
+void tr_json_write_string_bytes(tr_json_writer *writer, const char *text, size_t size) {
+    write_token(writer, "\"", 1);
+    size_t written = 0;
+    for (size_t i = 0; i < size;) {
+        uint32_t c = (unsigned char)text[i];
+        size_t length = c < 0x80 ? 1 : tr_utf8_decode(text + i, size - i, &c);
+        if (length > 0 && c >= ' ' && c != '"' && c != '\\' && c != 0x7f) {
+            i += length;
+            continue;
+        }
+        tr_text_add_bytes(&writer->text, text + written, i - written);
+        write_escape(&writer->text, (unsigned char)text[i]);
+        written = ++i;
+    }
+    tr_text_add_bytes(&writer->text, text + written, size - written);
+    tr_text_add_char(&writer->text, '"');
+}
+
+void tr_json_write_string(tr_json_writer *writer, const char *text) {
+    tr_json_write_string_bytes(writer, text, strlen(text));
+}
+
+static void write_key_bytes(tr_json_writer *writer, const char *key, size_t size) {
+    tr_json_write_string_bytes(writer, key, size);
+    tr_text_add_bytes(&writer->text, ": ", 2);
+    writer->after_key = true;
+}
+
+void tr_json_write_key(tr_json_writer *writer, const char *key) {
+    write_key_bytes(writer, key, strlen(key));
+}
+void tr_json_write_null(tr_json_writer *writer) {
+    write_token(writer, "null", 4);
+}
+void tr_json_write_bool(tr_json_writer *writer, bool value) {
+    write_token(writer, value ? "true" : "false", 5U - value);
+}
+
+static void write_whole(tr_json_writer *writer, uint64_t size, bool negative) {
+    char buffer[TR_NUMBER_SIZE], *start = buffer + sizeof buffer;
+    do *--start = (char)('0' + size % 10);
+    while (size /= 10);
+    if (negative) *--start = '-';
+    write_token(writer, start, (size_t)(buffer + sizeof buffer - start));
+}
+
+void tr_json_write_uint(tr_json_writer *writer, uint64_t value) {
+    write_whole(writer, value, false);
+}
+
+void tr_json_write_int(tr_json_writer *writer, int64_t value) {
+    write_whole(writer, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0);
+}
+
+void tr_json_write_float(tr_json_writer *writer, float value) {
+    char text[TR_NUMBER_SIZE];
+    if (isfinite(value))
+        write_token(writer, text, tr_print_float(text, value));
+    else
+        tr_json_write_null(writer);
+}
+
+void tr_json_write_double(tr_json_writer *writer, double value) {
+    char text[TR_NUMBER_SIZE];
+    if (isfinite(value))
+        write_token(writer, text, tr_print_double(text, value));
+    else
+        tr_json_write_null(writer);
+}
+
+// ---- Copying ----
+
+// Writes a plain value, or opens an array or object and gives true.
+static bool begin_copy(tr_json_writer *writer, tr_json value) {
+    tr_json_kind kind = tr_json_kind_of(value);
+    size_t size = 4;
+    if (kind == TR_JSON_OBJECT) {
+        tr_json_begin_object(writer, TR_JSON_LINES);
+    } else if (kind == TR_JSON_ARRAY) {
+        size_t plain = 0, count = tr_json_count(value);
+        while (plain < count && tr_json_kind_of(tr_json_at(value, plain)) < TR_JSON_ARRAY) plain++;
+        tr_json_begin_array(writer, plain == count ? TR_JSON_INLINE : TR_JSON_LINES);
+    } else {
+        const char *text = kind == TR_JSON_MISSING ? "null" : tr_json_bytes(value, &size);
+        if (kind == TR_JSON_STRING)
+            tr_json_write_string_bytes(writer, text, size);
+        else
+            write_token(writer, text, size);
+    }
+    return kind >= TR_JSON_ARRAY;
+}
+
+void tr_json_write_key_copy(tr_json_writer *writer, tr_json key) {
+    size_t size;
+    const char *text = tr_json_bytes(key, &size);
+    write_key_bytes(writer, text, size);
+}
+
+void tr_json_write_copy(tr_json_writer *writer, tr_json value) {
+    typedef struct level {
+        tr_json container;
+        size_t next;
+    } level;
+    TR_ARRAY(level) levels = {0};
+    if (begin_copy(writer, value)) tr_array_push(&levels, (level){value, 0});
+    while (levels.count > 0) {
+        level *top = &levels.at[levels.count - 1];
+        if (top->next == tr_json_count(top->container)) {
+            tr_json_end(writer);
+            levels.count--;
+            continue;
+        }
+        if (tr_json_kind_of(top->container) == TR_JSON_OBJECT)
+            tr_json_write_key_copy(writer, tr_json_key(top->container, top->next));
+        tr_json item = tr_json_at(top->container, top->next++);
+        if (begin_copy(writer, item)) tr_array_push(&levels, (level){item, 0});
+    }
+    tr_array_free(&levels);
+}
+
+void tr_json_writer_free(tr_json_writer *writer) {
+    tr_text_free(&writer->text);
+    tr_array_free(&writer->scopes);
+    writer->after_key = false;
+}
