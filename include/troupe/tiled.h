@@ -113,6 +113,7 @@ struct tr_tiled_tileset {
     uint32_t first_id;
     const tr_tiled_tile *tiles; ///< By rising id, which may skip.
     size_t tile_count;
+    tr_vec2 tile_size; ///< The greatest width and height among them.
     tr_vec2 offset;    ///< Added to where its tiles are drawn.
     tr_vec2 alignment; ///< Where a tile object's position lies in it: (0, 0) is top left, (1, 1) bottom right.
     bool fit_to_grid;  ///< In a layer its tiles are drawn at the size of a cell.
@@ -149,7 +150,6 @@ typedef struct tr_tiled_layer {
     bool top_down; ///< They are drawn by rising y, not in file order.
 
     tr_texture texture; ///< Of an image layer.
-    tr_vec2 image_size;
     bool repeat_x, repeat_y;
 } tr_tiled_layer;
 

@@ -1,0 +1,68 @@
+// Tiled maps as assets, and looking things up in them.
+#include "assets/cache.h"
+#include "assets/tiled_build.h"
+
+// ---- Properties and tiles ----
+
+const tr_property *tr_property_find(tr_properties properties, const char *name) {
+    for (size_t i = 0; i < properties.count; i++)
+        if (strcmp(properties.at[i].name, name) == 0) return &properties.at[i];
+    return NULL;
+}
+
+bool tr_property_bool(tr_properties properties, const char *name, bool otherwise) {
+    const tr_property *p = tr_property_find(properties, name);
+    return p && p->kind == TR_PROPERTY_BOOL ? p->number != 0 : otherwise;
+}
+
+double tr_property_number(tr_properties properties, const char *name, double otherwise) {
+    const tr_property *p = tr_property_find(properties, name);
+    bool number = p && (p->kind == TR_PROPERTY_INT || p->kind == TR_PROPERTY_FLOAT || p->kind == TR_PROPERTY_OBJECT);
+    return number ? p->number : otherwise;
+}
+
+const char *tr_property_text(tr_properties properties, const char *name, const char *otherwise) {
+    const tr_property *p = tr_property_find(properties, name);
+    return p && (p->kind == TR_PROPERTY_STRING || p->kind == TR_PROPERTY_FILE) ? p->text : otherwise;
+}
+
+const tr_tiled_tile *tr_tiled_tile_of(const tr_tiled_map *map, uint32_t cell) {
+    uint32_t id = cell & TR_TILE_ID_MASK;
+    size_t low = 0, high = map->tileset_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (map->tilesets[middle]->first_id <= id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? tr_tiled_tile_in(map->tilesets[low - 1], id) : NULL;
+}
+
+// ---- The asset ----
+
+static void release(void *asset) {
+    tr_tiled_store *store = asset;
+    tr_array_free(&store->layers);
+    tr_array_free(&store->tilesets);
+    tr_arena_free(&store->arena);
+    tr_free(store);
+}
+
+static void *load(tr_assets *assets, const char *path, tr_error *error) {
+    tr_tiled_builder b = {.assets = assets, .error = error, .store = tr_alloc_zero(sizeof *b.store)};
+    bool ok = tr_tiled_read_json(&b, path);
+    tr_map_free(&b.tileset_files);
+    tr_map_free(&b.template_files);
+    if (ok) return b.store;
+    release(b.store);
+    return NULL;
+}
+
+const tr_tiled_map *tr_assets_tiled(tr_assets *assets, tr_tiled_file file, tr_error *error) {
+    static const tr_asset_kind kind = {load, release, "its tiles are not drawn"};
+    if (assets && file.path.hash) return tr_assets_get(assets, &kind, file.path, error);
+    tr_error_set(error, tr_name_text(file.path), 0, 0, "%s",
+                 assets ? "the map's path is empty" : "a map needs an asset cache; see tr_world_set_assets");
+    return NULL;
+}

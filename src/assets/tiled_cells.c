@@ -1,0 +1,101 @@
+// The cells of a Tiled layer: their limits, and unpacking them from base64, zlib, gzip and zstd.
+#include "assets/tiled_build.h"
+
+#include <inttypes.h>
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+uint32_t *tr_tiled_add_cells(tr_tiled_builder *b, int64_t columns, int64_t rows) {
+    if (columns > TR_TILED_MAX_SIDE || rows > TR_TILED_MAX_SIDE ||
+        (size_t)(columns * rows) > TR_TILED_MAX_CELLS - b->cell_count) {
+        tr_tiled_fail(b, "a layer of %" PRId64 " x %" PRId64 " cells goes past the limit of %d a side and %d in a map",
+                      columns, rows, TR_TILED_MAX_SIDE, TR_TILED_MAX_CELLS);
+        return NULL;
+    }
+    b->cell_count += (size_t)(columns * rows);
+    return tr_tiled_alloc(b, (size_t)(columns * rows), sizeof(uint32_t));
+}
+
+size_t tr_tiled_check_cells(tr_tiled_builder *b, uint32_t *cells, size_t count) {
+    uint32_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = cells[i] & TR_TILE_ID_MASK;
+        cells[i] = id ? cells[i] & (TR_TILE_ID_MASK | TR_TILE_FLIP_X | TR_TILE_FLIP_Y | TR_TILE_FLIP_DIAGONAL) : 0;
+        if (id == 0 || id == known) continue;
+        if (!tr_tiled_tile_of(&b->store->map, id)) {
+            tr_tiled_fail(b, "tile %u is in none of the map's tile sets", id);
+            return i;
+        }
+        known = id;
+    }
+    return count;
+}
+
+// ---- Unpacking ----
+
+static int base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= '0' && c <= '9') return c - '0' + 52;
+    return c == '+' ? 62 : c == '/' ? 63 : -1;
+}
+
+static bool decode_base64(tr_tiled_builder *b, const char *text, uint8_t *bytes, size_t *size) {
+    uint32_t bits = 0;
+    int held = 0;
+    bool padded = false;
+    *size = 0;
+    for (const char *c = text; *c; c++) {
+        padded |= *c == '=';
+        if (strchr("= \t\r\n", *c)) continue;
+        int digit = base64_digit(*c);
+        if (digit < 0 || padded) return tr_tiled_fail(b, "the data is not base64, at its byte %td", c - text + 1);
+        bits = bits << 6 | (uint32_t)digit;
+        if ((held += 6) >= 8) bytes[(*size)++] = (uint8_t)(bits >> (held -= 8));
+    }
+    return true;
+}
+
+// What the decompressors give as the size of more than there is room for.
+#define TOO_MUCH SIZE_MAX
+
+static bool inflate_zlib(tr_tiled_builder *b, uint8_t *packed, size_t *size, void *out, size_t room) {
+    enum { ZLIB_OR_GZIP = 32 + MAX_WBITS };
+    z_stream stream = {.next_in = packed, .avail_in = (uInt)*size, .next_out = out, .avail_out = (uInt)room};
+    if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) return tr_tiled_fail(b, "out of memory for the map");
+    int status = inflate(&stream, Z_FINISH);
+    bool overflows = status == Z_BUF_ERROR && stream.avail_out == 0 && stream.avail_in > 0;
+    bool ok = status == Z_STREAM_END || overflows ||
+              tr_tiled_fail(b, "the compressed data is broken: %s", stream.msg ? stream.msg : "it ends early");
+    *size = overflows ? TOO_MUCH : stream.total_out;
+    inflateEnd(&stream);
+    return ok;
+}
+
+static bool inflate_zstd(tr_tiled_builder *b, const uint8_t *packed, size_t *size, void *out, size_t room) {
+    size_t result = ZSTD_decompress(out, room, packed, *size);
+    bool overflows = ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
+    *size = overflows ? TOO_MUCH : result;
+    return !ZSTD_isError(result) || overflows ||
+           tr_tiled_fail(b, "the compressed data is broken: %s", ZSTD_getErrorName(result));
+}
+
+// Cells are little-endian in the file, as they are on every machine that the engine builds for.
+bool tr_tiled_unpack_cells(tr_tiled_builder *b, const char *base64, tr_tiled_compression compression, uint32_t *cells,
+                           size_t count) {
+    uint8_t *packed = tr_try_alloc(strlen(base64));
+    if (!packed) return tr_tiled_fail(b, "out of memory for the map");
+    size_t size, room = count * sizeof *cells;
+    bool ok = decode_base64(b, base64, packed, &size);
+    if (ok && compression == TR_TILED_ZSTD)
+        ok = inflate_zstd(b, packed, &size, cells, room);
+    else if (ok && compression != TR_TILED_UNCOMPRESSED)
+        ok = inflate_zlib(b, packed, &size, cells, room);
+    else if (ok && size == room)
+        memcpy(cells, packed, size);
+    tr_free(packed);
+    if (!ok || size == room) return ok;
+    if (size > room) return tr_tiled_fail(b, "the data holds more than the %zu cells of width x height", count);
+    return tr_tiled_fail(b, "the data holds %zu cells, but width x height is %zu", size / sizeof *cells, count);
+}
