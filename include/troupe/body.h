@@ -50,7 +50,8 @@ TR_STRUCT(tr_body,
     (bool,     over_ladder,  .unsaved = true, .doc = "There is a ladder just under its feet: it can climb down")
     (bool,     on_one_way,   .unsaved = true, .doc = "Only one-way platforms hold it up")
     (tr_obj,   ground,       .unsaved = true, .doc = "The tile layer or collider that it stands on, and moves with")
-    (tr_vec2,  ground_at,    .unsaved = true, .doc = "Where that object was")
+    (tr_vec2,  ground_at,    .unsaved = true, .doc = "Where that object was, from the body's parent")
+    (tr_obj,   ground_from,  .unsaved = true, .doc = "That parent")
     (float,    ground_gap,   .unsaved = true, .doc = "On a slope, how far the ground lies under the middle of its feet")
 );
 

@@ -36,14 +36,18 @@ TR_API const tr_tiled_map *tr_tilemap_data(const tr_world *w, tr_obj map);
 
 // ---- Objects ----
 
-/// On each object that came from an object layer: its place in the map's data.
-TR_STRUCT(tr_tilemap_entry, (int32_t, layer) (int32_t, index));
+/// On each of a map's layers and objects: where it is in the map's data.
+TR_STRUCT(tr_tilemap_entry,
+    (int32_t, layer)
+    (int32_t, index,  .init = -1, .doc = "Among the layer's objects. The layer itself has -1")
+    (tr_vec2, origin, .doc = "How far tr_tilemap_set_origin has moved its origin")
+);
 
 /// A collision shape as bodies see it: from the object's origin, with its size, flips and rotation worked in.
 typedef struct tr_shape {
     tr_shape_kind kind;
-    tr_rect box;           ///< The upright box around it.
-    const tr_vec2 *points; ///< A rectangle's or an ellipse's are the four corners.
+    tr_rect box;     ///< The upright box around it.
+    tr_vec2 *points; ///< A rectangle's or an ellipse's are the four corners.
     size_t point_count;
     const tr_tiled_object *data; ///< Its name, class and properties.
 } tr_shape;

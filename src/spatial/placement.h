@@ -1,0 +1,30 @@
+// Where Tiled puts the picture of a tile. All is in pixels, y down.
+#ifndef TROUPE_SPATIAL_PLACEMENT_H
+#define TROUPE_SPATIAL_PLACEMENT_H
+
+#include <troupe/tiled.h>
+
+/// The picture of `tile`, from the top left of a frame of `size` that it is made to fit.
+static inline tr_rect tr_tile_picture(const tr_tiled_tile *tile, tr_vec2 size) {
+    const tr_tiled_tileset *set = tile->tileset;
+    if (tile->source.width <= 0 || tile->source.height <= 0) return (tr_rect){0, 0, size.x, size.y};
+    tr_vec2 scale = tr_v2(size.x / tile->source.width, size.y / tile->source.height), fitted = size;
+    if (set->keep_aspect) {
+        scale.x = scale.y = tr_min(scale.x, scale.y);
+        fitted = tr_v2(tile->source.width * scale.x, tile->source.height * scale.y);
+    }
+    return (tr_rect){set->offset.x * scale.x + (size.x - fitted.x) / 2,
+                     set->offset.y * scale.y + (size.y - fitted.y) / 2, fitted.x, fitted.y};
+}
+
+/// The picture of `tile` in a layer, from the top left of its cell. A large one stands on the cell's bottom left
+/// corner.
+static inline tr_rect tr_tile_picture_in_cell(const tr_tiled_map *map, const tr_tiled_tile *tile) {
+    tr_vec2 cell = tr_v2((float)map->tile_width, (float)map->tile_height);
+    tr_vec2 size = tile->tileset->fit_to_grid ? cell : tr_v2(tile->source.width, tile->source.height);
+    tr_rect picture = tr_tile_picture(tile, size);
+    picture.y += cell.y - size.y;
+    return picture;
+}
+
+#endif

@@ -1,0 +1,95 @@
+// The tile layer component: its cells and its rules.
+#include "spatial/tile_layer.h"
+
+TR_COMPONENT(tr_tile_layer, .needs = TR_TYPES(tr_transform), .on_render = tr_tile_layer_draw);
+
+// ---- As a grid ----
+
+bool tr_grid_of(const tr_world *w, tr_obj o, tr_grid *grid) {
+    const tr_tile_layer *layer = tr_get(w, o, tr_tile_layer);
+    if (!layer) return false;
+    tr_vec3 origin = tr_world_position(w, o);
+    *grid = (tr_grid){
+        .owner = o,
+        .origin = {origin.x, origin.y},
+        .cell = {layer->cell_size.x, layer->cell_size.y},
+        .columns = layer->columns,
+        .rows = layer->rows,
+        .cells = tr_list_items(w, &layer->cells),
+        .cell_count = layer->cells.count,
+        .rules = tr_list_items(w, &layer->rules),
+        .rule_count = layer->rules.count,
+        .layers = layer->layers,
+    };
+    return grid->columns > 0 && grid->rows > 0 && grid->cell.x > 0 && grid->cell.y > 0 &&
+           tr_bounds_sound(tr_bounds_at(grid->origin, grid->cell));
+}
+
+tr_cell_range tr_grid_range(const tr_grid *grid, tr_bounds area) {
+    return (tr_cell_range){
+        .first_column = (int)tr_within((area.left - grid->origin.x) / grid->cell.x, 0, grid->columns),
+        .end_column = (int)tr_within((area.right - grid->origin.x) / grid->cell.x + 1, 0, grid->columns),
+        .first_row = (int)tr_within((area.bottom - grid->origin.y) / grid->cell.y, 0, grid->rows),
+        .end_row = (int)tr_within((area.top - grid->origin.y) / grid->cell.y + 1, 0, grid->rows),
+    };
+}
+
+// ---- Rules ----
+
+// The index of the first rule whose id is not below `id`.
+static size_t place_of_rule(const tr_tile_rule *rules, size_t count, uint32_t id) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (rules[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const tr_tile_rule *tr_grid_rule(const tr_grid *grid, uint32_t cell) {
+    uint32_t id = cell & TR_TILE_ID_MASK;
+    size_t place = id ? place_of_rule(grid->rules, grid->rule_count, id) : grid->rule_count;
+    return place < grid->rule_count && grid->rules[place].id == id ? &grid->rules[place] : NULL;
+}
+
+void tr_tile_set_rule(tr_world *w, tr_obj layer, tr_tile_rule rule) {
+    tr_tile_layer *self = tr_mut(w, layer, tr_tile_layer);
+    if (!self) return;
+    rule.id &= TR_TILE_ID_MASK;
+    const tr_tile_rule *rules = tr_list_items(w, &self->rules);
+    size_t place = place_of_rule(rules, self->rules.count, rule.id);
+    if (place < self->rules.count && rules[place].id == rule.id)
+        *tr_list_mut(w, &self->rules, place) = rule;
+    else
+        tr_list_insert(w, &self->rules, tr_tile_rule, place, rule);
+}
+
+// ---- Cells ----
+
+uint32_t tr_tile_get(const tr_world *w, tr_obj layer, int column, int row) {
+    tr_grid grid;
+    return tr_grid_of(w, layer, &grid) ? tr_grid_cell(&grid, column, row) : 0;
+}
+
+bool tr_tile_set(tr_world *w, tr_obj layer, int column, int row, uint32_t cell) {
+    tr_tile_layer *self = tr_mut(w, layer, tr_tile_layer);
+    if (!self || column < 0 || column >= self->columns || row < 0 || row >= self->rows) return false;
+    size_t index = (size_t)row * (size_t)self->columns + (size_t)column;
+    if (index >= self->cells.count)
+        tr_list_resize(w, &self->cells, uint32_t, (size_t)self->columns *(size_t)self->rows);
+    *tr_list_mut(w, &self->cells, index) = cell;
+    return true;
+}
+
+bool tr_tile_locate(const tr_world *w, tr_obj layer, tr_vec2 point, int *column, int *row) {
+    tr_grid grid;
+    if (!tr_grid_of(w, layer, &grid)) return false;
+    tr_cell_range range = tr_grid_range(&grid, (tr_bounds){point.x, point.y, point.x, point.y});
+    if (range.first_column == range.end_column || range.first_row == range.end_row) return false;
+    *column = range.first_column;
+    *row = range.first_row;
+    return true;
+}

@@ -1,0 +1,45 @@
+// A tile layer as a plain grid, for those that read many of its cells.
+#ifndef TROUPE_SPATIAL_TILE_LAYER_H
+#define TROUPE_SPATIAL_TILE_LAYER_H
+
+#include "spatial/bounds.h"
+
+#include <troupe/tilemap.h>
+
+/// It points into the world, and lasts until the layer changes.
+typedef struct tr_grid {
+    tr_obj owner;
+    tr_point origin, cell; // its lower left corner, and the size of a cell
+    int columns, rows;
+    const uint32_t *cells;
+    size_t cell_count; // a scene file may give fewer than columns x rows
+    const tr_tile_rule *rules;
+    size_t rule_count;
+    uint32_t layers;
+} tr_grid;
+
+/// The object's tile layer, placed in the world. False if it has none, or one with no sound place or size.
+bool tr_grid_of(const tr_world *w, tr_obj o, tr_grid *grid);
+
+/// Zero outside the grid.
+static inline uint32_t tr_grid_cell(const tr_grid *grid, int column, int row) {
+    if (column < 0 || column >= grid->columns || row < 0 || row >= grid->rows) return 0;
+    size_t index = (size_t)row * (size_t)grid->columns + (size_t)column;
+    return index < grid->cell_count ? grid->cells[index] : 0;
+}
+
+/// The rule for the tile in a cell, or NULL.
+const tr_tile_rule *tr_grid_rule(const tr_grid *grid, uint32_t cell);
+
+/// Each end is one past the last.
+typedef struct tr_cell_range {
+    int first_column, end_column, first_row, end_row;
+} tr_cell_range;
+
+/// The cells of the grid in which any of `area` lies.
+tr_cell_range tr_grid_range(const tr_grid *grid, tr_bounds area);
+
+/// The component's on_render.
+void tr_tile_layer_draw(const tr_world *w, tr_obj o, const tr_tile_layer *self, tr_frame *frame);
+
+#endif
