@@ -1,0 +1,199 @@
+// PNG files, paths and the cache.
+#include "support/log.h"
+#include "support/test.h"
+
+#include <troupe/assets.h>
+#include <troupe/world.h>
+
+#include <png.h>
+#include <pthread.h>
+
+// Writes a PNG with libpng itself. Every row is `row`; a palette is black, red and blue, with red half transparent.
+static const char *write_png(uint32_t width, uint32_t height, int type, int depth, int interlace, const uint8_t *row) {
+    const char *path = test_scratch_path("made.png");
+    FILE *file = fopen(path, "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_IHDR(png, info, width, height, depth, type, interlace, 0, 0);
+    if (type == PNG_COLOR_TYPE_PALETTE) {
+        png_set_PLTE(png, info, (png_color[]){{0, 0, 0}, {255, 0, 0}, {0, 0, 255}}, 3);
+        png_set_tRNS(png, info, (uint8_t[]){255, 128}, 2, NULL);
+    }
+    png_write_info(png, info);
+    for (uint32_t i = height * (uint32_t)png_set_interlace_handling(png); i > 0; i--) png_write_row(png, row);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    fclose(file);
+    return path;
+}
+
+static const char *save_two_pixels(const char *name) {
+    uint8_t pixels[] = {255, 0, 255, 255, 1, 2, 3, 4};
+    assert_true(tr_image_save(test_scratch_path(name), &(tr_image){.width = 2, .height = 1, .pixels = pixels}, NULL));
+    return test_scratch_path(name);
+}
+
+static void every_colour_type_becomes_rgba(void **state) {
+    static const struct {
+        int type, depth;
+        uint8_t row[16], expected[8];
+    } cases[] = {
+        {PNG_COLOR_TYPE_GRAY, 1, {0x80}, {255, 255, 255, 255, 0, 0, 0, 255}},
+        {PNG_COLOR_TYPE_GRAY, 4, {0x3c}, {0x33, 0x33, 0x33, 255, 0xcc, 0xcc, 0xcc, 255}},
+        {PNG_COLOR_TYPE_GRAY, 16, {9, 9, 200, 200}, {9, 9, 9, 255, 200, 200, 200, 255}},
+        {PNG_COLOR_TYPE_GRAY_ALPHA, 8, {10, 20, 30, 40}, {10, 10, 10, 20, 30, 30, 30, 40}},
+        {PNG_COLOR_TYPE_PALETTE, 2, {0x60}, {255, 0, 0, 128, 0, 0, 255, 255}},
+        {PNG_COLOR_TYPE_PALETTE, 8, {2, 1}, {0, 0, 255, 255, 255, 0, 0, 128}},
+        {PNG_COLOR_TYPE_RGB, 8, {1, 2, 3, 4, 5, 6}, {1, 2, 3, 255, 4, 5, 6, 255}},
+        {PNG_COLOR_TYPE_RGBA, 8, {1, 2, 3, 4, 5, 6, 7, 8}, {1, 2, 3, 4, 5, 6, 7, 8}},
+        {PNG_COLOR_TYPE_RGBA, 16, {1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8}, {1, 2, 3, 4, 5, 6, 7, 8}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        for (int interlace = PNG_INTERLACE_NONE; interlace <= PNG_INTERLACE_ADAM7; interlace++) {
+            tr_image image;
+            assert_true(
+                tr_image_load(write_png(2, 5, cases[i].type, cases[i].depth, interlace, cases[i].row), &image, NULL));
+            assert_int_equal(image.width, 2);
+            assert_int_equal(image.height, 5);
+            for (int y = 0; y < 5; y++) assert_memory_equal(image.pixels + y * 8, cases[i].expected, 8);
+            tr_image_free(&image);
+        }
+    }
+}
+
+static void a_saved_image_loads_the_same(void **state) {
+    test_random random = {1};
+    uint8_t pixels[37 * 11 * 4];
+    for (size_t i = 0; i < sizeof pixels; i++) pixels[i] = (uint8_t)test_random_bits(&random);
+    const char *path = test_scratch_path("图.png");
+    tr_image image = {.width = 37, .height = 11, .pixels = pixels};
+    assert_true(tr_image_save(path, &image, NULL));
+    tr_error error;
+    assert_false(tr_image_save(test_format("%s/under a file.png", path), &image, &error));
+    assert_false(tr_image_save(path, &(tr_image){0}, &error));
+    assert_true(tr_image_load(path, &image, NULL));
+    assert_memory_equal(image.pixels, pixels, sizeof pixels);
+    tr_image_free(&image);
+}
+
+static void what_is_no_usable_png_is_refused_by_name(void **state) {
+    static const uint8_t row[TR_IMAGE_MAX_SIDE / 8 + 1];
+    tr_image image;
+    tr_error error;
+    assert_false(tr_image_load(write_png(TR_IMAGE_MAX_SIDE + 1, 1, PNG_COLOR_TYPE_GRAY, 1, 0, row), &image, &error));
+    assert_contains(error.message, "16385 x 1 pixels; the limit is 16384");
+    assert_false(tr_image_load(write_png(TR_IMAGE_MAX_SIDE, 4097, PNG_COLOR_TYPE_GRAY, 1, 0, row), &image, &error));
+    assert_contains(error.message, "67108864 in all");
+    assert_false(tr_image_load(test_write_text("photo.png", "\xff\xd8\xff\xe0"), &image, &error));
+    assert_contains(error.message, "JPEG");
+    assert_false(tr_image_load(test_write_text("empty.png", ""), &image, &error));
+    assert_contains(error.message, "not a PNG");
+    assert_contains(error.file, "empty.png");
+}
+
+static void a_png_that_is_cut_short_or_damaged_is_an_error(void **state) {
+    enum { SIGNATURE = 8, END_CHUNK = 12 };
+    size_t size;
+    const uint8_t *whole = test_read_bytes(save_two_pixels("whole.png"), &size);
+    uint8_t damaged[256];
+    tr_image image;
+    tr_error error;
+    for (size_t at = SIGNATURE; at < size - END_CHUNK; at++) {
+        assert_false(tr_image_load(test_write_bytes("cut.png", whole, at), &image, &error));
+        assert_contains(error.message, "ends early");
+        memcpy(damaged, whole, size);
+        damaged[at] ^= 0x55;
+        assert_false(tr_image_load(test_write_bytes("damaged.png", damaged, size), &image, &error));
+        assert_contains(error.message, "a broken PNG image");
+    }
+}
+
+static void paths_are_the_same_however_they_are_spelled(void **state) {
+    tr_assets *assets = tr_assets_create(test_scratch_path("game"));
+    const char *spellings[] = {"art/a.png", "./art//a.png", "art\\a.png", "levels/../art/a.png"};
+    for (size_t i = 0; i < 4; i++) {
+        assert_string_equal(tr_name_text(tr_texture_at(spellings[i]).path), "art/a.png");
+        assert_string_equal(tr_name_text(tr_assets_path(assets, spellings[i])), "art/a.png");
+    }
+    assert_string_equal(tr_name_text(tr_assets_path(assets, test_scratch_path("game/art/a.png"))), "art/a.png");
+    assert_string_equal(tr_name_text(tr_assets_path(assets, test_scratch_path("other/a.png"))), "../other/a.png");
+    assert_int_equal(tr_texture_at("").path.hash, 0);
+    assert_null(tr_assets_image(assets, tr_texture_at(NULL)));
+    tr_assets_destroy(assets);
+}
+
+static void an_image_is_loaded_once_and_shared_by_worlds(void **state) {
+    const char *path = save_two_pixels("outside.png");
+    tr_assets *assets = tr_assets_create(test_scratch_path("game"));
+    tr_world *a = tr_world_create(NULL), *b = tr_world_create(NULL);
+    assert_null(tr_world_assets(a));
+    tr_world_set_assets(a, assets);
+    tr_world_set_assets(b, assets);
+    const tr_image *image = tr_assets_image(tr_world_assets(a), tr_texture_at("../outside.png"));
+    assert_false(image->placeholder);
+    remove(path);
+    assert_ptr_equal(tr_assets_image(tr_world_assets(b), tr_texture_at("..\\outside.png")), image);
+    assert_aborts("has a cache already", tr_world_set_assets(a, assets));
+    tr_world_destroy(a);
+    tr_world_destroy(b);
+    tr_assets_destroy(assets);
+}
+
+static void a_colour_key_makes_another_image(void **state) {
+    save_two_pixels("keyed.png");
+    tr_assets *assets = tr_assets_create(test_scratch_path("."));
+    const tr_image *plain = tr_assets_image(assets, tr_texture_at("keyed.png"));
+    const tr_image *keyed = tr_assets_image(assets, tr_texture_at("keyed.png?transparent=ff00ff"));
+    assert_memory_equal(plain->pixels, ((uint8_t[]){255, 0, 255, 255, 1, 2, 3, 4}), 8);
+    assert_memory_equal(keyed->pixels, ((uint8_t[]){0, 0, 0, 0, 1, 2, 3, 4}), 8);
+    assert_int_not_equal(plain->serial, keyed->serial);
+    tr_assets_destroy(assets);
+}
+
+typedef struct request {
+    tr_assets *assets;
+    const tr_image *found, *missing, *broken;
+} request;
+
+static void *ask(void *data) {
+    request *r = data;
+    for (int i = 0; i < 50; i++) {
+        r->found = tr_assets_image(r->assets, tr_texture_at("found.png"));
+        r->missing = tr_assets_image(r->assets, tr_texture_at("missing%s.png"));
+        r->broken = tr_assets_image(r->assets, tr_texture_at("broken.png"));
+    }
+    return NULL;
+}
+
+static void a_bad_image_logs_once_and_gives_a_chequer_on_any_thread(void **state) {
+    save_two_pixels("found.png");
+    test_write_text("broken.png", "not one");
+    tr_assets *assets = tr_assets_create(test_scratch_path("."));
+    request requests[4];
+    pthread_t threads[4];
+    test_log_capture();
+    for (int i = 0; i < 4; i++) {
+        requests[i].assets = assets;
+        pthread_create(&threads[i], NULL, ask, &requests[i]);
+    }
+    for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+    test_log_release();
+    assert_int_equal(test_log_count("missing%s.png"), 1);
+    assert_int_equal(test_log_count("broken.png: not a PNG image; drawing a placeholder"), 1);
+    for (int i = 0; i < 4; i++) {
+        assert_ptr_equal(requests[i].found, requests[0].found);
+        assert_true(!requests[i].found->placeholder && requests[i].missing->placeholder &&
+                    requests[i].broken->placeholder);
+    }
+    const tr_image *chequer = requests[0].missing;
+    for (int y = 0; y < chequer->height; y++)
+        for (int x = 0; x < chequer->width; x++)
+            assert_int_equal(chequer->pixels[(y * chequer->width + x) * 4] == 255, (x / 4 + y / 4) % 2 == 0);
+    tr_assets_destroy(assets);
+}
+
+TEST_MAIN(TEST(every_colour_type_becomes_rgba), TEST(a_saved_image_loads_the_same),
+          TEST(what_is_no_usable_png_is_refused_by_name), TEST(a_png_that_is_cut_short_or_damaged_is_an_error),
+          TEST(paths_are_the_same_however_they_are_spelled), TEST(an_image_is_loaded_once_and_shared_by_worlds),
+          TEST(a_colour_key_makes_another_image), TEST(a_bad_image_logs_once_and_gives_a_chequer_on_any_thread))
