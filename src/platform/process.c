@@ -1,0 +1,55 @@
+// Other programs and libraries, on POSIX.
+#include "platform/process.h"
+
+#include "base/text.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+struct tr_process {
+    pid_t id;
+};
+
+tr_process *tr_process_start(const char *const *argv, tr_error *error) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    pid_t id;
+    int failure = posix_spawnp(&id, argv[0], &actions, NULL, (char *const *)argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure) {
+        tr_error_set(error, NULL, 0, 0, "cannot start %s: %s", argv[0], strerror(failure));
+        return NULL;
+    }
+    tr_process *process = tr_alloc(sizeof *process);
+    process->id = id;
+    return process;
+}
+
+bool tr_process_finish(tr_process *process) {
+    int status = 0;
+    pid_t ended;
+    while ((ended = waitpid(process->id, &status, 0)) < 0 && errno == EINTR) continue;
+    tr_free(process);
+    return ended > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+size_t tr_processor_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (size_t)count : 1;
+}
+
+bool tr_library_load(const char *path, tr_error *error) {
+    if (dlopen(path, RTLD_NOW | RTLD_LOCAL)) return true;
+    const char *cause = dlerror();
+    if (tr_text_starts_with(cause, path) && tr_text_starts_with(cause + strlen(path), ": ")) cause += strlen(path) + 2;
+    return tr_error_set(error, path, 0, 0, "%s", cause);
+}
