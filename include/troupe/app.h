@@ -24,6 +24,7 @@ typedef struct tr_app_options {
     const char *input; ///< An input script to play.
     uint64_t steps;    ///< Ends the game after this many steps. Otherwise a headless game ends with its script.
     bool headless;     ///< No window, no devices, and no waiting.
+    bool fit_view;     ///< Shows all of a world that has no camera, where a game would see what is at the origin.
 
     /// In place of the system's clock. A headless app that is given one keeps to its time and runs the frame and render
     /// hooks as one with a window would, though nothing is shown.
@@ -58,6 +59,7 @@ TR_API const tr_config *tr_app_config(const tr_app *app);
 /// What an app has done so far.
 typedef struct tr_app_report {
     uint64_t last_step; ///< The step that it will end with, or zero if only the game or the player can end it.
+    bool endless;       ///< Nothing can end it: it has no last step, no window and no `between_ticks`.
     uint64_t frames;    ///< The frames drawn.
     double tick_mean_ms, tick_p99_ms; ///< The time in tr_tick. The percentile is within 1%.
     const tr_error *failure;          ///< Why the app had to stop (a lost GPU), or NULL. The app owns it.

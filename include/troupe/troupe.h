@@ -9,9 +9,11 @@
 #include <troupe/assets.h>
 #include <troupe/body.h>
 #include <troupe/camera.h>
+#include <troupe/code.h>
 #include <troupe/config.h>
 #include <troupe/draw.h>
 #include <troupe/game.h>
+#include <troupe/spelling.h>
 #include <troupe/sprite.h>
 #include <troupe/texture.h>
 #include <troupe/tiled.h>

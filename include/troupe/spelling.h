@@ -1,0 +1,14 @@
+// The suggestions that troupe's own errors make, for tools and games to make too.
+#ifndef TROUPE_SPELLING_H
+#define TROUPE_SPELLING_H
+
+#include <troupe/detail/compiler.h>
+
+TR_BEGIN_C_
+
+/// Which of `count` words `typed` was most likely meant to be, or NULL if none is near. Any thread may call it.
+TR_API const char *tr_nearest_word(const char *typed, const char *const *words, size_t count);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,105 @@
+// Starting and ending an app.
+#include "app/app.h"
+
+#include "platform/clock.h"
+
+static uint64_t system_now(void *context) {
+    (void)context;
+    return tr_clock_now();
+}
+
+static void system_sleep(void *context, uint64_t nanoseconds) {
+    (void)context;
+    tr_clock_sleep(nanoseconds);
+}
+
+static bool choose_game(tr_app *app, const tr_game *game, tr_error *error) {
+    if (game) app->game = *game;
+    return game || tr_registered_game(&app->game, error);
+}
+
+static bool read_script(tr_app *app, const tr_app_options *options, tr_error *error) {
+    if (options->input && !tr_script_load(&app->script, options->input, app->config->bindings, error)) return false;
+    app->has_last_step = options->steps > 0 || (options->input && options->headless);
+    if (app->has_last_step) app->last_step = options->steps > 0 ? options->steps : tr_script_last_step(&app->script);
+    return true;
+}
+
+static bool start_game(tr_app *app, const char *scene, tr_error *error) {
+    app->assets = tr_assets_create(app->config->folder);
+    if (app->game.state_size > 0) app->state = tr_alloc_zero(app->game.state_size);
+    app->started = true;
+    app->turn = TR_TURN_GAME;
+    if (app->game.on_start) app->game.on_start(app);
+    app->turn = TR_TURN_HOST;
+    return tr_app_load_first(app, scene, error);
+}
+
+tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr_error *error) {
+    TR_ASSERT(config, "tr_app_create: there is no configuration; tr_config_load(NULL, NULL) gives the defaults");
+    static const tr_app_options defaults;
+    if (!options) options = &defaults;
+
+    tr_app *app = tr_alloc_zero(sizeof *app);
+    app->config = config;
+    app->input.bindings = config->bindings;
+    app->clock = options->clock ? *options->clock : (tr_clock){.now = system_now, .sleep = system_sleep};
+    app->paced = options->clock || !options->headless;
+    app->time_scale = 1;
+    app->fit_view = options->fit_view;
+
+    // The window comes last, so that a bad file does not flash one.
+    if (choose_game(app, options->game, error) && read_script(app, options, error) &&
+        start_game(app, options->scene, error) && (options->headless || tr_app_open_window(app, error)))
+        return app;
+    tr_app_destroy(app);
+    return NULL;
+}
+
+void tr_app_destroy(tr_app *app) {
+    if (!app) return;
+    TR_ASSERT(app->turn == TR_TURN_HOST, "tr_app_destroy: the app is running this code; call tr_app_quit instead");
+    tr_app_drop_retired(app);
+    tr_level_free(app, &app->level);
+    app->turn = TR_TURN_WORLD;
+    if (app->started && app->game.on_quit) app->game.on_quit(app);
+
+    tr_renderer_destroy(app->renderer);
+    tr_window_destroy(app->window);
+    tr_draw_list_free(&app->list);
+    tr_assets_destroy(app->assets);
+    tr_live_input_free(&app->input);
+    tr_script_free(&app->script);
+    tr_array_free(&app->retired);
+    tr_free(app->state);
+    tr_free(app);
+}
+
+const tr_config *tr_app_config(const tr_app *app) {
+    return app->config;
+}
+
+tr_app_report tr_app_report_of(const tr_app *app) {
+    return (tr_app_report){
+        .last_step = app->last_step,
+        .endless = !app->has_last_step && !app->window && !app->game.between_ticks,
+        .frames = app->frames,
+        .tick_mean_ms = tr_timings_mean(&app->tick_times),
+        .tick_p99_ms = tr_timings_percentile(&app->tick_times, 99),
+        .failure = app->failed ? &app->failure : NULL,
+    };
+}
+
+int tr_run(const char *game, const tr_app_options *options) {
+    tr_error error;
+    tr_config *config = tr_config_load(game, &error);
+    if (config && game) tr_set_log_level(config->log_level);
+    tr_app *app = config ? tr_app_create(config, options, &error) : NULL;
+    while (app && tr_app_update(app)) continue;
+
+    bool ok = app && !app->failed;
+    if (!ok) tr_error_print(app ? &app->failure : &error);
+    tr_app_destroy(app);
+    tr_config_free(config);
+    return ok ? 0 : 1;
+}

@@ -1,0 +1,231 @@
+// Building a game's module in the cache, and loading it.
+//
+// Each game and way of compiling it has a folder there. For each source it holds NAME.o, the compiler's NAME.d, and
+// NAME.stamp, which exists only while the object is whole. The module is named for all the stamps.
+#include <troupe/code.h>
+
+#include "app/code_sources.h"
+#include "app/code_stamp.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "platform/process.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const game_flags[] = {
+    "-std=c17", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden", "-Wall", "-Werror=implicit-function-declaration",
+};
+
+typedef TR_ARRAY(const char *) arguments;
+
+typedef struct unit {
+    const char *source, *object, *rule, *stamp_file;
+    uint64_t stamp;
+    tr_process *compiler;
+    uint64_t start_time;
+} unit;
+
+typedef struct build {
+    const tr_config *config;
+    const tr_build_options *options;
+    arguments command; // what compiling and linking start with
+    const char *folder;
+    TR_ARRAY(unit) units;
+    TR_ARRAY(unit *) stale;
+    tr_map contents;
+    tr_paths texts; // all that the members point to
+} build;
+
+static char *keep(build *b, char *text) {
+    tr_array_push(&b->texts, text);
+    return text;
+}
+
+// ---- Commands ----
+
+static void add_arguments(arguments *command, const char *const *more, size_t count) {
+    memcpy((void *)tr_array_add(command, count), (const void *)more, count * sizeof *more);
+}
+
+#define ADD(command, ...) \
+    add_arguments(command, (const char *const[]){__VA_ARGS__}, TR_COUNT(((const char *const[]){__VA_ARGS__})))
+
+// Every path in a command is absolute, so that no file's name can pass for an option.
+static void make_command(build *b) {
+    const tr_build_options *options = b->options;
+    ADD(&b->command, options->compiler ? options->compiler : "cc");
+    add_arguments(&b->command, game_flags, TR_COUNT(game_flags));
+    for (const char *flag = options->flags ? options->flags : ""; *(flag += strspn(flag, " "));) {
+        size_t length = strcspn(flag, " ");
+        tr_array_push(&b->command, keep(b, tr_text_copy_bytes(flag, length)));
+        flag += length;
+    }
+    if (options->include_folder) tr_array_push(&b->command, "-I");
+    if (options->include_folder) tr_array_push(&b->command, keep(b, tr_path_absolute(options->include_folder)));
+    ADD(&b->command, "-iquote", b->config->folder);
+}
+
+// Runs the common command with `more` after it, and frees `more`.
+static tr_process *start(const build *b, arguments *more, tr_error *error) {
+    arguments command = {0};
+    add_arguments(&command, b->command.at, b->command.count);
+    add_arguments(&command, more->at, more->count);
+    tr_array_push(&command, NULL);
+    tr_process *process = tr_process_start(command.at, error);
+    if (!process && error) tr_error_set(error, NULL, 0, 0, "the game's code needs a C compiler: %s", error->message);
+    tr_array_free(&command);
+    tr_array_free(more);
+    return process;
+}
+
+// ---- Compiling ----
+
+static uint64_t read_stamp(const unit *u) {
+    uint64_t stamp = 0;
+    size_t size;
+    void *bytes = tr_file_read(u->stamp_file, sizeof stamp, &size, NULL);
+    if (bytes && size == sizeof stamp) memcpy(&stamp, bytes, size);
+    tr_free(bytes);
+    return stamp;
+}
+
+static void plan(build *b, const tr_paths *sources) {
+    tr_array_resize(&b->units, sources->count);
+    for (size_t i = 0; i < sources->count; i++) {
+        unit *u = &b->units.at[i];
+        uint64_t name = tr_name_hash(sources->at[i]).hash;
+        u->source = sources->at[i];
+        u->object = keep(b, tr_text_format("%s/%016" PRIx64 ".o", b->folder, name));
+        u->rule = keep(b, tr_text_format("%s/%016" PRIx64 ".d", b->folder, name));
+        u->stamp_file = keep(b, tr_text_format("%s/%016" PRIx64 ".stamp", b->folder, name));
+        u->stamp = read_stamp(u);
+        if (u->stamp == 0 || u->stamp != tr_stamp_of(u->rule, 0, &b->contents) || !tr_file_exists(u->object))
+            tr_array_push(&b->stale, u);
+    }
+}
+
+static bool start_compiling(build *b, size_t index, tr_error *error) {
+    unit *u = b->stale.at[index];
+    if (b->options->on_compile) b->options->on_compile(b->options->context, u->source, index + 1, b->stale.count);
+    remove(u->stamp_file);
+    arguments more = {0};
+    ADD(&more, "-MMD", "-MT", "object", "-MF", u->rule, "-c", u->source, "-o", u->object);
+    u->start_time = tr_file_time_now();
+    return (u->compiler = start(b, &more, error)) != NULL;
+}
+
+static bool finish_compiling(build *b, unit *u, tr_error *error) {
+    if (!tr_process_finish(u->compiler)) return tr_error_set(error, u->source, 0, 0, "this file did not compile");
+    // A file that was saved while the compiler ran leaves no stamp, so the next run compiles it again.
+    u->stamp = tr_stamp_of(u->rule, u->start_time, &b->contents);
+    return u->stamp == 0 || tr_file_write(u->stamp_file, &u->stamp, sizeof u->stamp, error);
+}
+
+// Keeps a compiler on each processor. After a failure it starts no more, and waits for those that run.
+static bool compile(build *b, tr_error *error) {
+    size_t started = 0, finished = 0, width = tr_processor_count();
+    bool ok = true;
+    while (finished < started || (ok && started < b->stale.count)) {
+        if (ok && started < b->stale.count && started - finished < width)
+            started += ok = start_compiling(b, started, error);
+        else
+            ok = finish_compiling(b, b->stale.at[finished++], ok ? error : NULL) && ok;
+    }
+    return ok;
+}
+
+// ---- Linking ----
+
+static const char *module_path(build *b) {
+    tr_hasher hasher;
+    tr_hasher_begin(&hasher);
+    for (size_t i = 0; i < b->units.count; i++) tr_hasher_add64(&hasher, b->units.at[i].stamp);
+    return keep(b, tr_text_format("%s/game-%016" PRIx64 ".so", b->folder, tr_hasher_end(&hasher)));
+}
+
+// A game that is running keeps the module that it loaded, though the name is gone.
+static void remove_modules(const build *b) {
+    tr_paths files = {0};
+    tr_folder_list(b->folder, &files, NULL);
+    for (size_t i = 0; i < files.count; i++) {
+        if (tr_text_ends_with(files.at[i], ".so")) remove(files.at[i]);
+    }
+    tr_paths_free(&files);
+}
+
+static bool link_module(build *b, const char *module, tr_error *error) {
+    remove_modules(b);
+    const char *unfinished = keep(b, tr_text_format("%s/unfinished.so", b->folder));
+    arguments more = {0};
+    for (size_t i = 0; i < b->units.count; i++) tr_array_push(&more, b->units.at[i].object);
+    ADD(&more, "-shared", "-o", unfinished, "-lm");
+    tr_process *linker = start(b, &more, error);
+    if (!linker) return false;
+    return (tr_process_finish(linker) && rename(unfinished, module) == 0) ||
+           tr_error_set(error, b->config->folder, 0, 0, "the game's code did not link");
+}
+
+static bool build_and_load(build *b, const tr_paths *sources, tr_error *error) {
+    plan(b, sources);
+    if (!compile(b, error)) return false;
+    const char *module = module_path(b);
+    if ((b->stale.count > 0 || !tr_file_exists(module)) && !link_module(b, module, error)) return false;
+    tr_error cause;
+    return tr_library_load(module, &cause) ||
+           tr_error_set(error, b->config->folder, 0, 0, "the game's code did not load: %s", cause.message);
+}
+
+// ---- The cache ----
+
+// Named for the command, which holds the game's folder, and for the compiler's age. The engine's headers are among each
+// object's sources. NULL if the user has no cache folder.
+static const char *cache_folder(build *b) {
+    const char *cache = b->options->cache_folder;
+    const char *root = keep(b, cache ? tr_path_absolute(cache) : tr_folder_for_caches());
+    if (!root) return NULL;
+    tr_hasher hasher;
+    tr_hasher_begin(&hasher);
+    for (size_t i = 0; i < b->command.count; i++)
+        tr_hasher_add(&hasher, b->command.at[i], strlen(b->command.at[i]) + 1);
+    tr_hasher_add64(&hasher, tr_file_change_time(b->command.at[0]));
+    return keep(b, tr_text_format("%s%s/games/%016" PRIx64, root, cache ? "" : "/troupe", tr_hasher_end(&hasher)));
+}
+
+static bool build_somewhere(build *b, const tr_paths *sources, tr_error *error) {
+    b->folder = cache_folder(b);
+    int lock = b->folder ? tr_folder_lock(b->folder) : -1;
+    if (lock < 0) {
+        tr_log(TR_LOG_WARN, "there is no cache folder to write in, so every run builds the game anew");
+        if (!(b->folder = keep(b, tr_folder_make_temporary(error)))) return false;
+    }
+    bool ok = build_and_load(b, sources, error);
+    if (lock < 0)
+        tr_folder_remove(b->folder);
+    else
+        tr_folder_unlock(lock);
+    return ok;
+}
+
+tr_code_result tr_code_load(const tr_config *config, const tr_build_options *options, tr_error *error) {
+    const char *first = config->code[0];
+    if (first && !config->code[1] && tr_text_ends_with(first, ".so"))
+        return tr_library_load(first, error) ? TR_CODE_LOADED : TR_CODE_FAILED;
+
+    static const tr_build_options defaults;
+    build b = {.config = config, .options = options ? options : &defaults};
+    tr_paths sources = {0};
+    tr_code_result result = tr_find_sources(config, &sources, error) ? TR_CODE_NONE : TR_CODE_FAILED;
+    if (result == TR_CODE_NONE && sources.count > 0) {
+        make_command(&b);
+        result = build_somewhere(&b, &sources, error) ? TR_CODE_LOADED : TR_CODE_FAILED;
+    }
+    tr_paths_free(&sources);
+    tr_paths_free(&b.texts);
+    tr_map_free(&b.contents);
+    tr_array_free(&b.stale);
+    tr_array_free(&b.units);
+    tr_array_free(&b.command);
+    return result;
+}

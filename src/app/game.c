@@ -1,0 +1,86 @@
+// The registered game, and the small calls that its callbacks make.
+#include "app/app.h"
+
+#include <math.h>
+
+#define MAX_TIME_SCALE 64.0
+
+// Written while programs and modules load, which the system does one at a time.
+static struct {
+    tr_game game;
+    const char *source, *second_source;
+} registered;
+
+void tr_register_game(const tr_game *game, const char *source) {
+    if (registered.source) {
+        registered.second_source = source;
+    } else {
+        registered.game = *game;
+        registered.source = source;
+    }
+}
+
+bool tr_registered_game(tr_game *game, tr_error *error) {
+    *game = registered.game;
+    return !registered.second_source ||
+           tr_error_set(error, registered.second_source, 0, 0, "a game has one TR_GAME, and there is another in %s",
+                        registered.source);
+}
+
+void *tr_app_state(const tr_app *app) {
+    return app->state;
+}
+
+tr_world *tr_app_world(const tr_app *app) {
+    return app->level.world;
+}
+
+uint64_t tr_app_steps(const tr_app *app) {
+    return app->steps;
+}
+
+float tr_app_axis(const tr_app *app, const char *action) {
+    return tr_live_input_find(&app->input, 0, action)->value;
+}
+
+bool tr_app_held(const tr_app *app, const char *action) {
+    return tr_app_axis(app, action) != 0;
+}
+
+bool tr_app_pressed(const tr_app *app, const char *action) {
+    return tr_live_input_find(&app->input, 0, action)->pressed;
+}
+
+bool tr_app_released(const tr_app *app, const char *action) {
+    return tr_live_input_find(&app->input, 0, action)->released;
+}
+
+void tr_app_skip_tick(tr_app *app) {
+    TR_ASSERT(app->turn == TR_TURN_GAME, "tr_app_skip_tick: call it from between_ticks; elsewhere, pause");
+    app->skip_tick = true;
+}
+
+void tr_app_set_paused(tr_app *app, bool paused) {
+    app->paused = paused;
+    if (!paused) app->tick_once = false;
+}
+
+bool tr_app_paused(const tr_app *app) {
+    return app->paused;
+}
+
+void tr_app_single_step(tr_app *app) {
+    app->paused = app->tick_once = true;
+}
+
+void tr_app_set_time_scale(tr_app *app, double scale) {
+    app->time_scale = fmin(fmax(scale, 1 / MAX_TIME_SCALE), MAX_TIME_SCALE);
+}
+
+double tr_app_time_scale(const tr_app *app) {
+    return app->time_scale;
+}
+
+void tr_app_quit(tr_app *app) {
+    app->quit = true;
+}

@@ -1,0 +1,106 @@
+// Queues of changes to actions, dealt out to steps so that none is lost and none is seen twice.
+#include "app/live_input.h"
+
+#include "base/hash.h"
+
+void tr_live_input_free(tr_live_input *input) {
+    for (size_t i = 0; i < input->actions.count; i++) tr_array_free(&input->actions.at[i].changes);
+    tr_array_free(&input->actions);
+    tr_array_free(&input->commands);
+    tr_map_free(&input->index);
+}
+
+static uint64_t key_of(int player, tr_name action) {
+    return action.hash ^ tr_mix64((uint64_t)player);
+}
+
+const tr_live_action *tr_live_input_find(const tr_live_input *input, int player, const char *action) {
+    static const tr_live_action at_rest;
+    uint64_t place;
+    return tr_map_get(&input->index, key_of(player, tr_name_hash(action)), &place) ? &input->actions.at[place]
+                                                                                   : &at_rest;
+}
+
+// ---- Changes ----
+
+void tr_live_input_action(tr_live_input *input, int player, tr_name action, float value) {
+    uint64_t place = input->actions.count;
+    if (!tr_map_get(&input->index, key_of(player, action), &place)) {
+        if (value == 0) return;
+        tr_map_set(&input->index, key_of(player, action), place);
+        tr_array_push(&input->actions, (tr_live_action){.name = action, .player = player});
+    }
+    tr_array_push(&input->actions.at[place].changes, value);
+}
+
+void tr_live_input_control(void *context, tr_control control, float value) {
+    tr_live_input *input = context;
+    float before = input->controls[control];
+    for (size_t i = 0; i < input->bindings->actions.count; i++) {
+        const tr_bound_action *action = &input->bindings->actions.at[i];
+        if (!tr_bound_to(action, control)) continue;
+        // A stick that trembles in its dead zone must not undo what a script holds.
+        input->controls[control] = before;
+        float was = tr_bound_value(action, input->controls);
+        input->controls[control] = value;
+        float is = tr_bound_value(action, input->controls);
+        if (is != was) tr_live_input_action(input, 0, action->name, is);
+    }
+}
+
+static void aim(tr_live_input *input, tr_live_aim *aims, int player, tr_vec2 value) {
+    aims[player] = (tr_live_aim){true, value};
+    if (player >= input->aiming_players) input->aiming_players = player + 1;
+}
+
+void tr_live_input_pointer(tr_live_input *input, int player, tr_vec2 pointer) {
+    aim(input, input->pointers, player, pointer);
+}
+
+void tr_live_input_view_angles(tr_live_input *input, int player, tr_vec2 angles) {
+    aim(input, input->view_angles, player, angles);
+}
+
+// ---- Steps ----
+
+static void take_changes(tr_live_action *action) {
+    action->pressed = action->released = false;
+    for (; action->taken < action->changes.count; action->taken++) {
+        float next = action->changes.at[action->taken];
+        bool press = action->value == 0 && next != 0, release = action->value != 0 && next == 0;
+        if ((press && action->pressed) || (release && action->released)) return;
+        if (press) action->press = next;
+        action->pressed |= press;
+        action->released |= release;
+        action->value = next;
+    }
+    action->taken = action->changes.count = 0;
+}
+
+void tr_live_input_step(tr_live_input *input) {
+    for (size_t i = 0; i < input->actions.count; i++) take_changes(&input->actions.at[i]);
+}
+
+// The world finds edges by comparing values, and after a rewind it may hold what the player has long let go. So a press
+// is spelled out from rest.
+static void apply_action(const tr_live_action *action, tr_world *w) {
+    const char *name = tr_name_text(action->name);
+    if (action->pressed) {
+        tr_input_set(w, action->player, name, 0);
+        tr_input_set(w, action->player, name, action->press);
+    }
+    tr_input_set(w, action->player, name, action->value);
+}
+
+void tr_live_input_apply(tr_live_input *input, tr_world *w) {
+    for (size_t i = 0; i < input->actions.count; i++) apply_action(&input->actions.at[i], w);
+    for (int player = 0; player < input->aiming_players; player++) {
+        if (input->pointers[player].given) tr_input_set_pointer(w, player, input->pointers[player].value);
+        if (input->view_angles[player].given) tr_input_set_view_angles(w, player, input->view_angles[player].value);
+    }
+    for (size_t i = 0; i < input->commands.count; i++) {
+        const tr_live_command *command = &input->commands.at[i];
+        tr_input_send_value(w, command->player, command->type, command->value);
+    }
+    input->commands.count = 0;
+}

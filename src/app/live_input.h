@@ -1,0 +1,63 @@
+// Input as it is now, outside any world. Devices and scripts change it at any time, each step takes its share of the
+// changes, and a step that ticks hands them to the world.
+#ifndef TROUPE_APP_LIVE_INPUT_H
+#define TROUPE_APP_LIVE_INPUT_H
+
+#include "app/bindings.h"
+#include "base/map.h"
+
+#include <troupe/input.h>
+
+/// One action of one player.
+typedef struct tr_live_action {
+    tr_name name;
+    int player;
+    float value;            ///< As of this step.
+    bool pressed, released; ///< In this step.
+    float press;            // the value that this step's press had
+    TR_ARRAY(float) changes;
+    size_t taken; // how many of the changes earlier steps took
+} tr_live_action;
+
+/// A player's pointer or view angles.
+typedef struct tr_live_aim {
+    bool given;
+    tr_vec2 value;
+} tr_live_aim;
+
+typedef struct tr_live_command {
+    int player;
+    const tr_type *type;
+    const void *value; ///< Must last until a tick has taken it.
+} tr_live_command;
+
+/// All zero but for `bindings` is the start.
+typedef struct tr_live_input {
+    const tr_bindings *bindings;
+    float controls[TR_CONTROL_COUNT];
+    TR_ARRAY(tr_live_action) actions;
+    tr_map index; // from a player and a name to a place in `actions`
+    tr_live_aim pointers[TR_MAX_PLAYERS], view_angles[TR_MAX_PLAYERS];
+    int aiming_players; // those from here on have given neither
+    TR_ARRAY(tr_live_command) commands;
+} tr_live_input;
+
+void tr_live_input_free(tr_live_input *input);
+
+/// Changes the first player's actions that are bound to a control. `input` is a tr_live_input.
+void tr_live_input_control(void *input, tr_control control, float value);
+
+void tr_live_input_action(tr_live_input *input, int player, tr_name action, float value);
+void tr_live_input_pointer(tr_live_input *input, int player, tr_vec2 pointer);
+void tr_live_input_view_angles(tr_live_input *input, int player, tr_vec2 angles);
+
+/// Starts a step. It takes at most one press and one release of each action, and leaves the rest to later steps.
+void tr_live_input_step(tr_live_input *input);
+
+/// An action as of this step, or one at rest if it never changed. Valid until the next change.
+const tr_live_action *tr_live_input_find(const tr_live_input *input, int player, const char *action);
+
+/// Gives the world this step's input and the waiting commands, whatever it held before: it may be fresh, or rewound.
+void tr_live_input_apply(tr_live_input *input, tr_world *w);
+
+#endif

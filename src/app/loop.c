@@ -1,0 +1,86 @@
+// The main loop: steps of a fixed length, with frames drawn between them.
+#include "app/app.h"
+
+// Once a frame's steps have taken this long, the rest are given up. Ticks that cannot keep up then slow the game down,
+// where catching up would put each frame further behind.
+#define STEP_BUDGET (TR_SECOND / 20)
+
+// How often the loop turns while nobody can see the window.
+#define UNSEEN_RATE 20.0
+
+static uint64_t now(const tr_app *app) {
+    return app->clock.now(app->clock.context);
+}
+
+static bool running(const tr_app *app) {
+    return !app->quit && !(app->has_last_step && app->steps >= app->last_step);
+}
+
+static void let_game_act(tr_app *app) {
+    tr_world *w = app->level.world;
+    uint64_t tick = tr_tick_count(w);
+    app->turn = TR_TURN_GAME;
+    app->game.between_ticks(app, w);
+    app->turn = TR_TURN_HOST;
+    app->moving = w == app->level.world && tr_tick_count(w) != tick;
+    tr_app_drop_retired(app);
+}
+
+static void tick(tr_app *app) {
+    tr_live_input_apply(&app->input, app->level.world);
+    app->tick_once = false;
+    app->turn = TR_TURN_WORLD;
+    uint64_t start = now(app);
+    tr_tick(app->level.world);
+    tr_timings_add(&app->tick_times, now(app) - start);
+    app->turn = TR_TURN_HOST;
+    app->moving = true;
+}
+
+static void step(tr_app *app) {
+    tr_script_play(&app->script, ++app->steps, &app->input);
+    tr_live_input_step(&app->input);
+    app->skip_tick = app->moving = false;
+    if (app->game.between_ticks) let_game_act(app);
+    if (!app->quit && !app->skip_tick && (!app->paused || app->tick_once)) tick(app);
+}
+
+static void run_due_steps(tr_app *app) {
+    uint64_t start = now(app);
+    // A paused game hears its keys at the full rate, however slow its time is.
+    double rate = app->config->tick_rate * (app->paused ? 1 : app->time_scale);
+    uint64_t due = tr_pacer_advance(&app->pacer, start - app->frame_start, rate);
+    app->loaded = false;
+    for (; due > 0 && running(app) && now(app) - start < STEP_BUDGET; due--) step(app);
+    // A new level does not start by catching up on the time that it took to load.
+    app->frame_start = app->loaded ? now(app) : start;
+}
+
+// Zero for none.
+static double frame_cap(const tr_app *app, bool seen) {
+    if (!seen) return UNSEEN_RATE;
+    if (app->config->frame_cap > 0) return app->config->frame_cap;
+    // Some drivers accept vsync and then never wait. This is too high to be felt on those that do.
+    return app->window && app->config->vsync ? 2 * tr_window_state_of(app->window).refresh_rate : 0;
+}
+
+static void run_frame(tr_app *app) {
+    // Events are taken after the wait and just before the steps, so that a press reaches the very next tick.
+    if (app->window) tr_app_poll(app);
+    run_due_steps(app);
+    bool seen = tr_app_draw(app, (float)app->pacer.frame_time, app->moving ? (float)app->pacer.alpha : 1);
+
+    double cap = frame_cap(app, seen);
+    uint64_t wait = cap > 0 ? tr_pacer_wait(&app->pacer, now(app), cap) : 0;
+    if (wait > 0 && running(app)) app->clock.sleep(app->clock.context, wait);
+}
+
+bool tr_app_update(tr_app *app) {
+    TR_ASSERT(app->turn == TR_TURN_HOST, "tr_app_update: the app is running this code; call it from your own loop");
+    if (!running(app)) return false;
+    if (app->paced)
+        run_frame(app);
+    else
+        step(app);
+    return running(app);
+}

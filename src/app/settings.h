@@ -1,0 +1,14 @@
+// What the sections of troupe.json are read with.
+#ifndef TROUPE_APP_SETTINGS_H
+#define TROUPE_APP_SETTINGS_H
+
+#include <troupe/json.h>
+
+/// Checks that `section` is an object, or optional and missing, and warns of each key in it that is not listed.
+#define TR_SETTINGS_KEYS(section, error, ...) tr_settings_keys(section, (const char *const[]){__VA_ARGS__, NULL}, error)
+bool tr_settings_keys(tr_json section, const char *const *keys, tr_error *error);
+
+/// Reads a number from `min` to `max`, if the section has that key.
+bool tr_settings_number(tr_json section, const char *key, double min, double max, double *out, tr_error *error);
+
+#endif
