@@ -115,6 +115,7 @@ if(cli_sources)
     string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
     string(JOIN " " game_flags ${CMAKE_C_FLAGS_${config}} ${TROUPE_SANITIZER_FLAGS})
     target_compile_definitions(troupe_cli PRIVATE
+        TR_VERSION_TEXT="${PROJECT_VERSION}"
         TR_GAME_CC="${CMAKE_C_COMPILER}"
         TR_GAME_CFLAGS="${game_flags}"
         TR_SOURCE_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include")

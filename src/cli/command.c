@@ -1,0 +1,108 @@
+// Reading a subcommand's arguments, and printing its help.
+#include "cli/command.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+TR_PRINTF_(2, 3) static int refuse(const command *command, const char *format, ...) {
+    const char *space = command ? " " : "", *name = command ? command->name : "";
+    fprintf(stderr, "troupe%s%s: ", space, name);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\nSee troupe%s%s --help.\n", space, name);
+    return STATUS_WRONG_CALL;
+}
+
+int refuse_word(const command *command, const char *kind, const char *typed, const char *const *words, size_t count) {
+    const char *nearest = tr_nearest_word(typed, words, count);
+    if (nearest) return refuse(command, "unknown %s \"%s\"; did you mean \"%s\"?", kind, typed, nearest);
+    return refuse(command, "unknown %s \"%s\"", kind, typed);
+}
+
+static void print_option(const char *name, const char *value, const char *help) {
+    int width = printf("  %s %s", name, value ? value : "");
+    printf("%*s%s\n", 21 - width, "", help);
+}
+
+static int print_help(const command *command) {
+    printf("Usage: troupe %s %s [OPTION...]\n\n%s\n\nOptions:\n", command->name, command->operand, command->details);
+    for (size_t i = 0; i < command->option_count; i++)
+        print_option(command->options[i].name, command->options[i].value, command->options[i].help);
+    print_option("--help", NULL, "Print this text");
+    return STATUS_FINE;
+}
+
+static int read_number(const command *command, const option *option, given *out) {
+    const char *text = out->text;
+    errno = 0;
+    out->number = strtoull(text, NULL, 10);
+    bool digits = *text && text[strspn(text, "0123456789")] == 0;
+    if (digits && errno == 0 && out->number >= option->min && out->number <= option->max) return STATUS_FINE;
+    return refuse(command, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option->name,
+                  option->min, option->max, text);
+}
+
+static int read_choice(const command *command, const option *option, given *out) {
+    for (out->number = 0; option->choices[out->number]; out->number++) {
+        if (strcmp(option->choices[out->number], out->text) == 0) return STATUS_FINE;
+    }
+    return refuse_word(command, option->value, out->text, option->choices, (size_t)out->number);
+}
+
+static int refuse_option(const command *command, const char *argument, size_t length) {
+    const char *names[MAX_OPTIONS + 1] = {"--help"};
+    for (size_t i = 0; i < command->option_count; i++) names[i + 1] = command->options[i].name;
+    char typed[128];
+    snprintf(typed, sizeof typed, "%.*s", (int)length, argument);
+    return refuse_word(command, "option", typed, names, command->option_count + 1);
+}
+
+// Reads `--name`, `--name=value` or `--name value` at `*next`, in arguments that end with NULL, and moves past it.
+static int read_option(const command *command, char ***next, call *call) {
+    const char *argument = *(*next)++;
+    size_t length = strcspn(argument, "=");
+    const option *option = command->options, *end = option + command->option_count;
+    while (option < end && (strlen(option->name) != length || strncmp(option->name, argument, length) != 0)) option++;
+    if (option == end) return refuse_option(command, argument, length);
+
+    given *out = &call->options[option - command->options];
+    out->text = argument[length] ? argument + length + 1 : NULL;
+    if (!option->value) {
+        if (out->text) return refuse(command, "%s takes no value", option->name);
+        out->text = "";
+        return STATUS_FINE;
+    }
+    // `--save --json` is a forgotten value, not a file called --json.
+    if (!out->text && **next && strncmp(**next, "--", 2) != 0) out->text = *(*next)++;
+    if (!out->text || !*out->text) return refuse(command, "%s needs a value: %s", option->name, option->value);
+    if (option->choices) return read_choice(command, option, out);
+    return option->max ? read_number(command, option, out) : STATUS_FINE;
+}
+
+int command_main(const command *command, char **arguments) {
+    call call = {0};
+    bool options_ended = false;
+    while (*arguments) {
+        const char *argument = *arguments;
+        if (options_ended || argument[0] != '-') {
+            if (call.operand)
+                return refuse(command, "one %s is enough; \"%s\" is a second", command->operand, argument);
+            call.operand = *arguments++;
+        } else if (strcmp(argument, "--") == 0) {
+            options_ended = true;
+            arguments++;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            return print_help(command);
+        } else if (read_option(command, &arguments, &call) != STATUS_FINE) {
+            return STATUS_WRONG_CALL;
+        }
+    }
+    if (!call.operand || !*call.operand) return refuse(command, "say which %s", command->operand);
+    return command->run(&call);
+}

@@ -1,0 +1,45 @@
+// Subcommands: each is a table of options and a function, and the rest follows from that.
+#ifndef TROUPE_CLI_COMMAND_H
+#define TROUPE_CLI_COMMAND_H
+
+#include <troupe/troupe.h>
+
+enum { STATUS_FINE, STATUS_BAD_DATA, STATUS_WRONG_CALL };
+enum { MAX_OPTIONS = 32 };
+
+typedef struct option {
+    const char *name;  ///< With its dashes.
+    const char *value; ///< What the help calls its value, or NULL if it takes none.
+    const char *help;
+    uint64_t min, max;          ///< If `max` is not zero, the value is a whole number in this range.
+    const char *const *choices; ///< If not NULL, the value is one of these, which end with NULL.
+} option;
+
+/// What was given for an option. If it was given twice, the later one.
+typedef struct given {
+    const char *text; ///< NULL if it was not given.
+    uint64_t number;  ///< The number, or which of the choices.
+} given;
+
+typedef struct call {
+    const char *operand;
+    given options[MAX_OPTIONS]; ///< In the order of the command's table.
+} call;
+
+typedef struct command {
+    const char *name, *operand, *summary, *details;
+    const option *options;
+    size_t option_count;
+    int (*run)(const call *call); ///< Gives the exit status.
+} command;
+
+extern const command run_command;
+
+/// Reads the arguments after the command's name, up to a NULL, and runs it, or prints its help. Gives the exit status.
+int command_main(const command *command, char **arguments);
+
+/// Prints that `typed` is no `kind`, with the nearest of `words` and where help is, and gives STATUS_WRONG_CALL.
+/// `command` may be NULL.
+int refuse_word(const command *command, const char *kind, const char *typed, const char *const *words, size_t count);
+
+#endif

@@ -1,0 +1,46 @@
+// The troupe command: chooses a subcommand.
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const command *const commands[] = {&run_command};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_usage(FILE *to) {
+    fputs("Usage: troupe COMMAND [ARGUMENT...]\n\nCommands:\n", to);
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        int width = fprintf(to, "  %s %s", commands[i]->name, commands[i]->operand);
+        fprintf(to, "%*s%s\n", 21 - width, "", commands[i]->summary);
+    }
+    fputs("\nOptions:\n"
+          "  --help             Print this text; after a command, print its own\n"
+          "  --version          Print the version\n"
+          "\nExit status: 0 fine, 1 bad data or a failed check, 2 a wrong call.\n",
+          to);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_WRONG_CALL;
+    }
+    bool help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
+    if (help && argc == 2) {
+        print_usage(stdout);
+        return STATUS_FINE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("troupe " TR_VERSION_TEXT);
+        return STATUS_FINE;
+    }
+
+    const char *name = argv[help ? 2 : 1];
+    const char *words[COMMAND_COUNT + 2] = {"--help", "--version"};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(name, commands[i]->name) == 0)
+            return command_main(commands[i], help ? (char *[]){"--help", NULL} : argv + 2);
+        words[i + 2] = commands[i]->name;
+    }
+    return refuse_word(NULL, name[0] == '-' ? "option" : "command", name, words, COMMAND_COUNT + 2);
+}

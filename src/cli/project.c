@@ -1,0 +1,87 @@
+// Opening games and files, and choosing how to build a game's code.
+#include "cli/project.h"
+
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *last_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// Cuts an absolute path to its folder. Gives false at the root.
+static bool go_up(char *path) {
+    char *slash = strrchr(path, '/');
+    if (!slash || !path[1]) return false;
+    slash[slash == path] = 0;
+    return true;
+}
+
+static bool holds(const char *folder, const char *name) {
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
+}
+
+static bool open_file(project *project, const char *file, tr_error *error) {
+    if (!realpath(file, project->folder)) return tr_error_set(error, file, 0, 0, "cannot open it: %s", strerror(errno));
+    go_up(project->folder);
+    char above[PATH_MAX];
+    memcpy(above, project->folder, sizeof above);
+    while (!holds(above, "troupe.json") && go_up(above)) continue;
+    if (holds(above, "troupe.json")) memcpy(project->folder, above, sizeof above);
+
+    project->file = file;
+    project->config = tr_config_load(NULL, error);
+    project->config->folder = project->folder;
+    project->config->name = last_name(file);
+    return true;
+}
+
+bool project_open(project *project, const char *operand, tr_error *error) {
+    memset(project, 0, sizeof *project);
+    struct stat found;
+    if (stat(operand, &found) != 0) return tr_error_set(error, operand, 0, 0, "cannot open it: %s", strerror(errno));
+    if (!S_ISDIR(found.st_mode) && strcmp(last_name(operand), "troupe.json") != 0)
+        return open_file(project, operand, error);
+    return (project->config = tr_config_load(operand, error)) != NULL;
+}
+
+void project_close(project *project) {
+    tr_config_free(project->config);
+}
+
+static const char *find_compiler(void) {
+    const char *chosen = getenv("TROUPE_CC");
+    if (chosen && *chosen) return chosen;
+    return access(TR_GAME_CC, X_OK) == 0 ? TR_GAME_CC : "cc";
+}
+
+// An installed troupe has its headers in ../include, wherever it has been moved to.
+static const char *find_headers(char installed[PATH_MAX]) {
+    char prefix[PATH_MAX];
+    bool found = realpath("/proc/self/exe", prefix) && go_up(prefix) && go_up(prefix) &&
+                 snprintf(installed, PATH_MAX, "%s/include", prefix) < PATH_MAX && holds(installed, "troupe/troupe.h");
+    return found ? installed : TR_SOURCE_INCLUDE_DIR;
+}
+
+// Whole lines, since the compiler may print between them.
+static void announce(void *context, const char *source, size_t number, size_t count) {
+    (void)context;
+    tr_log(on_terminal() ? TR_LOG_INFO : TR_LOG_DEBUG, "compiling %s (%zu of %zu)", last_name(source), number, count);
+}
+
+tr_code_result project_load_code(const project *project, tr_error *error) {
+    char headers[PATH_MAX];
+    tr_build_options options = {
+        .compiler = find_compiler(),
+        .flags = TR_GAME_CFLAGS,
+        .include_folder = find_headers(headers),
+        .on_compile = announce,
+    };
+    return tr_code_load(project->config, &options, error);
+}
