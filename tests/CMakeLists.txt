@@ -11,6 +11,8 @@ set(core_folders support base reflect world sim scene core)
 set(module_folder "${CMAKE_CURRENT_BINARY_DIR}/modules")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_compile_definitions(${TROUPE_POSIX_DEFINITION})
+# cmocka hands every test a state that few want.
+add_compile_options(-Wno-unused-parameter)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")

@@ -3,7 +3,6 @@
 #include "support/test.h"
 
 static void a_written_file_reads_back_from_a_new_folder(void **state) {
-    (void)state;
     assert_string_equal(test_read_text(test_write_text("a b/关卡/one.txt", "text\n")), "text\n");
     size_t size;
     assert_memory_equal(test_read_bytes(test_write_bytes("bytes", "a\0b", 3), &size), "a\0b", 3);
@@ -11,7 +10,6 @@ static void a_written_file_reads_back_from_a_new_folder(void **state) {
 }
 
 static void a_run_gives_both_outputs_and_the_status(void **state) {
-    (void)state;
     test_process result = test_run((const char *[]){"sh", "-c", "echo \"$0\"; echo err >&2; exit 3", "$x *", NULL});
     assert_int_equal(result.status, 3);
     assert_string_equal(result.out, "$x *\n");
@@ -19,14 +17,12 @@ static void a_run_gives_both_outputs_and_the_status(void **state) {
 }
 
 static void an_abort_is_caught_and_changes_nothing_here(void **state) {
-    (void)state;
     static int changed;
     assert_aborts("the cause", changed = 1, fputs("see the cause\n", stderr), abort());
     assert_int_equal(changed, 0);
 }
 
 static void seeded_numbers_are_fixed_and_reach_both_ends_of_a_range(void **state) {
-    (void)state;
     test_random random = {0};
     assert_true(test_random_bits(&random) == 0xe220a8397b1dcdafu);
     bool seen[3] = {false};
@@ -40,7 +36,6 @@ static void seeded_numbers_are_fixed_and_reach_both_ends_of_a_range(void **state
 }
 
 static void captured_messages_are_counted_once_each_until_the_next_capture(void **state) {
-    (void)state;
     test_log_capture();
     tr_log(TR_LOG_WARN, "one two two");
     tr_log(TR_LOG_ERROR, "two");
