@@ -1,0 +1,82 @@
+// The registry of types, and what it keeps on each beyond the public tr_type.
+#ifndef TROUPE_REFLECT_RECORD_H
+#define TROUPE_REFLECT_RECORD_H
+
+#include "base/array.h"
+
+#include <troupe/detail/component.h>
+
+typedef struct tr_record tr_record;
+
+typedef enum tr_step_kind {
+    TR_STEP_BYTES,
+    TR_STEP_TEXT,
+    TR_STEP_OBJ,
+    TR_STEP_LIST, // strings too, as lists of char
+    TR_STEP_OPAQUE,
+} tr_step_kind;
+
+// A type's steps are its fields flattened, with neighbouring numbers joined and the padding left out. Hashing, copying,
+// comparing and cloning all walk them.
+typedef struct tr_step {
+    tr_step_kind kind;
+    size_t offset, size;
+    const tr_record *item; // of a list; NULL for a string
+} tr_step;
+
+struct tr_record {
+    tr_type type;
+    uint32_t id;     // from 1 and dense, but it follows link order: never let it decide anything
+    uint64_t key;    // a hash of the name: the canonical order of types
+    uint64_t layout; // a hash of the fields and defaults
+
+    TR_ARRAY(tr_field) fields;
+    TR_ARRAY(const char *) count_names; // one for each field, while it is being described
+    TR_ARRAY(tr_member) members;
+    TR_ARRAY(const tr_type *) needs;
+    TR_ARRAY(tr_step) steps;
+    unsigned char *defaults;
+    bool dense; // every byte counts
+    bool has_lists, has_objs, has_opaque;
+
+    bool pooled;    // kept in a pool of its own, not in its object's row
+    unsigned hooks; // a bit for each tr_hook_
+    const char *(*call)(tr_hook_ hook, tr_world *w, tr_obj o, void *self, void *argument);
+    size_t (*sweep)(tr_hook_ hook, tr_world *w, const tr_sweep_ *rows);
+};
+
+static inline const tr_record *tr_record_of(const tr_type *type) {
+    return (const tr_record *)type;
+}
+
+#define TR_HOOK_BIT(hook) (1u << (hook))
+
+// ---- registry.c ----
+
+// Runs the entries that libraries have enlisted since the last call. Returns a number that grows whenever any ran.
+uint32_t tr_registry_settle(void);
+
+// The lock under which entries run. A thread may take it again while it holds it.
+void tr_registry_lock(void);
+void tr_registry_unlock(void);
+
+// Into canonical order.
+void tr_sort_records(const tr_record **sorted, size_t count);
+
+// ---- describe.c ----
+
+// A new record for a declaration, with no id yet.
+tr_record *tr_record_describe(const tr_declaration_ *declaration);
+void tr_record_free(tr_record *record);
+
+// ---- members.c ----
+
+// Fills in an enum's members from the text between its braces.
+void tr_parse_members(tr_record *record, const char *text);
+
+// ---- components.c ----
+
+// Fails an assertion if the components that are declared do not fit together.
+void tr_check_components(void);
+
+#endif
