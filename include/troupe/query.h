@@ -25,7 +25,7 @@ typedef struct tr_query_options {
 typedef struct tr_query {
     tr_query_options options_;
     const tr_world *world_;
-    uint32_t stage_, table_, chunk_, row_, last_chunk_, last_rows_, pending_, pending_limit_;
+    uint32_t stage_, table_, chunk_, row_, last_chunk_, last_rows_, pending_, pending_limit_, match_;
 } tr_query;
 
 /// What tr_each_object is made of. tr_query_next is false at the end.

@@ -83,19 +83,20 @@ typedef struct tr_instances_ {
     tr_obj obj;
     const tr_type *type;
     tr_world *writable; // NULL for reading
-    uintptr_t at;       // zero before the first
-    bool done;
+    const void *shown;  // where the last instance was: here for a presentation type, else in `place`
+    uint32_t place;
+    bool started, done;
 } tr_instances_;
 
 TR_API void *tr_next_instance_(tr_instances_ *instances);
 
 static inline tr_instances_ tr_instances_get_(const tr_world *w, tr_obj o, const tr_type *type) {
-    const tr_instances_ instances = {w, o, type, NULL, 0, false};
+    const tr_instances_ instances = {w, o, type, NULL, NULL, 0, false, false};
     return instances;
 }
 
 static inline tr_instances_ tr_instances_mut_(tr_world *w, tr_obj o, const tr_type *type) {
-    const tr_instances_ instances = {w, o, type, w, 0, false};
+    const tr_instances_ instances = {w, o, type, w, NULL, 0, false, false};
     return instances;
 }
 

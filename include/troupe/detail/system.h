@@ -44,7 +44,6 @@ typedef struct tr_system_options_ {
 
 typedef struct tr_system tr_system_;
 
-// Returns NULL for a system that another library has already defined, which the two calls after it ignore.
 TR_API tr_system_ *tr_define_system_(const char *name, void (*run)(const tr_batch_ *batch), bool chunks);
 TR_API void tr_define_term_(tr_system_ *system, tr_access_ access, const tr_type *type);
 TR_API void tr_define_option_(tr_system_ *system, const tr_system_options_ *option);

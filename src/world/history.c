@@ -1,0 +1,59 @@
+// Keeping the end of each tick, and rewinding to it.
+#include "world/parts.h"
+#include "world/transforms.h"
+
+#include <troupe/history.h>
+
+enum { TICKS_BETWEEN_TRIMS = 256 };
+
+static void mark_root(tr_world *w) {
+    tr_block_write(&w->store, TR_ROOT_BLOCK, w->state, sizeof *w->state);
+}
+
+void tr_commit_tick(tr_world *w) {
+    if (w->journal.limit) {
+        tr_modules_save(w);
+        mark_root(w);
+        tr_rows_guard(w, false);
+        tr_journal_commit(&w->journal, &w->store);
+        tr_rows_guard(w, true);
+    }
+    tr_shapes_collect(w, w->state->tick - w->journal.count);
+    if (w->epoch % TICKS_BETWEEN_TRIMS == 0) tr_store_trim(&w->store);
+}
+
+int tr_rewind_reach(const tr_world *w) {
+    return w->journal.started ? (int)w->journal.count : -1;
+}
+
+// A rewind is drawn as smoothly as a tick, from where things are now.
+static void keep_poses(void *context, uint32_t block) {
+    tr_world *w = context;
+    const tr_transform *transforms = (const void *)tr_column(w, block, w->transform);
+    if (!transforms) return;
+    const tr_chunk_head *chunk = tr_chunk_at(w, block);
+    for (uint32_t row = 0; row < chunk->count; row++) tr_pose_keep(w, tr_chunk_objs(chunk)[row], &transforms[row]);
+}
+
+void tr_after_time_travel(tr_world *w) {
+    tr_world_refresh(w);
+    tr_watch_refresh(w);
+    tr_rows_guard(w, true);
+    w->edits++;
+    tr_modules_restore(w);
+    tr_shown_detach(w, false);
+    tr_shown_supply(w);
+}
+
+bool tr_rewind(tr_world *w, int ticks) {
+    const bool possible = ticks >= 0 && ticks <= tr_rewind_reach(w);
+    if (!possible && w->hook_depth == 0) return false; // before the sync point, which could reorder rows
+    tr_settle(w, "tr_rewind");
+    w->epoch++;
+    if (w->drawn) tr_journal_preview(&w->journal, &w->store, (size_t)ticks, keep_poses, w);
+    mark_root(w);
+    tr_rows_guard(w, false);
+    tr_journal_undo(&w->journal, &w->store, (size_t)ticks);
+    tr_after_time_travel(w);
+    return true;
+}

@@ -1,0 +1,48 @@
+// The journal: what it takes to undo the last ticks, at a cost that follows what they changed.
+//
+// Every block has a shadow that holds it as of the last tick. When a tick ends, what the marked lines were goes from
+// the shadow to that tick's entry, and the shadow catches up. Where most of a page changed, the entry takes the whole
+// shadow page instead, so that even a world in which everything moves costs one copy.
+#ifndef TROUPE_WORLD_JOURNAL_H
+#define TROUPE_WORLD_JOURNAL_H
+
+#include "world/store.h"
+
+typedef struct tr_change {
+    uint32_t block, page;
+    uint64_t lines;       // a bit for each line that is in the entry's `lines`
+    unsigned char *whole; // or else the page as it was
+} tr_change;
+
+typedef struct tr_line {
+    unsigned char bytes[TR_LINE];
+} tr_line;
+
+// How to undo one tick.
+typedef struct tr_journal_entry {
+    TR_ARRAY(tr_change) changes;
+    TR_ARRAY(tr_line) lines;
+    TR_ARRAY(uint32_t) born, buried;
+} tr_journal_entry;
+
+typedef struct tr_journal {
+    size_t limit; // of ticks that can be undone; zero keeps no history at all
+    bool started; // a tick has ended, so there are shadows
+    TR_ARRAY(tr_journal_entry) ring;
+    size_t oldest, count;
+} tr_journal;
+
+// Ends a tick.
+void tr_journal_commit(tr_journal *journal, tr_store *store);
+
+// Undoes what was done since the last commit, and `ticks` commits, which the journal must have.
+void tr_journal_undo(tr_journal *journal, tr_store *store, size_t ticks);
+
+// Calls `visit` at least once on each live block that such an undo would change.
+void tr_journal_preview(const tr_journal *journal, const tr_store *store, size_t ticks,
+                        void (*visit)(void *context, uint32_t block), void *context);
+
+// Forgets all ticks and frees their memory. The store must be cleared next.
+void tr_journal_clear(tr_journal *journal, tr_store *store);
+
+#endif

@@ -1,0 +1,113 @@
+// Slots: giving out handles and taking them back, and an object's word wherever it is kept.
+#include "world/objects.h"
+
+static void grow_slots(tr_world *w, size_t count) {
+    tr_state *state = w->state;
+    const uint32_t block = tr_block_add(&w->store, count * sizeof(tr_slot_));
+    unsigned char *slots = tr_block_data(&w->store, block);
+    const size_t kept = w->store.directory.slot_limit * sizeof(tr_slot_);
+    memset(slots + kept, 0, w->store.infos.at[block].size - kept);
+    if (state->slot_block) {
+        memcpy(slots, w->store.directory.slots, kept);
+        tr_block_drop(&w->store, state->slot_block);
+    }
+    state->slot_block = block;
+    tr_world_refresh(w);
+}
+
+void tr_slots_init(tr_world *w) {
+    grow_slots(w, 1);
+    w->state->slot_count = 1;
+}
+
+tr_obj tr_slot_take(tr_world *w) {
+    tr_state *state = w->state;
+    state->object_count++;
+    if (state->free_slot) {
+        const tr_obj o = tr_handle(w, state->free_slot);
+        state->free_slot = tr_slot_at(w, o.index).place - TR_PLACE_FREE;
+        return o;
+    }
+    TR_ASSERT(state->slot_count <= TR_MAX_OBJECTS, "tr_spawn: a world holds at most %d objects", TR_MAX_OBJECTS);
+    if (state->slot_count == w->store.directory.slot_limit) grow_slots(w, 2 * (size_t)state->slot_count);
+    const tr_obj o = {state->slot_count++, 1};
+    tr_slot_write(w, o.index)->generation = o.generation;
+    return o;
+}
+
+static void leave_shape(tr_world *w, uint32_t word) {
+    tr_shape *shape = tr_word_shape(w, word);
+    if (shape->last_left < w->state->tick) shape->last_left = w->state->tick;
+}
+
+void tr_slot_end(tr_world *w, uint32_t index) {
+    leave_shape(w, tr_word_of(w, index));
+    tr_pending *pending = tr_pending_of(w, index);
+    const uint32_t row = pending ? pending->home : tr_slot_at(w, index).place;
+    if (pending) pending->word = 0;
+    if (row) tr_row_vacate(w, row);
+
+    // A slot that has used up its generations is never given out again.
+    tr_slot_ *slot = tr_slot_write(w, index);
+    slot->place = TR_PLACE_FREE;
+    if (++slot->generation) {
+        slot->place += w->state->free_slot;
+        w->state->free_slot = index;
+    }
+    w->state->object_count--;
+    w->edits++;
+}
+
+static tr_pending *add_pending(tr_world *w, tr_obj o, uint32_t word, uint32_t home) {
+    TR_ASSERT(w->pending.count < TR_PLACE_FREE - TR_PLACE_PENDING, "too many changes at once: call tr_sync in between");
+    tr_slot_write(w, o.index)->place = TR_PLACE_PENDING + (uint32_t)w->pending.count;
+    tr_pending *pending = tr_array_add(&w->pending, 1);
+    *pending = (tr_pending){.obj = o, .word = word, .home = home};
+    w->unsettled = true;
+    return pending;
+}
+
+tr_pending *tr_make_pending(tr_world *w, uint32_t index) {
+    tr_pending *pending = tr_pending_of(w, index);
+    if (pending) return pending;
+    const uint32_t home = tr_slot_at(w, index).place, word = tr_row_word(w, home);
+    tr_row_set_word(w, home, word | TR_WORD_MOVING);
+    return add_pending(w, tr_handle(w, index), word, home);
+}
+
+static void set_word(tr_world *w, uint32_t index, uint32_t word) {
+    tr_pending *pending = tr_pending_of(w, index);
+    if (pending)
+        pending->word = word;
+    else
+        tr_row_set_word(w, tr_slot_at(w, index).place, word);
+    w->edits++;
+}
+
+void tr_set_flags(tr_world *w, uint32_t index, uint32_t flags, bool on) {
+    const uint32_t word = tr_word_of(w, index), changed = on ? word | flags : word & ~flags;
+    if (changed != word) set_word(w, index, changed);
+}
+
+void tr_set_shape(tr_world *w, uint32_t index, const tr_shape *shape) {
+    const uint32_t word = tr_word_of(w, index);
+    leave_shape(w, word);
+    set_word(w, index, (word & TR_WORD_FLAGS & ~(uint32_t)TR_WORD_PARTIAL) | tr_word_for(shape));
+}
+
+tr_obj tr_spawn(tr_world *w, const char *name) {
+    tr_check_unlocked(w, "tr_spawn");
+    if (w->closing) return TR_NO_OBJ;
+    const tr_obj o = tr_slot_take(w);
+    add_pending(w, o, TR_EMPTY_SHAPE << TR_WORD_BITS, 0);
+    if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
+    return o;
+}
+
+bool tr_alive(const tr_world *w, tr_obj o) {
+    return tr_is_alive(w, o);
+}
+
+size_t tr_object_count(const tr_world *w) {
+    return w->state->object_count;
+}

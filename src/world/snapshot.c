@@ -1,0 +1,104 @@
+// Snapshots: a copy of the store's blocks, with the part of the catalogue that the ids in them refer to.
+#include "world/parts.h"
+
+#include <troupe/history.h>
+
+struct tr_snapshot {
+    TR_ARRAY(uint32_t) shapes; // for each: its id, its count, its parts
+    TR_ARRAY(uint32_t) tables; // for each, by id: whether it is a pool, its count, its type ids
+    TR_ARRAY(size_t) blocks;   // for each: its number, its size
+    unsigned char *bytes;      // of one block after the other
+};
+
+static void take_catalogue(tr_snapshot *snapshot, const tr_world *w) {
+    for (size_t id = 1; id < w->shapes.count; id++) {
+        const tr_shape *shape = w->shapes.at[id];
+        if (!shape) continue;
+        tr_array_push(&snapshot->shapes, shape->id);
+        tr_array_push(&snapshot->shapes, shape->count);
+        for (uint32_t i = 0; i < shape->count; i++) tr_array_push(&snapshot->shapes, shape->parts[i]);
+    }
+    for (size_t id = 1; id < w->tables.count; id++) {
+        const tr_table *table = w->tables.at[id];
+        tr_array_push(&snapshot->tables, table->pool);
+        tr_array_push(&snapshot->tables, (uint32_t)table->type_count);
+        for (size_t i = 0; i < table->type_count; i++) tr_array_push(&snapshot->tables, table->types[i]->id);
+    }
+}
+
+static void take_blocks(tr_snapshot *snapshot, const tr_store *store) {
+    size_t total = 0;
+    for (size_t block = 1; block < store->infos.count; block++) {
+        if (store->infos.at[block].status != TR_BLOCK_LIVE) continue;
+        tr_array_push(&snapshot->blocks, block);
+        tr_array_push(&snapshot->blocks, store->infos.at[block].size);
+        total += store->infos.at[block].size;
+    }
+    unsigned char *to = snapshot->bytes = tr_alloc(total);
+    for (size_t i = 0; i < snapshot->blocks.count; i += 2) {
+        memcpy(to, tr_block_data(store, (uint32_t)snapshot->blocks.at[i]), snapshot->blocks.at[i + 1]);
+        to += snapshot->blocks.at[i + 1];
+    }
+}
+
+tr_snapshot *tr_snapshot_take(tr_world *w) {
+    tr_settle(w, "tr_snapshot_take");
+    tr_modules_save(w);
+    tr_snapshot *snapshot = tr_alloc_zero(sizeof *snapshot);
+    take_catalogue(snapshot, w);
+    tr_rows_guard(w, false);
+    take_blocks(snapshot, &w->store);
+    tr_rows_guard(w, true);
+    return snapshot;
+}
+
+static void restore_blocks(tr_store *store, const tr_snapshot *snapshot) {
+    tr_store_clear(store);
+    const unsigned char *from = snapshot->bytes;
+    for (size_t i = 0; i < snapshot->blocks.count; i += 2) {
+        const uint32_t block = (uint32_t)snapshot->blocks.at[i];
+        const size_t size = snapshot->blocks.at[i + 1];
+        tr_block_add_as(store, block, size);
+        memcpy(tr_block_data(store, block), from, size);
+        from += size;
+    }
+}
+
+static void restore_catalogue(tr_world *w, const tr_snapshot *snapshot) {
+    tr_admit_types(w);
+    tr_shapes_clear(w);
+    for (size_t i = 0; i < snapshot->shapes.count; i += 2 + (size_t)snapshot->shapes.at[i + 1])
+        tr_shape_add_as(w, snapshot->shapes.at[i], snapshot->shapes.at + i + 2, snapshot->shapes.at[i + 1]);
+
+    tr_tables_clear(w);
+    TR_ARRAY(const tr_record *) types = {0};
+    for (size_t i = 0; i < snapshot->tables.count; i += 2 + types.count) {
+        tr_array_resize(&types, snapshot->tables.at[i + 1]);
+        for (size_t j = 0; j < types.count; j++) types.at[j] = w->types.at[snapshot->tables.at[i + 2 + j]];
+        tr_table_add(w, types.at, types.count, snapshot->tables.at[i]);
+    }
+    tr_array_free(&types);
+    tr_tables_bind(w);
+}
+
+void tr_snapshot_restore(tr_world *w, const tr_snapshot *snapshot) {
+    TR_ASSERT(snapshot, "tr_snapshot_restore: the snapshot is NULL: pass one from tr_snapshot_take");
+    tr_settle(w, "tr_snapshot_restore");
+    tr_shown_detach(w, true);
+    tr_apply_pending(w);
+    tr_journal_clear(&w->journal, &w->store);
+    restore_blocks(&w->store, snapshot);
+    tr_world_refresh(w);
+    restore_catalogue(w, snapshot);
+    w->epoch++;
+    tr_after_time_travel(w);
+}
+
+void tr_snapshot_free(tr_snapshot *snapshot) {
+    if (!snapshot) return;
+    tr_array_free(&snapshot->shapes);
+    tr_array_free(&snapshot->tables);
+    tr_array_free(&snapshot->blocks);
+    tr_free(snapshot->bytes);
+    tr_free(snapshot);
+}

@@ -1,0 +1,35 @@
+// What follows transforms: the cache of world matrices, and the poses that frames are interpolated from.
+#ifndef TROUPE_WORLD_TRANSFORMS_H
+#define TROUPE_WORLD_TRANSFORMS_H
+
+#include "world/state.h"
+
+// ---- matrices.c ----
+
+// The object's transform or parent has changed.
+void tr_matrices_stale(tr_world *w, uint32_t index);
+
+// Its transform was handed out writable, and so may change again at any time until tr_transforms_close.
+void tr_matrices_open(tr_world *w, uint32_t index);
+void tr_transforms_close(tr_world *w);
+
+// The transform to use for an object on the way down from a root, or NULL for none.
+typedef const tr_transform *tr_local(const tr_world *w, tr_obj o, void *context);
+
+// The product of the transforms from the object's root down to it, with no cache.
+tr_affine tr_matrix_with(const tr_world *w, uint32_t index, tr_local *local, void *context);
+
+// ---- poses.c ----
+
+// Call it before the transform is written. It keeps the first value of each tick, if the world is being drawn. Any
+// thread can, for objects of its own, once tr_poses_reserve has made room.
+void tr_pose_keep(tr_world *w, tr_obj o, const tr_transform *transform);
+void tr_poses_reserve(tr_world *w);
+
+// The object is not to be interpolated until the next tick.
+void tr_pose_jump(tr_world *w, tr_obj o);
+
+// The world matrix `alpha` of the way from the kept poses to the transforms now.
+tr_affine tr_matrix_between(const tr_world *w, tr_obj o, float alpha);
+
+#endif

@@ -1,0 +1,49 @@
+// Whole values of any type, by the steps of its record: copying, releasing, hashing and remapping them.
+#ifndef TROUPE_WORLD_VALUE_H
+#define TROUPE_WORLD_VALUE_H
+
+#include "base/hash.h"
+#include "world/heap.h"
+
+// A copy of `size` bytes that does without a call for the small sizes that most components have.
+static inline void tr_copy_small(void *to, const void *from, size_t size) {
+    unsigned char *out = to;
+    const unsigned char *in = from;
+    if (size >= 8 && size <= 16) {
+        memcpy(out, in, 8);
+        memcpy(out + size - 8, in + size - 8, 8);
+    } else if (size >= 4 && size < 8) {
+        memcpy(out, in, 4);
+        memcpy(out + size - 4, in + size - 4, 4);
+    } else {
+        memcpy(out, in, size);
+    }
+}
+
+// Gives a value that was copied byte by byte its own lists and strings.
+void tr_value_own(tr_world *w, const tr_record *type, void *value);
+
+// Copies a value with its lists and strings. NULL stands for the defaults.
+static inline void tr_value_copy(tr_world *w, const tr_record *type, void *to, const void *from) {
+    tr_copy_small(to, from ? from : type->defaults, type->type.size);
+    if (TR_UNLIKELY_(type->has_lists)) tr_value_own(w, type, to);
+}
+
+// Releases a component's lists at the next sync point, since it can be used until then.
+void tr_value_discard(tr_world *w, const tr_record *type, void *value);
+
+void tr_values_hash(const tr_world *w, const tr_record *type, const void *values, size_t count, tr_hasher *hasher);
+
+// Replaces each object reference in a writable value.
+typedef tr_obj tr_remap(void *context, tr_obj o);
+void tr_value_remap(tr_world *w, const tr_record *type, void *value, tr_remap *remap, void *context);
+
+// Fails an assertion unless the type can be part of the state.
+static inline void tr_check_plain(const tr_record *type, const char *call) {
+    TR_ASSERT(!type->has_opaque && !type->type.presentation,
+              "%s: %s is for presentation, and cannot be part of the simulation: use a type without .presentation or "
+              "a tr_opaque",
+              call, type->type.c_name);
+}
+
+#endif
