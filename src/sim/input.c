@@ -1,0 +1,150 @@
+// Each tick's input. It is kept in the state, because what counts as a press depends on what was held before.
+#include "base/hash.h"
+#include "sim/sim.h"
+#include "world/value.h"
+
+#include <math.h>
+
+TR_COMPONENT(tr_controlled);
+
+// The pointer and the view angles are pairs of actions, under numbers that are as unlikely to be a name's hash as any.
+enum { POINTER = 1, VIEW_ANGLES = 3 };
+
+static uint16_t checked(int player, const char *call) {
+    TR_ASSERT(player >= 0 && player < TR_MAX_PLAYERS, "%s: there is no player %d: they run from 0 to %d", call, player,
+              TR_MAX_PLAYERS - 1);
+    return (uint16_t)player;
+}
+
+const tr_input *tr_input_of(const tr_world *w, int player) {
+    return &w->sim->inputs[checked(player, "tr_input_of")];
+}
+
+const tr_input *tr_input_for(const tr_input *input, int player) {
+    return &input->w->sim->inputs[checked(player, "tr_input_for")];
+}
+
+// Whether the action is in the list. Either way, `at` is where it goes.
+static bool locate(const tr_world *w, uint16_t player, uint64_t name, size_t *at) {
+    const tr_action *actions = tr_span_items(w, w->state->actions);
+    size_t low = 0, high = w->state->actions.count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (actions[middle].player != player ? actions[middle].player < player : actions[middle].name < name)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *at = low;
+    return low < w->state->actions.count && actions[low].player == player && actions[low].name == name;
+}
+
+static tr_action action_of(const tr_input *input, uint64_t name) {
+    size_t at;
+    if (!locate(input->w, input->player, name, &at)) return (tr_action){0};
+    return ((const tr_action *)tr_span_items(input->w, input->w->state->actions))[at];
+}
+
+float tr_axis(const tr_input *input, const char *action) {
+    return action_of(input, tr_name_hash(action).hash).value;
+}
+
+bool tr_held(const tr_input *input, const char *action) {
+    return tr_axis(input, action) != 0;
+}
+
+bool tr_pressed(const tr_input *input, const char *action) {
+    return action_of(input, tr_name_hash(action).hash).pressed;
+}
+
+bool tr_released(const tr_input *input, const char *action) {
+    return action_of(input, tr_name_hash(action).hash).released;
+}
+
+tr_vec2 tr_pointer(const tr_input *input) {
+    return tr_v2(action_of(input, POINTER).value, action_of(input, POINTER + 1).value);
+}
+
+tr_vec2 tr_view_angles(const tr_input *input) {
+    return tr_v2(action_of(input, VIEW_ANGLES).value, action_of(input, VIEW_ANGLES + 1).value);
+}
+
+const void *tr_next_command_(tr_command_cursor_ *cursor, const tr_type *type) {
+    const tr_world *w = cursor->input->w;
+    const tr_input_command *commands = tr_span_items(w, w->state->commands);
+    while (cursor->next < w->state->commands.count) {
+        const tr_input_command command = commands[cursor->next++];
+        if (command.player == cursor->input->player && command.type == tr_record_of(type)->id)
+            return tr_cell_data(w, command.cell);
+    }
+    return NULL;
+}
+
+static uint16_t checked_write(const tr_world *w, int player, const char *call) {
+    TR_ASSERT(w->hook_depth == 0,
+              "%s: called from a hook or a system, but input comes from outside: call it between ticks", call);
+    return checked(player, call);
+}
+
+static void set(tr_world *w, uint16_t player, uint64_t name, float value) {
+    if (!isfinite(value) || value == 0) value = 0; // and never minus zero
+    tr_span_ *actions = &w->state->actions;
+    size_t at;
+    if (!locate(w, player, name, &at)) {
+        if (value == 0) return;
+        *(tr_action *)tr_span_insert(w, actions, at, 1, sizeof(tr_action)) =
+            (tr_action){.name = name, .player = player};
+    }
+    tr_action *action = tr_span_write(w, *actions, at, 1, sizeof *action);
+    action->pressed |= action->value == 0 && value != 0;
+    action->released |= action->value != 0 && value == 0;
+    action->value = value;
+}
+
+void tr_input_set(tr_world *w, int player, const char *action, float value) {
+    set(w, checked_write(w, player, "tr_input_set"), tr_intern(action).hash, value);
+}
+
+void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer) {
+    const uint16_t whose = checked_write(w, player, "tr_input_set_pointer");
+    set(w, whose, POINTER, pointer.x);
+    set(w, whose, POINTER + 1, pointer.y);
+}
+
+void tr_input_set_view_angles(tr_world *w, int player, tr_vec2 angles) {
+    const uint16_t whose = checked_write(w, player, "tr_input_set_view_angles");
+    set(w, whose, VIEW_ANGLES, angles.x);
+    set(w, whose, VIEW_ANGLES + 1, angles.y);
+}
+
+// Commands are kept by player, so that the order in which the players' packets came decides nothing.
+void tr_input_send_value(tr_world *w, int player, const tr_type *type, const void *command) {
+    const uint16_t whose = checked_write(w, player, "tr_input_send");
+    const tr_record *record = tr_admit(w, type);
+    tr_check_plain(record, "tr_input_send");
+    const uint32_t cell = tr_cell_add(w, type->size);
+    tr_value_copy(w, record, tr_cell_data(w, cell), command);
+    const tr_input_command *commands = tr_span_items(w, w->state->commands);
+    size_t at = w->state->commands.count;
+    while (at && commands[at - 1].player > whose) at--;
+    *(tr_input_command *)tr_span_insert(w, &w->state->commands, at, 1, sizeof *commands) =
+        (tr_input_command){whose, record->id, cell};
+}
+
+void tr_input_end_tick(tr_world *w) {
+    tr_state *state = w->state;
+    tr_action *actions = tr_span_write(w, state->actions, 0, state->actions.count, sizeof *actions);
+    uint32_t held = 0;
+    for (size_t i = 0; i < state->actions.count; i++)
+        if (actions[i].value != 0)
+            actions[held++] =
+                (tr_action){.name = actions[i].name, .value = actions[i].value, .player = actions[i].player};
+    state->actions.count = held;
+
+    const tr_input_command *commands = tr_span_items(w, state->commands);
+    for (size_t i = 0; i < state->commands.count; i++) {
+        tr_value_release(w, &w->types.at[commands[i].type]->type, tr_cell_data(w, commands[i].cell));
+        tr_cell_drop(w, commands[i].cell);
+    }
+    state->commands.count = 0;
+}

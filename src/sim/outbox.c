@@ -1,0 +1,154 @@
+// What systems put off: each push or command is a letter in its worker's outbox, delivered later in serial order.
+#include "sim/sim.h"
+#include "world/transforms.h"
+#include "world/value.h"
+
+#include <troupe/event.h>
+
+typedef enum errand { PUSH, MOVED, NEW_TASK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, ADD, REMOVE, SEND } errand;
+
+typedef struct envelope {
+    _Alignas(16) errand errand;
+    bool flag;
+    bool owns; // its value's lists are its own
+    tr_obj obj, other;
+    const tr_record *type;
+    tr_name name;
+    size_t size; // with its value, which follows
+} envelope;
+
+// What tr_command_spawn gives has this above the number of the spawn within its task, and a generation that is never
+// alive.
+#define PROMISED UINT32_C(0x80000000)
+
+static void *value_of(envelope *letter) {
+    return letter + 1;
+}
+
+static bool has_value(const envelope *letter) {
+    return letter->errand == PUSH || letter->errand == ADD || letter->errand == SEND;
+}
+
+static envelope *letter_at(unsigned char *letters, size_t offset) {
+    return (envelope *)(void *)(letters + offset);
+}
+
+static void take_ownership(tr_world *w, envelope *letter) {
+    if (has_value(letter) && !letter->owns && letter->type->has_lists) tr_value_own(w, letter->type, value_of(letter));
+    letter->owns = true;
+}
+
+static void post(tr_outbox *outbox, envelope head, const void *value) {
+    const size_t size = has_value(&head) ? head.type->type.size : 0;
+    head.size = sizeof head + (size + _Alignof(envelope) - 1) / _Alignof(envelope) * _Alignof(envelope);
+    envelope *letter = letter_at(tr_array_add(&outbox->letters, head.size), 0);
+    *letter = head;
+    if (size) tr_copy_small(value_of(letter), value ? value : head.type->defaults, size);
+    // Beside other systems nothing can be allocated, but neither can a list change length before it is delivered.
+    if (!outbox->w->shared) take_ownership(outbox->w, letter);
+}
+
+void tr_outbox_moved(tr_outbox *outbox, tr_obj o) {
+    post(outbox, (envelope){.errand = MOVED, .obj = o}, NULL);
+}
+
+void tr_push_(tr_outbox *outbox, const tr_type *type, const void *item) {
+    post(outbox, (envelope){.errand = PUSH, .type = tr_record_of(type)}, item);
+}
+
+tr_obj tr_command_spawn(tr_commands *commands, const char *name) {
+    post(commands, (envelope){.errand = SPAWN, .name = tr_intern(name)}, NULL);
+    return (tr_obj){PROMISED | commands->spawns++, 0};
+}
+
+tr_obj tr_command_clone(tr_commands *commands, tr_obj o) {
+    post(commands, (envelope){.errand = CLONE, .obj = o}, NULL);
+    return (tr_obj){PROMISED | commands->spawns++, 0};
+}
+
+void tr_command_destroy(tr_commands *commands, tr_obj o) {
+    post(commands, (envelope){.errand = DESTROY, .obj = o}, NULL);
+}
+
+void tr_command_set_parent(tr_commands *commands, tr_obj child, tr_obj parent) {
+    post(commands, (envelope){.errand = SET_PARENT, .obj = child, .other = parent}, NULL);
+}
+
+void tr_command_set_active(tr_commands *commands, tr_obj o, bool active) {
+    post(commands, (envelope){.errand = SET_ACTIVE, .obj = o, .flag = active}, NULL);
+}
+
+void tr_command_add_value(tr_commands *commands, tr_obj o, const tr_type *type, const void *value) {
+    post(commands, (envelope){.errand = ADD, .obj = o, .type = tr_record_of(type)}, value);
+}
+
+void tr_command_send_value(tr_commands *commands, tr_obj o, const tr_type *type, const void *event) {
+    post(commands, (envelope){.errand = SEND, .obj = o, .type = tr_record_of(type)}, event);
+}
+
+void tr_command_remove_type(tr_commands *commands, tr_obj o, const tr_type *type) {
+    post(commands, (envelope){.errand = REMOVE, .obj = o, .type = tr_record_of(type)}, NULL);
+}
+
+static void keep_command(tr_sim *sim, const envelope *letter) {
+    memcpy(tr_array_add(&sim->commands, letter->size), letter, letter->size);
+}
+
+void tr_outbox_deliver(tr_world *w, const tr_task *task) {
+    unsigned char *letters = w->sim->outboxes[task->worker].letters.at;
+    bool commanded = false;
+    for (size_t at = task->begin; at < task->end; at += letter_at(letters, at)->size) {
+        envelope *next = letter_at(letters, at);
+        if (next->errand == MOVED) {
+            tr_matrices_stale(w, next->obj.index);
+        } else if (next->errand == PUSH) {
+            tr_queue_push(w, &next->type->type, value_of(next));
+            if (next->owns) tr_value_release(w, &next->type->type, value_of(next));
+        } else {
+            if (!commanded) keep_command(w->sim, &(envelope){.errand = NEW_TASK, .size = sizeof(envelope)});
+            commanded = true;
+            take_ownership(w, next);
+            keep_command(w->sim, next);
+        }
+    }
+}
+
+static tr_obj redeem(void *context, tr_obj o) {
+    const tr_sim *sim = context;
+    const bool promised = (o.index & PROMISED) && o.generation == 0 && o.index - PROMISED < sim->spawned.count;
+    return promised ? sim->spawned.at[o.index - PROMISED] : o;
+}
+
+static void apply(tr_world *w, envelope *command) {
+    tr_sim *sim = w->sim;
+    const tr_obj o = redeem(sim, command->obj);
+    const tr_type *type = command->type ? &command->type->type : NULL;
+    if (has_value(command)) tr_value_remap(w, command->type, value_of(command), redeem, sim);
+    switch (command->errand) {
+    case NEW_TASK: sim->spawned.count = 0; break;
+    case SPAWN:
+        tr_array_push(&sim->spawned, tr_spawn(w, command->name.hash ? tr_name_text(command->name) : NULL));
+        break;
+    case CLONE: {
+        // A clone that failed must stay a dead object: as no object, it would be a valid parent.
+        const tr_obj clone = tr_clone(w, o);
+        tr_array_push(&sim->spawned, clone.index ? clone : (tr_obj){PROMISED, 0});
+        break;
+    }
+    case DESTROY: tr_destroy(w, o); break;
+    case SET_PARENT: tr_set_parent(w, o, redeem(sim, command->other)); break;
+    case SET_ACTIVE: tr_set_active(w, o, command->flag); break;
+    case ADD: tr_component_add(w, o, type, value_of(command)); break;
+    case REMOVE: tr_component_remove(w, o, type); break;
+    case SEND: tr_event_send(w, o, type, value_of(command)); break;
+    default: break;
+    }
+    if (has_value(command)) tr_value_release(w, type, value_of(command));
+}
+
+void tr_apply_commands(tr_world *w) {
+    tr_sim *sim = w->sim;
+    for (size_t at = 0; at < sim->commands.count; at += letter_at(sim->commands.at, at)->size)
+        apply(w, letter_at(sim->commands.at, at));
+    sim->commands.count = 0;
+}
