@@ -4,6 +4,7 @@
 #   tools/format.sh [--check] [FILE...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
+[[ -n ${TROUPE_LINT_ENVIRONMENT:-} ]] || exec tools/with-environment.sh --lint tools/format.sh "$@"
 
 mode=(-i)
 if [[ ${1:-} == --check ]]; then

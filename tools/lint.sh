@@ -4,6 +4,7 @@
 #   tools/lint.sh [PATH...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
+[[ -n ${TROUPE_LINT_ENVIRONMENT:-} ]] || exec tools/with-environment.sh --lint tools/lint.sh "$@"
 shopt -s nullglob
 
 failed=0

@@ -7,16 +7,19 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
+names=(TROUPE_ENVIRONMENT PATH CMAKE_PREFIX_PATH)
 TROUPE_ENVIRONMENT=$("$root/tools/environment.sh" "$root/environment.yml")
 if [[ ${1:-} == --lint ]]; then
     shift
-    PATH=$("$root/tools/environment.sh" "$root/environment-lint.yml")/bin:$PATH
+    TROUPE_LINT_ENVIRONMENT=$("$root/tools/environment.sh" "$root/environment-lint.yml")
+    PATH=$TROUPE_LINT_ENVIRONMENT/bin:$PATH
+    names+=(TROUPE_LINT_ENVIRONMENT)
 fi
 PATH=$TROUPE_ENVIRONMENT/bin:$PATH
 CMAKE_PREFIX_PATH=$TROUPE_ENVIRONMENT${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
-export TROUPE_ENVIRONMENT PATH CMAKE_PREFIX_PATH
+export "${names[@]}"
 
 [[ $# == 0 ]] || exec "$@"
-for name in TROUPE_ENVIRONMENT PATH CMAKE_PREFIX_PATH; do
+for name in "${names[@]}"; do
     printf 'export %s=%q\n' "$name" "${!name}"
 done
