@@ -1,0 +1,94 @@
+// What shapes, text, the HUD and debug drawing look like, read back from the GPU.
+#include "stage.h"
+
+static const tr_color red = {1, 0, 0, 1}, green = {0, 1, 0, 1}, blue = {0, 0, 1, 1}, white = {1, 1, 1, 1};
+
+static void draw_boxes_and_lines(tr_frame *frame) {
+    tr_draw_rect(frame, (tr_rect){0, 0, 4, 4}, &(tr_pen){.color = red, .width = 1});
+    tr_draw_rect(frame, (tr_rect){7, 2, -2, -2}, &(tr_pen){.color = green});
+    tr_draw_line(frame, tr_v2(5, 3.5f), tr_v2(9, 3.5f), &(tr_pen){.color = blue});
+    tr_draw_line(frame, tr_v2(9, 0), tr_v2(9, 2), &(tr_pen){.color = white, .width = 2});
+}
+
+static void rectangles_and_lines_cover_their_pixels(void **state) {
+    (void)state;
+    stage *s = stage_open(10, 4);
+    s->draw = draw_boxes_and_lines;
+    assert_picture(s, "RRRR.BBBB.", "R..R......", "R..R.GG.WW", "RRRR.GG.WW");
+    stage_close(s);
+}
+
+static void draw_circles(tr_frame *frame) {
+    tr_draw_circle(frame, tr_v2(32, 32), 30, &(tr_pen){.color = {1, 0, 0, 0.5f}, .width = 10});
+    tr_draw_circle(frame, tr_v2(32, 32), 12, &(tr_pen){.color = {0, 1, 0, 0.5f}});
+}
+
+static void translucent_circles_are_round_and_even(void **state) {
+    (void)state;
+    stage *s = stage_open(64, 64);
+    s->draw = draw_circles;
+    stage_shoot(s);
+    for (int y = 0; y < 64; y++) {
+        for (int x = 0; x < 64; x++) {
+            float r = tr_vec2_length(tr_v2((float)x - 31.5f, (float)y - 31.5f));
+            if (fabsf(r - 12) < 0.2f || fabsf(r - 20) < 0.2f || fabsf(r - 30) < 0.2f) continue;
+            uint32_t expected = r < 12 ? 0x008000ff : r > 20 && r < 30 ? 0x800000ff : BLACK;
+            assert_true(color_distance(stage_pixel(s, x, y), expected) <= 1);
+        }
+    }
+    stage_close(s);
+}
+
+static void draw_hud(tr_frame *frame) {
+    tr_vec2 size = tr_screen_size(frame);
+    tr_draw_quad(frame, &(tr_quad){.texture = tr_texture_at("icon.png"), .screen = true, .layer = -9});
+    tr_draw_quad(frame, &(tr_quad){.position = size, .pivot = {1, 1}, .size = {1, 1}, .screen = true});
+    tr_draw_rect(frame, tr_visible_rect(frame, NULL), &(tr_pen){.color = blue, .layer = 9});
+}
+
+static void the_hud_is_upright_in_virtual_pixels_and_covers_the_world(void **state) {
+    (void)state;
+    stage *s = stage_open(6, 4);
+    stage_texture("icon.png", 1, 2, (uint32_t[]){RED, GREEN});
+    s->draw = draw_hud;
+    tr_camera *camera = tr_mut(s->w, s->camera, tr_camera);
+    camera->height = 2;
+    camera->zoom = 7;
+    tr_set_angle(s->w, s->camera, 1);
+    assert_picture(s, "RRBBBB", "RRBBBB", "GGBBWW", "GGBBWW");
+    stage_close(s);
+}
+
+static void draw_letters(tr_frame *frame) {
+    tr_draw_text(frame, tr_v2(0, 0), "F中", &(tr_pen){.color = white, .screen = true});
+    tr_draw_text(frame, tr_v2(12, 17), "\r\n1", &(tr_pen){.color = red});
+}
+
+static void text_is_upright_in_both_spaces_and_other_scripts_are_boxes(void **state) {
+    (void)state;
+    stage *s = stage_open(17, 7);
+    s->draw = draw_letters;
+    assert_picture(s, "WWWWW.WWWWW...R..", "W.....W...W.RRR..", "W.....W...W...R..", "WWWW..W...W...R..",
+                   "W.....W...W...R..", "W.....W...W...R..", "W.....WWWWW.RRRRR");
+    stage_close(s);
+}
+
+static void cover_the_screen(tr_frame *frame) {
+    tr_draw_rect(frame, (tr_rect){0, 0, 99, 99}, &(tr_pen){.color = blue, .screen = true, .layer = INT32_MAX});
+}
+
+static void debug_shapes_lie_over_everything(void **state) {
+    (void)state;
+    stage *s = stage_open(12, 5);
+    s->draw = cover_the_screen;
+    tr_debug_box(s->w, tr_v3(1.5f, 3.5f, 0), tr_v3(3, 3, 0), red);
+    tr_debug_line(s->w, tr_v3(0, 0.5f, 0), tr_v3(3, 0.5f, 0), green);
+    tr_debug_circle(s->w, tr_v3(5, 4, 0), 1, green);
+    tr_debug_text(s->w, tr_v3(7, 5, 0), white, "%c", '-');
+    assert_picture(s, "RRRBGGBBBBBB", "RBRBGGBBBBBB", "RRRBBBBBBBBB", "BBBBBBBBWWWB", "GGGBBBBBB...");
+    stage_close(s);
+}
+
+TEST_MAIN(TEST(rectangles_and_lines_cover_their_pixels), TEST(translucent_circles_are_round_and_even),
+          TEST(the_hud_is_upright_in_virtual_pixels_and_covers_the_world),
+          TEST(text_is_upright_in_both_spaces_and_other_scripts_are_boxes), TEST(debug_shapes_lie_over_everything))
