@@ -13,7 +13,7 @@ static stage *open_with_atlas(void) {
     for (int i = 0; i < ATLAS * ATLAS; i++) colors[i] = i % ATLAS / TILE == 1 && i / ATLAS / TILE == 1 ? GREEN : RED;
     stage_texture("atlas.png", ATLAS, ATLAS, colors);
     tr_camera *camera = tr_mut(s->w, s->camera, tr_camera);
-    *camera = tr_value(tr_camera, .height = 157.0f / TILE, .background = tr_rgb(0, 0, 1));
+    *camera = tr_value(tr_camera, .height = 157.0f / (float)TILE, .background = tr_rgb(0, 0, 1));
     return s;
 }
 
@@ -21,10 +21,11 @@ static stage *open_with_atlas(void) {
 static void draw_endless_map(tr_frame *frame) {
     const tr_affine matrix = tr_affine_compose(tr_v3(0.3f, -7.7f, 0), tr_quat_identity(), tr_v3(0.0625f, 0.0625f, 1));
     const tr_rect visible = tr_visible_rect(frame, &matrix);
-    for (int row = (int)floorf(visible.y / TILE); (float)(row * TILE) < visible.y + visible.height; row++) {
+    const int bottom = (int)floorf(visible.y / (float)TILE), left = (int)floorf(visible.x / (float)TILE);
+    for (int row = bottom; (float)(row * TILE) < visible.y + visible.height; row++) {
         tr_batch_tile tiles[64];
         size_t count = 0;
-        for (int column = (int)floorf(visible.x / TILE); (float)(column * TILE) < visible.x + visible.width; column++) {
+        for (int column = left; (float)(column * TILE) < visible.x + visible.width; column++) {
             const tr_rect area = {(float)(column * TILE), (float)(row * TILE), TILE, TILE};
             const tr_rect source = {TILE, TILE, TILE, TILE};
             tiles[count++] = (tr_batch_tile){tr_texture_at("atlas.png"), source, area, column & 1, row & 1, column & 2};
