@@ -16,7 +16,7 @@ cat >"$scratch/layer.json" <<END
 {"file_format_version": "1.2.0", "layer": {"name": "VK_LAYER_KHRONOS_validation", "type": "GLOBAL",
  "library_path": "$library", "api_version": "1.4.0", "implementation_version": "1", "description": "Validation"}}
 END
-export VK_LAYER_PATH=$scratch VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+export SDL_ASSERT=abort VK_LAYER_PATH=$scratch VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
 export VK_KHRONOS_VALIDATION_REPORT_FLAGS=error,warn,info VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true
 
 for topic in renderer sprites shapes seams; do
