@@ -27,6 +27,7 @@ function(troupe_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set(environment
         "LSAN_OPTIONS=suppressions='${PROJECT_SOURCE_DIR}/tests/support/leaks.supp':print_suppressions=0"
+        "VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1" # or the driver's leaks have no name to be suppressed by
         "UBSAN_OPTIONS=print_stacktrace=1"
         "TSAN_OPTIONS=halt_on_error=1"
         "TROUPE_BUILD_DIR=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}")
