@@ -49,6 +49,9 @@ tr_json_place tr_json_place_at(const tr_json_document *document, size_t offset);
 /// A string's bytes, which may include zeros, or how a number, `true`, `false` or `null` is spelled in the text.
 const char *tr_json_bytes(tr_json value, size_t *size);
 
+/// The same value, which messages will call `name`.
+tr_json tr_json_named(tr_json value, const char *name);
+
 /// Fails with `"key" must be <wanted>, not <what it is>`, or with what is missing. Gives true for an optional value
 /// that is missing.
 TR_INTERNAL bool tr_json_mismatch(tr_json value, tr_error *error, const char *wanted, ...) TR_PRINTF_(3, 4);

@@ -150,6 +150,10 @@ void tr_json_warn(tr_json value, const char *format, ...) {
     tr_log(TR_LOG_WARN, "%s%s%d:%d: %s", place.file, place.file[0] ? ":" : "", place.line, place.column, cause.text);
 }
 
+tr_json tr_json_named(tr_json value, const char *name) {
+    return value.role_ < ROOT ? value : (tr_json){value.document_, name, value.node_, MEMBER};
+}
+
 static const char *name_of(tr_json value, phrase *name) {
     if (!value.key_) return value.role_ == ITEM ? "this item" : value.role_ == KEY ? "this key" : "this value";
     tr_text_print_into(name->text, sizeof name->text, "%s\"%s\"", value.role_ == ITEM ? "an item of " : "", value.key_);

@@ -8,21 +8,25 @@
 // Deeper lines are indented no further, so that the size of the text grows with the depth and not with its square.
 static const char NEW_LINE[] = "\n                                                                ";
 
-static void start_line(tr_json_writer *writer) {
-    size_t length = 1 + 2 * writer->scopes.count;
+static void start_line(tr_json_writer *writer, size_t indent) {
+    size_t length = 1 + 2 * indent;
     tr_text_add_bytes(&writer->text, NEW_LINE, length < sizeof NEW_LINE ? length : sizeof NEW_LINE - 1);
+}
+
+static tr_json_scope *innermost(const tr_json_writer *writer) {
+    return writer->scopes.count > 0 ? &writer->scopes.at[writer->scopes.count - 1] : NULL;
 }
 
 // Writes what comes between the last thing and the next.
 static void separate(tr_json_writer *writer) {
-    if (writer->after_key || writer->scopes.count == 0) {
-        writer->after_key = false;
-        return;
+    tr_json_scope *scope = innermost(writer);
+    if (scope && !writer->after_key) {
+        bool new_line = scope->layout == TR_JSON_LINES && !writer->same_line;
+        if (scope->has_items) tr_text_add_bytes(&writer->text, ", ", new_line ? 1 : 2);
+        if (new_line) start_line(writer, scope->indent);
+        scope->has_items = true;
     }
-    tr_json_scope *scope = &writer->scopes.at[writer->scopes.count - 1];
-    if (scope->has_items) tr_text_add_bytes(&writer->text, ", ", scope->is_inline ? 2 : 1);
-    if (!scope->is_inline) start_line(writer);
-    scope->has_items = true;
+    writer->after_key = writer->same_line = false;
 }
 
 static void write_token(tr_json_writer *writer, const char *text, size_t size) {
@@ -31,9 +35,11 @@ static void write_token(tr_json_writer *writer, const char *text, size_t size) {
 }
 
 static void begin(tr_json_writer *writer, const char *brackets, tr_json_layout layout) {
-    bool within_line = writer->scopes.count > 0 && writer->scopes.at[writer->scopes.count - 1].is_inline;
     write_token(writer, brackets, 1);
-    tr_array_push(&writer->scopes, (tr_json_scope){brackets[1], within_line || layout == TR_JSON_INLINE, false});
+    const tr_json_scope *outer = innermost(writer);
+    if (outer && outer->layout == TR_JSON_INLINE) layout = TR_JSON_INLINE;
+    size_t indent = (outer ? outer->indent : 0) + (layout == TR_JSON_LINES);
+    tr_array_push(&writer->scopes, (tr_json_scope){.layout = layout, .indent = indent, .closer = brackets[1]});
 }
 
 void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout) {
@@ -46,9 +52,21 @@ void tr_json_begin_array(tr_json_writer *writer, tr_json_layout layout) {
 void tr_json_end(tr_json_writer *writer) {
     TR_ASSERT(writer->scopes.count > 0 && !writer->after_key, "tr_json_end: nothing is open, or a key has no value");
     tr_json_scope scope = tr_array_pop(&writer->scopes);
-    if (scope.has_items && !scope.is_inline) start_line(writer);
+    if (scope.layout == TR_JSON_LINES && scope.has_items) start_line(writer, scope.indent - 1);
     tr_text_add_char(&writer->text, scope.closer);
-    if (writer->scopes.count == 0 && !scope.is_inline) tr_text_add_char(&writer->text, '\n');
+    if (scope.layout == TR_JSON_LINES && writer->scopes.count == 0) tr_text_add_char(&writer->text, '\n');
+}
+
+tr_json_bookmark tr_json_bookmark_here(const tr_json_writer *writer) {
+    const tr_json_scope *scope = innermost(writer);
+    return (tr_json_bookmark){writer->text.count, writer->scopes.count, scope && scope->has_items};
+}
+
+void tr_json_take_back(tr_json_writer *writer, tr_json_bookmark bookmark) {
+    tr_text_truncate(&writer->text, bookmark.size);
+    writer->scopes.count = bookmark.depth;
+    if (bookmark.depth > 0) writer->scopes.at[bookmark.depth - 1].has_items = bookmark.has_items;
+    writer->after_key = writer->same_line = false;
 }
 
 static void write_escape(tr_text *out, unsigned char c) {
@@ -154,7 +172,7 @@ static bool begin_copy(tr_json_writer *writer, tr_json value) {
     return kind >= TR_JSON_ARRAY;
 }
 
-void tr_json_write_key_copy(tr_json_writer *writer, tr_json key) {
+static void copy_key(tr_json_writer *writer, tr_json key) {
     size_t size;
     const char *text = tr_json_bytes(key, &size);
     write_key_bytes(writer, text, size);
@@ -174,16 +192,20 @@ void tr_json_write_copy(tr_json_writer *writer, tr_json value) {
             levels.count--;
             continue;
         }
-        if (tr_json_kind_of(top->container) == TR_JSON_OBJECT)
-            tr_json_write_key_copy(writer, tr_json_key(top->container, top->next));
+        if (tr_json_kind_of(top->container) == TR_JSON_OBJECT) copy_key(writer, tr_json_key(top->container, top->next));
         tr_json item = tr_json_at(top->container, top->next++);
         if (begin_copy(writer, item)) tr_array_push(&levels, (level){item, 0});
     }
     tr_array_free(&levels);
 }
 
+void tr_json_write_member_copy(tr_json_writer *writer, tr_json object, size_t index) {
+    copy_key(writer, tr_json_key(object, index));
+    tr_json_write_copy(writer, tr_json_at(object, index));
+}
+
 void tr_json_writer_free(tr_json_writer *writer) {
     tr_text_free(&writer->text);
     tr_array_free(&writer->scopes);
-    writer->after_key = false;
+    *writer = (tr_json_writer){0};
 }

@@ -18,17 +18,20 @@
 typedef enum tr_json_layout {
     TR_JSON_LINES,  // a line for each item or member
     TR_JSON_INLINE, // all on one line, with everything inside it
+    TR_JSON_ROW,    // on one line, but what is inside it may have lines of its own
 } tr_json_layout;
 
 typedef struct tr_json_scope {
+    tr_json_layout layout;
+    size_t indent; // of its lines, in levels
     char closer;
-    bool is_inline, has_items;
+    bool has_items;
 } tr_json_scope;
 
 typedef struct tr_json_writer {
     tr_text text; // ends with a line end once an outermost TR_JSON_LINES value is complete
     TR_ARRAY(tr_json_scope) scopes;
-    bool after_key;
+    bool after_key, same_line;
 } tr_json_writer;
 
 TR_INTERNAL void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout);
@@ -36,6 +39,20 @@ TR_INTERNAL void tr_json_begin_array(tr_json_writer *writer, tr_json_layout layo
 
 /// Closes the innermost object or array.
 TR_INTERNAL void tr_json_end(tr_json_writer *writer);
+
+/// Keeps the next item or member on the line of the last.
+static inline void tr_json_stay_on_line(tr_json_writer *writer) {
+    writer->same_line = true;
+}
+
+/// A place between two items or members, to which the writer can go back.
+typedef struct tr_json_bookmark {
+    size_t size, depth;
+    bool has_items;
+} tr_json_bookmark;
+
+tr_json_bookmark tr_json_bookmark_here(const tr_json_writer *writer);
+void tr_json_take_back(tr_json_writer *writer, tr_json_bookmark bookmark);
 
 TR_INTERNAL void tr_json_write_key(tr_json_writer *writer, const char *key);
 TR_INTERNAL void tr_json_write_null(tr_json_writer *writer);
@@ -54,7 +71,7 @@ TR_INTERNAL void tr_json_write_string_bytes(tr_json_writer *writer, const char *
 /// Copies a value from a document, with its numbers spelled as they were. An array that holds no array or object takes
 /// one line.
 TR_INTERNAL void tr_json_write_copy(tr_json_writer *writer, tr_json value);
-TR_INTERNAL void tr_json_write_key_copy(tr_json_writer *writer, tr_json key);
+TR_INTERNAL void tr_json_write_member_copy(tr_json_writer *writer, tr_json object, size_t index);
 
 TR_INTERNAL void tr_json_writer_free(tr_json_writer *writer);
 

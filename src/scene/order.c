@@ -1,0 +1,103 @@
+// Orders a world's objects for a save, and gives each an id, without changing the world.
+#include "scene/order.h"
+
+#include "base/hash.h"
+#include "scene/kept.h"
+
+#include <troupe/object.h>
+#include <troupe/query.h>
+
+#include <stdlib.h>
+
+enum { ID_DIGITS = 8 };
+
+typedef struct root {
+    uint64_t order;
+    tr_obj obj;
+} root;
+
+static int compare_roots(const void *left, const void *right) {
+    const root *a = left, *b = right;
+    if (a->order != b->order) return a->order < b->order ? -1 : 1;
+    return (a->obj.index > b->obj.index) - (a->obj.index < b->obj.index);
+}
+
+static uint32_t add_node(tr_save_order *order, const tr_world *w, tr_obj obj, uint32_t parent, uint32_t place) {
+    tr_outline_node node = {.obj = obj, .name = tr_name_of(w, obj), .parent = parent, .place = place};
+    tr_map_set(&order->indices, obj.index, order->outline.count);
+    tr_array_push(&order->outline, node);
+    return (uint32_t)order->outline.count - 1;
+}
+
+static void add_tree(tr_save_order *order, const tr_world *w, tr_obj top, uint32_t place) {
+    for (uint32_t at = add_node(order, w, top, TR_NO_PARENT, place);;) {
+        tr_obj next = tr_first_child(w, order->outline.at[at].obj);
+        for (place = 0; tr_same(next, TR_NO_OBJ); at = order->outline.at[at].parent) {
+            if (order->outline.at[at].parent == TR_NO_PARENT) return;
+            next = tr_next_sibling(w, order->outline.at[at].obj);
+            place = order->outline.at[at].place + 1;
+        }
+        at = add_node(order, w, next, at, place);
+    }
+}
+
+static bool claim(tr_map *taken, const char *id) {
+    uint64_t hash = tr_name_hash(id).hash;
+    if (tr_map_get(taken, hash, NULL)) return false;
+    tr_map_set(taken, hash, 0);
+    return true;
+}
+
+// It comes from the handle alone, so no edit changes it from one save to the next.
+static const char *fresh_id(tr_save_order *order, tr_map *taken, tr_obj obj) {
+    char *id = tr_arena_alloc(&order->fresh_ids, ID_DIGITS + 1);
+    tr_rng rng = tr_rng_seeded((uint64_t)obj.generation << 32 | obj.index);
+    id[ID_DIGITS] = '\0';
+    do {
+        uint32_t bits = tr_rng_next(&rng);
+        for (int i = 0; i < ID_DIGITS; i++, bits >>= 4) id[i] = "0123456789abcdef"[bits & 15];
+    } while (!claim(taken, id));
+    return id;
+}
+
+// All the ids that came from files are claimed first, so that a fresh one never displaces one.
+static void give_ids(tr_save_order *order, const tr_world *w) {
+    const tr_outline *outline = &order->outline;
+    tr_map taken = {0};
+    order->ids = tr_alloc(outline->count * sizeof *order->ids);
+    for (size_t i = 0; i < outline->count; i++) {
+        const char *id = tr_identity_of(w, outline->at[i].obj).id;
+        order->ids[i] = id && claim(&taken, id) ? id : NULL;
+    }
+    for (size_t i = 0; i < outline->count; i++)
+        if (!order->ids[i]) order->ids[i] = fresh_id(order, &taken, outline->at[i].obj);
+    tr_map_free(&taken);
+}
+
+void tr_save_order_make(tr_save_order *order, const tr_world *w) {
+    *order = (tr_save_order){0};
+    TR_ARRAY(root) roots = {0};
+    tr_each_object (w, obj, .inactive = true) {
+        if (!tr_same(tr_parent(w, obj), TR_NO_OBJ)) continue;
+        uint64_t loaded = tr_identity_of(w, obj).order;
+        tr_array_push(&roots, (root){loaded ? loaded : UINT64_MAX, obj});
+    }
+    if (roots.count > 1) qsort(roots.at, roots.count, sizeof *roots.at, compare_roots);
+    tr_array_reserve(&order->outline, tr_object_count(w));
+    for (size_t i = 0; i < roots.count; i++) add_tree(order, w, roots.at[i].obj, (uint32_t)i);
+    tr_array_free(&roots);
+    give_ids(order, w);
+}
+
+const char *tr_save_order_id(const tr_save_order *order, tr_obj obj) {
+    uint64_t index;
+    bool lives = tr_map_get(&order->indices, obj.index, &index) && tr_same(order->outline.at[index].obj, obj);
+    return lives ? order->ids[index] : NULL;
+}
+
+void tr_save_order_free(tr_save_order *order) {
+    tr_array_free(&order->outline);
+    tr_free((void *)order->ids);
+    tr_map_free(&order->indices);
+    tr_arena_free(&order->fresh_ids);
+}

@@ -1,0 +1,24 @@
+// The order in which a world's objects are saved, and the ids that they get.
+#ifndef TROUPE_SCENE_ORDER_H
+#define TROUPE_SCENE_ORDER_H
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "scene/outline.h"
+
+typedef struct tr_save_order {
+    tr_outline outline;
+    const char **ids; // for each node
+    tr_map indices;   // from an object's index to its node's
+    tr_arena fresh_ids;
+} tr_save_order;
+
+/// Lists a settled world's objects: roots in load order and then by index, each followed by its descendants.
+void tr_save_order_make(tr_save_order *order, const tr_world *w);
+
+/// The id that `obj` has in the file, or NULL if it is dead.
+const char *tr_save_order_id(const tr_save_order *order, tr_obj obj);
+
+void tr_save_order_free(tr_save_order *order);
+
+#endif
