@@ -77,7 +77,7 @@ static void the_bits_never_change(void **state) {
         results[TR_COUNT(functions)] = tr_atan2(x, (float)(i % 7) - 3);
         tr_hasher_add(&hasher, results, sizeof results);
     }
-    assert_uint_equal(tr_hasher_end(&hasher), 1);
+    assert_uint_equal(tr_hasher_end(&hasher), 0xff8821cd5a4ff781);
 }
 
 TEST_MAIN(TEST(results_are_within_half_a_last_place_over_all_floats),
