@@ -32,6 +32,9 @@ TR_INTERNAL bool tr_file_is_folder(const char *path);
 /// With `/` only, and without `.`, doubled or trailing separators, or a `..` that a name precedes. Nothing gives ".".
 TR_INTERNAL char *tr_path_normalize(const char *path);
 
+/// The same in `out`, which it gives, and which has room for two bytes more than the length of `path`.
+TR_INTERNAL char *tr_path_normalize_into(char *out, const char *path);
+
 /// `path` as seen from `folder`; an absolute `path` stays as it is.
 TR_INTERNAL char *tr_path_join(const char *folder, const char *path);
 

@@ -20,34 +20,30 @@ bool tr_path_is_absolute(const char *path) {
     return root_length(path) > 0;
 }
 
-static void add_name(tr_text *path, size_t root, const char *name, size_t length) {
-    if (path->count > root) tr_text_add_char(path, '/');
-    tr_text_add_bytes(path, name, length);
-}
-
-char *tr_path_normalize(const char *path) {
-    tr_text out = {0};
-    size_t root = root_length(path), names = 0; // that a `..` can take back
-    if (root > 0) {
-        tr_text_add_bytes(&out, path, root - 1);
-        tr_text_add_char(&out, '/');
-    }
+char *tr_path_normalize_into(char *out, const char *path) {
+    size_t root = root_length(path), used = root, names = 0; // that a `..` can take back
+    memcpy(out, path, root);
+    if (root > 0) out[root - 1] = '/';
     for (const char *at = path + root; *at; at += strspn(at, "/\\")) {
         size_t length = strcspn(at, "/\\");
         bool goes_up = length == 2 && at[0] == '.' && at[1] == '.';
         if (goes_up && names > 0) {
-            size_t kept = (size_t)(tr_path_basename(out.at) - out.at);
-            tr_text_truncate(&out, kept > root ? kept - 1 : root);
+            while (used > root && out[--used] != '/') continue;
             names--;
         } else if (goes_up ? root == 0 : length > 1 || (length == 1 && at[0] != '.')) {
-            add_name(&out, root, at, length);
+            if (used > root) out[used++] = '/';
+            memcpy(out + used, at, length);
+            used += length;
             names += !goes_up;
         }
         at += length;
     }
-    if (out.count == 0) tr_text_add_char(&out, '.');
-    return tr_text_take(&out);
+    if (used == 0) out[used++] = '.';
+    out[used] = '\0';
+    return out;
 }
+
+char *tr_path_normalize(const char *path) { return tr_path_normalize_into(tr_alloc(strlen(path) + 2), path); }
 
 char *tr_path_join(const char *folder, const char *path) {
     if (!folder[0] || tr_path_is_absolute(path)) return tr_path_normalize(path);

@@ -120,9 +120,14 @@ static bool read_name(slot to, tr_json json, tr_error *error) {
     const char *text = "";
     bool is_asset = to.type->kind == TR_KIND_ASSET;
     if (!(is_asset && tr_json_kind_of(json) == TR_JSON_NULL) && !tr_json_string(json, &text, error)) return false;
-    char *path = is_asset && text[0] ? tr_path_normalize(text) : NULL;
+    char *path = NULL;
+    if (is_asset && text[0]) {
+        path = tr_try_alloc(strlen(text) + 2);
+        if (!path) return out_of_memory(json, error);
+        text = tr_path_normalize_into(path, text);
+    }
     tr_name name;
-    bool ok = tr_try_intern(path ? path : text, &name, error);
+    bool ok = tr_try_intern(text, &name, error);
     tr_free(path);
     if (ok) memcpy(to.data, &name, sizeof name);
     return ok || (error && tr_json_fail(json, error, "%s", error->message));
