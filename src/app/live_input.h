@@ -44,8 +44,8 @@ typedef struct tr_live_input {
 
 void tr_live_input_free(tr_live_input *input);
 
-/// Changes the first player's actions that are bound to a control. `input` is a tr_live_input.
-void tr_live_input_control(void *input, tr_control control, float value);
+/// Changes the first player's actions that are bound to a control. `context` is a tr_live_input.
+void tr_live_input_control(void *context, tr_control control, float value);
 
 void tr_live_input_action(tr_live_input *input, int player, tr_name action, float value);
 void tr_live_input_pointer(tr_live_input *input, int player, tr_vec2 pointer);

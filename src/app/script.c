@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 
+#include <troupe/log.h>
 #include <troupe/scene.h>
 
 #include <stdlib.h>
@@ -221,6 +222,7 @@ bool tr_script_load(tr_script *script, const char *path, const tr_bindings *bind
     tr_text_free(&r.word);
     tr_free(text);
     if (!ok) tr_script_free(script);
+    if (ok && script->lines.count == 0) tr_log(TR_LOG_WARN, "%s: this script has no input in it", path);
     if (script->lines.count > 1) qsort(script->lines.at, script->lines.count, sizeof *script->lines.at, compare_lines);
     return ok;
 }

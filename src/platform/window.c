@@ -30,22 +30,28 @@ struct tr_window {
 
 // ---- The window ----
 
-// Where it finds no display, SDL may settle for a driver that shows nothing. That is right only if it was asked for.
+// Where it finds no display, SDL may settle for a driver that shows nothing.
+static bool start_real_video(void) {
+#ifdef SDL_PLATFORM_LINUX
+    // Wayland's library prints an error of its own when it is tried outside a session.
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY") && !SDL_getenv("WAYLAND_SOCKET"))
+        SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm");
+#endif
+    bool started = SDL_InitSubSystem(SDL_INIT_VIDEO);
+    SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
+    if (!started) return false;
+    const char *driver = SDL_GetCurrentVideoDriver();
+    if (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0 && strcmp(driver, "evdev") != 0) return true;
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    return SDL_SetError("no driver found a display");
+}
+
 static bool start_video(tr_error *error) {
-    const char *wanted = SDL_GetHint(SDL_HINT_VIDEO_DRIVER);
-    bool chosen = wanted && *wanted;
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO)) {
-        const char *driver = SDL_GetCurrentVideoDriver();
-        if (chosen ||
-            (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0 && strcmp(driver, "evdev") != 0))
-            return true;
-        SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    } else {
-        tr_log(TR_LOG_DEBUG, "SDL's video did not start: %s", SDL_GetError());
-    }
+    const char *chosen = SDL_GetHint(SDL_HINT_VIDEO_DRIVER);
+    if (chosen && *chosen ? SDL_InitSubSystem(SDL_INIT_VIDEO) : start_real_video()) return true;
     return tr_error_set(error, NULL, 0, 0,
-                        "there is no display to open a window on: check DISPLAY or WAYLAND_DISPLAY, or run with "
-                        "--headless");
+                        "there is no display to open a window on (%s): check DISPLAY, or run with --headless",
+                        SDL_GetError());
 }
 
 tr_window *tr_window_create(const tr_window_options *options, tr_error *error) {

@@ -1,5 +1,6 @@
 // Input scripts.
 #include "app/rig.h"
+#include "support/log.h"
 
 #define ACTIONS "\"input\": {\"jump\": [], \"move\": []}"
 
@@ -62,7 +63,14 @@ static void a_limit_on_steps_wins_over_the_end_of_the_script(void **state) {
         rig_finish();
         assert_int_equal(rig.ticks, steps);
     }
+}
+
+static void an_empty_script_warns_and_runs_no_tick(void **state) {
+    (void)state;
+    test_log_capture();
     rig_start(ACTIONS, "# nothing", (tr_app_options){.headless = true});
+    test_log_release();
+    assert_contains(test_log_text(), "play.input: this script has no input");
     rig_finish();
     assert_int_equal(rig.ticks, 0);
 }
@@ -147,7 +155,7 @@ static void a_wrong_line_gives_its_place_and_cause(void **state) {
 }
 
 TEST_MAIN(RIG_TEST(a_change_lands_on_its_tick_and_holds), RIG_TEST(a_script_loads_as_people_type_it),
-          RIG_TEST(a_limit_on_steps_wins_over_the_end_of_the_script),
+          RIG_TEST(a_limit_on_steps_wins_over_the_end_of_the_script), RIG_TEST(an_empty_script_warns_and_runs_no_tick),
           RIG_TEST(other_players_the_pointer_and_view_angles_can_be_scripted),
           RIG_TEST(a_command_reaches_one_tick_even_across_a_pause),
           RIG_TEST(a_game_that_binds_nothing_takes_any_action), RIG_TEST(an_action_wins_over_a_verb_of_its_name),

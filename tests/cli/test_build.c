@@ -127,13 +127,13 @@ static void the_game_folder_is_never_written_to_even_with_no_cache(void **state)
 
 static void runs_at_the_same_time_share_one_build(void **state) {
     (void)state;
-    put("a.c", saying("", "\"\""));
+    put("a.c", "int a = 1;\n");
     put("b.c", "int b = 1;\n");
     const char *argv[] = {test_troupe_path(), "run", test_scratch_path(game), "--headless", "--ticks=1", NULL};
     tr_process *runs[4];
     for (size_t i = 0; i < TR_COUNT(runs); i++) assert_non_null(runs[i] = tr_process_start(argv, NULL));
     for (size_t i = 0; i < TR_COUNT(runs); i++) assert_true(tr_process_finish(runs[i]));
-    assert_runs("\n", 0);
+    assert_runs("", 0);
 }
 
 static void a_module_that_is_already_built_is_just_loaded(void **state) {

@@ -107,6 +107,7 @@ static void with_no_display_it_says_what_to_do(void **state) {
     test_process run = test_run_troupe("run", SHOOTER, "--ticks", "1");
     assert_refused(run, 1, "there is no display");
     assert_contains(run.err, "--headless");
+    assert_int_equal(strcspn(run.err, "\n") + 1, strlen(run.err));
 }
 
 static void a_game_of_one_file_runs_from_any_folder_and_saves_its_world(void **state) {
