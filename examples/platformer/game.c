@@ -1,0 +1,89 @@
+// Start here. This is all that happens between ticks: rewinding, dying, and going from level to level.
+#include "session.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool start_level(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
+    Session *session = tr_app_state(app);
+    if (!session->first_level.hash) session->first_level = tr_intern(tr_app_scene(app));
+    if (!tr_alive(w, map)) return true; // a saved scene has its components already
+    if (!read_level(w, map, error)) return false;
+
+    Level *level = tr_single(w, Level);
+    level->gems += session->baggage.gems;
+    level->gems_total += session->baggage.gems_total;
+    Health *health = tr_mut(w, level->player, Health);
+    int32_t hearts = session->baggage.hearts;
+    if (health && hearts > 0 && hearts < health->most) health->points = hearts;
+    return true;
+}
+
+// If the file is bad, the cause is logged and the old level stays.
+static void load(tr_app *app, const char *path, Baggage baggage) {
+    Session *session = tr_app_state(app);
+    Baggage before = session->baggage;
+    session->baggage = baggage;
+    if (tr_app_load(app, path, NULL))
+        session->curtain = 1;
+    else
+        session->baggage = before;
+}
+
+// The next map lies beside this one, and has the same extension.
+static void load_next(tr_app *app, const tr_world *w, const Level *level) {
+    const char *extension = strrchr(tr_app_scene(app), '.');
+    char path[1024];
+    snprintf(path, sizeof path, "%s%s", tr_name_text(level->next), extension ? extension : "");
+    const Health *health = tr_get(w, level->player, Health);
+    load(app, path, (Baggage){level->gems, level->gems_total, health ? health->points : 0});
+}
+
+// Once a level has an outcome, time stands still.
+static void await_next(tr_app *app, const tr_world *w, Session *session) {
+    const Level *level = tr_get_single(w, Level);
+    if (++session->stopped == PAUSE && level->outcome == LEFT) load_next(app, w, level);
+    if (session->stopped <= PAUSE || !tr_app_pressed(app, "jump")) return;
+
+    if (level->outcome == WON)
+        load(app, tr_name_text(session->first_level), (Baggage){0});
+    else
+        load(app, tr_app_scene(app), (Baggage){session->baggage.gems, session->baggage.gems_total, 0});
+}
+
+// No component knows about this: tr_rewind takes back the whole world, a death included.
+static void turn_back(tr_world *w, Session *session) {
+    tr_obj player = tr_get_single(w, Level)->player;
+    const tr_sprite *sprite = tr_get(w, player, tr_sprite);
+    if (sprite && session->rewound % GHOST_SPACING == 0)
+        session->ghosts[session->rewound / GHOST_SPACING % GHOST_COUNT] = (Ghost){tr_world_matrix(w, player), *sprite};
+    session->rewound++;
+    session->stopped = 0;
+    tr_rewind(w, 1);
+}
+
+static void log_rewind(const tr_world *w, bool starts) {
+    tr_log(TR_LOG_DEBUG, "a rewind %s with the player at x = %.2f", starts ? "starts" : "ends",
+           tr_world_position(w, tr_get_single(w, Level)->player).x);
+}
+
+static void between_ticks(tr_app *app, tr_world *w) {
+    Session *session = tr_app_state(app);
+    bool rewinding = tr_app_held(app, "rewind");
+    Outcome outcome = tr_get_single(w, Level)->outcome;
+
+    session->haze = tr_approach(session->haze, rewinding ? 1 : 0, 0.125f);
+    session->curtain = tr_approach(session->curtain, outcome == LEFT && session->stopped < PAUSE ? 1 : 0, 0.05f);
+    if (rewinding != (session->rewound > 0)) log_rewind(w, rewinding);
+    if (!rewinding) session->rewound = 0;
+
+    if (rewinding || outcome != PLAYING) tr_app_skip_tick(app);
+    if (rewinding)
+        turn_back(w, session);
+    else if (outcome != PLAYING)
+        await_next(app, w, session);
+    else
+        session->stopped = 0;
+}
+
+TR_GAME(.state_size = sizeof(Session), .on_load = start_level, .between_ticks = between_ticks, .on_draw = draw_hud);

@@ -1,0 +1,24 @@
+// Items and exits. Their triggers sense only the player, so any overlap is the player's.
+#include "platformer.h"
+
+static void collect(tr_world *w, tr_obj item, Item *self, tr_event *event) {
+    const tr_overlap *overlap = tr_event_as(event, tr_overlap);
+    Health *health = overlap ? tr_mut(w, overlap->other, Health) : NULL;
+    if (!health || health->points == 0) return;
+
+    tr_single(w, Level)->gems += self->gems;
+    if ((health->points += self->hearts) > health->most) health->points = health->most;
+    tr_defer(w, Effect, .kind = SPARKLE, .at = tr_world_position(w, item));
+    tr_destroy(w, item);
+}
+TR_COMPONENT(Item, .needs = TR_TYPES(tr_trigger), .on_event = collect);
+
+// A hook cannot replace its own world. This only says where the player went, and game.c takes it from there.
+static void leave(tr_world *w, tr_obj door, Exit *self, tr_event *event) {
+    (void)door;
+    if (!tr_event_as(event, tr_overlap) || tr_get_single(w, Level)->outcome != PLAYING) return;
+    Level *level = tr_single(w, Level);
+    level->outcome = self->to.hash ? LEFT : WON;
+    level->next = self->to;
+}
+TR_COMPONENT(Exit, .needs = TR_TYPES(tr_trigger), .on_event = leave);

@@ -1,0 +1,115 @@
+// What is drawn over the world: hearts, gems, the rewind reserve, messages, and the look of time running backwards.
+#include "session.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef enum Icon { HEART, LOST_HEART, GEM, REWIND, HOURGLASS } Icon; // the cells of hud.png
+enum { ADVANCE = 7 };                                                 // from letter to letter, in pixels
+
+static const tr_color WHITE = {1, 1, 1, 1}, GOLD = {1, 0.84f, 0.42f, 1}, AQUA = {0.5f, 0.93f, 0.93f, 1};
+static const tr_color INK = {0.08f, 0.06f, 0.15f, 1}, VIOLET = {0.25f, 0.2f, 0.75f, 1};
+
+static tr_color faded(tr_color color, float opacity) {
+    return tr_rgba(color.r, color.g, color.b, tr_clamp(opacity, 0, 1));
+}
+
+static void fill(tr_frame *frame, tr_rect area, tr_color color) {
+    if (color.a > 0 && area.width > 0) tr_draw_rect(frame, area, &(tr_pen){.color = color, .screen = true});
+}
+
+static void draw_icon(tr_frame *frame, Icon icon, float x, float y) {
+    tr_draw_quad(frame, &(tr_quad){.texture = tr_texture_at("assets/hud.png"),
+                                   .source = {(float)icon * 16, 0, 16, 16},
+                                   .position = {x, y},
+                                   .screen = true});
+}
+
+// font.png holds ASCII from the space on, sixteen letters to a row.
+static void draw_text(tr_frame *frame, const char *text, tr_vec2 at, float scale, tr_color color) {
+    tr_quad letter = {.texture = tr_texture_at("assets/font.png"), .size = {8 * scale, 10 * scale}, .screen = true};
+    letter.tint = color;
+    for (letter.position = at; *text; text++, letter.position.x += ADVANCE * scale) {
+        int column = (*text - ' ') % 16, row = (*text - ' ') / 16;
+        letter.source = tr_box((float)column * 8, (float)row * 10, 8, 10);
+        tr_draw_quad(frame, &letter);
+    }
+}
+
+static void draw_centered(tr_frame *frame, const char *text, float y, float scale, tr_color color) {
+    float x = (tr_screen_size(frame).x - (float)strlen(text) * ADVANCE * scale) / 2;
+    draw_text(frame, text, tr_v2(floorf(x), floorf(y)), scale, color);
+}
+
+// Afterimages of what is being undone, under a tint with the rolling lines of a tape.
+static void draw_rewind(tr_frame *frame, const Session *session, tr_vec2 screen) {
+    for (int i = 0; i < GHOST_COUNT && i * GHOST_SPACING < session->rewound; i++) {
+        const Ghost *ghost = &session->ghosts[i];
+        int age = (session->rewound - 1 - i * GHOST_SPACING) % (GHOST_COUNT * GHOST_SPACING);
+        tr_draw_quad(frame, &(tr_quad){.texture = ghost->sprite.texture,
+                                       .source = ghost->sprite.source,
+                                       .size = ghost->sprite.size,
+                                       .pivot = ghost->sprite.pivot,
+                                       .flip_x = ghost->sprite.flip_x,
+                                       .layer = ghost->sprite.layer,
+                                       .matrix = &ghost->matrix,
+                                       .tint = faded(AQUA, 0.7f - 0.7f * (float)age / (GHOST_COUNT * GHOST_SPACING))});
+    }
+    fill(frame, tr_box(0, 0, screen.x, screen.y), faded(VIOLET, 0.3f * session->haze));
+    for (int y = -(session->rewound % 48); (float)y < screen.y; y += 48)
+        fill(frame, tr_box(0, (float)y, screen.x, 2), faded(AQUA, 0.14f * session->haze));
+}
+
+static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2 screen) {
+    const Level *level = tr_get_single(w, Level);
+    const Health *health = tr_get(w, level->player, Health);
+    if (!health) return;
+    for (int32_t i = 0; i < health->most; i++)
+        draw_icon(frame, i < health->points ? HEART : LOST_HEART, 5 + 14 * (float)i, 4);
+
+    char gems[16];
+    snprintf(gems, sizeof gems, "%d", level->gems);
+    draw_icon(frame, GEM, 5, 19);
+    draw_text(frame, gems, tr_v2(21, 22), 1, WHITE);
+
+    bool rewinding = tr_app_held(app, "rewind");
+    float reserve = (float)tr_rewind_reach(w) / tr_max((float)tr_app_config(app)->history, 1);
+    float x = floorf(screen.x) - 68;
+    draw_icon(frame, rewinding ? REWIND : HOURGLASS, x - 18, 4);
+    fill(frame, tr_box(x - 1, 9, 62, 6), INK);
+    fill(frame, tr_box(x, 10, roundf(60 * reserve), 4), rewinding ? AQUA : GOLD);
+}
+
+static void draw_banner(tr_frame *frame, const char *title, const char *first, const char *second, float opacity) {
+    tr_vec2 screen = tr_screen_size(frame);
+    float y = floorf(screen.y / 5);
+    fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, 0.3f * tr_min(opacity, 1)));
+    fill(frame, tr_box(0, y, screen.x, 62), faded(INK, 0.6f * tr_min(opacity, 1)));
+    draw_centered(frame, title, y + 6, 2, faded(GOLD, opacity));
+    draw_centered(frame, first, y + 32, 1, faded(WHITE, opacity));
+    draw_centered(frame, second, y + 45, 1, faded(AQUA, opacity));
+}
+
+static void draw_outcome(tr_frame *frame, const Level *level, int stopped) {
+    float opacity = (float)stopped / 12;
+    char tally[64];
+    snprintf(tally, sizeof tally, "You found %d of %d gems", level->gems, level->gems_total);
+    if (level->outcome == DIED)
+        draw_banner(frame, "Not like that", "Hold R to turn back time", "or press Space to start over", opacity);
+    if (level->outcome == WON) draw_banner(frame, "The end", tally, "Press Space to play again", opacity);
+    if (level->outcome == LEFT && stopped >= PAUSE)
+        draw_banner(frame, "No way on", "The next map did not load: see the log", "Press Space to start over", 1);
+}
+
+void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
+    const Session *session = tr_app_state(app);
+    const tr_vec2 screen = tr_screen_size(frame);
+    draw_rewind(frame, session, screen);
+    draw_outcome(frame, tr_get_single(w, Level), session->stopped);
+    draw_status(app, w, frame, screen);
+
+    float hint = (360 - (float)tr_app_steps(app)) / 30; // six seconds, the last half of one fading
+    if (hint > 0)
+        draw_centered(frame, "Arrows: move   Space: jump   Hold R: rewind", screen.y - 16, 1, faded(WHITE, hint));
+    fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, session->curtain));
+}

@@ -1,0 +1,89 @@
+// The platformer's simulation state. It all lives in the world, so it all rewinds. Lengths are tiles, times seconds.
+#ifndef PLATFORMER_H
+#define PLATFORMER_H
+
+#include <troupe/troupe.h>
+
+// What bodies collide with, and what they notice.
+enum { LAYER_TERRAIN = 1, LAYER_PLAYER = 2, LAYER_ENEMY = 4, LAYER_HAZARD = 8, LAYER_GOAL = 16 };
+
+// ---- The level: a singleton ----
+
+TR_ENUM(Outcome, PLAYING, DIED, LEFT, WON);
+
+TR_STRUCT(Level,
+    (tr_obj,  player)
+    (float,   bottom,     .doc = "What falls below this height dies")
+    (int32_t, gems,       .doc = "Collected, here and in earlier levels")
+    (int32_t, gems_total, .doc = "To be had, here and in earlier levels")
+    (Outcome, outcome)
+    (tr_name, next,       .doc = "The level that the player left for")
+);
+
+// ---- Actors: actor.c ----
+
+TR_STRUCT(Health,
+    (int32_t, points, .init = 1, .min = 0)
+    (int32_t, most,   .init = 1, .min = 1)
+    (float,   grace,  .init = 0.3f, .min = 0, .doc = "How long a hit makes it immune")
+    (float,   immune, .doc = "What is left of that")
+);
+
+// An event. Health stops it if it does no harm; otherwise it goes on to the components that react.
+TR_STRUCT(Damage,
+    (float, push,  .doc = "Which way it knocks the victim: -1 or 1")
+    (bool,  fatal, .doc = "Kills even the immune")
+);
+
+TR_STRUCT(Pose,
+    (float,   facing, .init = 1, .doc = "-1 is left, 1 is right")
+    (float,   drawn,  .init = 1, .doc = "The way that its sheet faces")
+    (tr_vec2, feet,   .doc = "Where they are in the picture, as a sprite's pivot")
+);
+
+// ---- The player: player.c ----
+
+TR_STRUCT(Controls,
+    (float, run,        .doc = "From -1, left, to 1")
+    (float, climb,      .doc = "-1 is down, 1 is up")
+    (bool,  jump_held)
+    (float, jump_wanted, .doc = "How much longer a press waits for the ground")
+);
+
+TR_STRUCT(Player,
+    (float, coyote,     .doc = "How much longer it can jump, having left the ground")
+    (float, stunned,    .doc = "How much longer a hit keeps it from steering")
+    (float, letting_go, .doc = "How much longer it ignores ladders, having jumped off one")
+    (bool,  jumping,    .doc = "Rising from a jump that can still be cut short")
+    (bool,  airborne,   .doc = "Before this tick's move")
+    (float, altitude,   .doc = "Of its feet, before this tick's move")
+);
+
+// ---- Enemies: enemies.c ----
+
+TR_STRUCT(Enemy);
+TR_STRUCT(Walker, (float, speed, .init = 2.2f));
+TR_STRUCT(Hopper, (float, rest, .init = 1.1f) (float, rested));
+TR_STRUCT(Flyer, (float, rise, .init = 2.5f) (float, period, .init = 3.2f, .min = 0.1) (float, time));
+
+// ---- What the player is after: goals.c ----
+
+TR_STRUCT(Item, (int32_t, gems) (int32_t, hearts));
+TR_STRUCT(Exit, (tr_name, to, .doc = "The next level. None ends the game"));
+
+// ---- Effects: effects.c ----
+
+TR_ENUM(EffectKind, POOF, SPARKLE, DUST);
+
+// A queue: tr_defer(w, Effect, .kind = DUST, .at = feet).
+TR_STRUCT(Effect, (EffectKind, kind) (tr_vec3, at));
+
+// ---- Reading a Tiled map: level.c and clips.c ----
+
+// Makes a freshly loaded map playable. Gives false and an error if its properties make no sense.
+bool read_level(tr_world *w, tr_obj map, tr_error *error);
+
+// Gives a tile object the clips that its "animation" property lists.
+bool read_clips(tr_world *w, const tr_tilemap_object *object, tr_error *error);
+
+#endif

@@ -1,0 +1,34 @@
+// The little that the game keeps outside the world, because it has to outlast a rewind or a change of level.
+#ifndef PLATFORMER_SESSION_H
+#define PLATFORMER_SESSION_H
+
+#include "platformer.h"
+
+// In steps: the wait at the end of a level, before the next one loads or a press of jump counts.
+enum { PAUSE = 30 };
+
+// The player as it was in a tick that has been undone.
+typedef struct Ghost {
+    tr_affine matrix;
+    tr_sprite sprite;
+} Ghost;
+enum { GHOST_COUNT = 5, GHOST_SPACING = 5 };
+
+// What the player brings into a level. Zero hearts means all of them.
+typedef struct Baggage {
+    int32_t gems, gems_total, hearts;
+} Baggage;
+
+typedef struct Session {
+    tr_name first_level;
+    Baggage baggage;
+    int stopped;   // the steps since the level had an outcome
+    int rewound;   // the ticks undone since rewind was pressed
+    float haze;    // from 0 to 1: how much the picture shows a rewind
+    float curtain; // from 0 to 1: how dark it is, between levels
+    Ghost ghosts[GHOST_COUNT];
+} Session;
+
+void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame);
+
+#endif
