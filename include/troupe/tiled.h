@@ -167,12 +167,13 @@ typedef struct tr_tiled_map {
     tr_properties properties;
 } tr_tiled_map;
 
-/// The most cells on a layer's side and in all of a map's layers; the most tiles in all its sets; the most layers; and
-/// the deepest that groups, or class properties, may nest.
+/// The most cells on a layer's side and in all of a map's layers; the most tiles in all its sets; the most sets and
+/// layers; and the deepest that groups, or class properties, may nest.
 enum {
     TR_TILED_MAX_SIDE = 1 << 16,
     TR_TILED_MAX_CELLS = 1 << 26,
     TR_TILED_MAX_TILES = 1 << 20,
+    TR_TILED_MAX_TILESETS = 1 << 12,
     TR_TILED_MAX_LAYERS = 1 << 12,
     TR_TILED_MAX_DEPTH = 64,
 };

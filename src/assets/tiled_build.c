@@ -123,6 +123,8 @@ bool tr_tiled_add_tileset(tr_tiled_builder *b, tr_tiled_tileset *set) {
     }
 
     tr_tiled_store *store = b->store;
+    if (store->tilesets.count == TR_TILED_MAX_TILESETS)
+        return tr_tiled_fail(b, "the map has more than the limit of %d tile sets", TR_TILED_MAX_TILESETS);
     if (!tr_array_try_reserve(&store->tilesets, store->tilesets.count + 1)) return out_of_memory(b);
     size_t place = store->tilesets.count;
     while (place > 0 && store->tilesets.at[place - 1]->first_id > set->first_id) place--;

@@ -36,7 +36,9 @@ static bool settle(motion *m, double drop, tr_piece *floor) {
     tr_probe *probe = m->probe;
     tr_point down = {0, -drop - probe->slack * (2 + probe->max_slope)};
     tr_hit hit;
-    if (!tr_probe_cast(probe, down, &hit) || !tr_probe_can_stand(probe, hit.normal)) return false;
+    if (!tr_probe_cast(probe, down, &hit)) return false;
+    if (!tr_probe_can_stand(probe, hit.normal)) // at the foot of a steep face, a floor may be just as near
+        return tr_probe_floor_ahead(probe, hit.normal.x > 0 ? 1 : -1, floor);
     *floor = hit.piece;
     double rise = tr_piece_top(floor, probe->at.x) - probe->at.y;
     if (rise > 0)
@@ -140,13 +142,17 @@ static tr_point deflect(motion *m, tr_point by, const tr_hit *hit) {
 }
 
 static void fly(motion *m, tr_point by) {
-    double height = m->probe->at.y;
-    for (int turn = 0; turn < MAX_FLIGHT_TURNS; turn++) {
-        tr_hit hit;
-        if ((by.x == 0 && by.y == 0) || !go(m, by, &hit)) return;
+    tr_point from = m->probe->at;
+    double slack = m->probe->slack;
+    bool falls = by.y < -2 * slack;
+    int turn = 0;
+    for (tr_hit hit; turn < MAX_FLIGHT_TURNS && (by.x != 0 || by.y != 0) && go(m, by, &hit); turn++)
         by = deflect(m, tr_point_along((tr_point){0, 0}, by, 1 - hit.time), &hit);
-    }
-    if (m->stride.y < 0 && m->probe->at.y > height - m->probe->slack) {
+
+    tr_point moved = tr_point_between(from, m->probe->at);
+    bool still = fabs(moved.x) < slack && fabs(moved.y) < slack;
+    if (m->stride.y < 0 && (turn == MAX_FLIGHT_TURNS ? moved.y > -slack : falls && still)) {
+        if (still) go_to(m, from); // or it would creep deeper on each tick
         stop_falling(m);
         m->wedged = true;
     }

@@ -1,7 +1,16 @@
 // The tile layer component: its cells and its rules.
 #include "spatial/tile_layer.h"
 
-TR_COMPONENT(tr_tile_layer, .needs = TR_TYPES(tr_transform), .on_render = tr_tile_layer_draw);
+// A scene file may list them in any order.
+static const char *check_rules(const tr_world *w, tr_obj o, const tr_tile_layer *self) {
+    (void)o;
+    const tr_tile_rule *rules = tr_list_items(w, &self->rules);
+    for (size_t i = 1; i < self->rules.count; i++)
+        if (rules[i].id <= rules[i - 1].id) return "its rules must be listed by rising id";
+    return NULL;
+}
+
+TR_COMPONENT(tr_tile_layer, .needs = TR_TYPES(tr_transform), .on_enable = check_rules, .on_render = tr_tile_layer_draw);
 
 // ---- As a grid ----
 

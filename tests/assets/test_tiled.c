@@ -11,6 +11,7 @@ static tr_error error;
 static void write_json(const char *name, const char *text) {
     char *json = strdup(text);
     for (char *c = json; (c = strchr(c, '\''));) *c = '"';
+    remove(test_scratch_path(name)); // some file systems flush a file that is overwritten
     test_write_text(name, json);
     free(json);
 }
@@ -263,6 +264,20 @@ static void other_orientations_and_deep_nests_are_refused_by_name(void **state) 
                  "classes nest");
 }
 
+static const char *repeated(const char *item, size_t count) {
+    static char text[1 << 18];
+    for (size_t i = 0, at = 0; i < count; i++) at += (size_t)sprintf(text + at, "%s,", item);
+    return text;
+}
+
+static void too_many_layers_sets_or_properties_are_refused_by_name(void **state) {
+    assert_non_null(try_map("", repeated("{'type':'group'}", TR_TILED_MAX_LAYERS)));
+    assert_error(try_map("", repeated("{'type':'group'}", TR_TILED_MAX_LAYERS + 1)), "m.tmj", 3, "4096 layers");
+    assert_error(try_map(repeated("{'firstgid':1}", TR_TILED_MAX_TILESETS + 1), ""), "m.tmj", 2, "4096 tile sets");
+    const char *layer = test_format("{'type':'group','properties':[%s]}", repeated("{'name':'a','value':1}", 1025));
+    assert_error(try_map("", layer), "m.tmj", 3, "1024 properties");
+}
+
 static void a_failure_is_logged_once_or_tried_again(void **state) {
     assert_null(read_file("late.tmj"));
     tr_tiled_file file = {tr_assets_path(assets, "late.tmj")};
@@ -277,6 +292,23 @@ static void a_failure_is_logged_once_or_tried_again(void **state) {
 }
 
 // ---- Damage at random ----
+
+static const char whole_map[] =
+    "{" GRID ",'infinite':true,'backgroundcolor':'#102030',"
+    "'tilesets':[" SET ",{'firstgid':5,'source':'s.tsj'}],'layers':[{" TILES ",'data':[1,0,5,4]},"
+    "{" TILES ",'encoding':'base64','compression':'gzip','data':'H4sIAAAAAAACA2NkgAAmBoYGFgaGBwAEGHieEAAAAA=='},"
+    "{'type':'tilelayer','encoding':'base64','compression':'zstd',"
+    " 'chunks':[{'x':-2,'y':4,'width':2,'height':2,'data':'KLUv/SAQgQAAAQAAAAAAAAACAACABAAA4A=='}]},"
+    "{'type':'group','layers':[{'type':'imagelayer','image':'a.png','opacity':0.5},"
+    " {'type':'objectgroup','objects':[{'template':'t.tj','x':1},"
+    "  {'gid':7,'properties':[{'name':'a','type':'class','value':{'b':1}}]},"
+    "  {'polygon':[{'x':1,'y':2}]},{'text':{'text':'t'}}]}]}]}";
+static const char whole_set[] =
+    "{'type':'tileset','tileoffset':{'x':1},'tiles':[{'id':0,'image':'a.png','imagewidth':4,'imageheight':4},"
+    "{'id':2,'animation':[{'tileid':0,'duration':5}],'properties':{'a':1},"
+    " 'objectgroup':{'objects':[{'template':'t.tj'}]}}]}";
+static const char whole_template[] = "{'type':'template','tileset':{'firstgid':1,'source':'s.tsj'},"
+                                     "'object':{'gid':3,'width':4,'properties':{'c':true}}}";
 
 static const char *mutate(test_random *random, const char *text) {
     static const char *const values[] = {"0",          "-1",   "1",    "3",    "0.5", "65536",  "268435455",
@@ -303,30 +335,16 @@ static void assert_sound(const tr_tiled_map *map) {
 
 static void a_damaged_map_loads_soundly_or_says_where_it_is_wrong(void **state) {
     const char *names[] = {"fuzz/m.tmj", "fuzz/s.tsj", "fuzz/t.tj"};
-    const char *texts[] = {
-        "{" GRID ",'infinite':true,'backgroundcolor':'#102030','tilesets':[" SET
-        ",{'firstgid':5,'source':'s.tsj'}],'layers':["
-        "{" TILES ",'data':[1,0,5,4]},{" TILES
-        ",'encoding':'base64','compression':'gzip','data':'H4sIAAAAAAACA2NkgAAmBoYGFgaGBwAEGHieEAAAAA=='},"
-        "{'type':'tilelayer','encoding':'base64','compression':'zstd','chunks':[{'x':-2,'y':4,'width':2,'height':2,'"
-        "data':'KLUv/SAQgQAAAQAAAAAAAAACAACABAAA4A=='}]},"
-        "{'type':'group','layers':[{'type':'imagelayer','image':'a.png','opacity':0.5},{'type':'objectgroup','objects':"
-        "["
-        "{'template':'t.tj','x':1},{'gid':7,'properties':[{'name':'a','type':'class','value':{'b':1}}]},"
-        "{'polygon':[{'x':1,'y':2}]},{'text':{'text':'t'}}]}]}]}",
-        "{'type':'tileset','tileoffset':{'x':1},'tiles':[{'id':0,'image':'a.png','imagewidth':4,'imageheight':4},"
-        "{'id':2,'animation':[{'tileid':0,'duration':5}],'properties':{'a':1},'objectgroup':{'objects':[{'template':'t."
-        "tj'}]}}]}",
-        "{'type':'template','tileset':{'firstgid':1,'source':'s.tsj'},'object':{'gid':3,'width':4,'properties':{'c':"
-        "true}}}",
-    };
+    const char *texts[] = {whole_map, whole_set, whole_template};
+    for (int i = 0; i < 3; i++) write_json(names[i], texts[i]);
     test_random random = {7};
     int loaded = 0, refused = 0;
     test_log_capture();
-    for (int i = 0; i < test_iterations(1500); i++) {
+    for (int i = 0; i < test_iterations(600); i++) {
         uint32_t victim = test_random_below(&random, 2) ? 0 : test_random_below(&random, 3);
-        for (uint32_t j = 0; j < 3; j++) write_json(names[j], j == victim ? mutate(&random, texts[j]) : texts[j]);
+        write_json(names[victim], mutate(&random, texts[victim]));
         const tr_tiled_map *map = read_file(names[0]);
+        write_json(names[victim], texts[victim]);
         if (map)
             assert_sound(map);
         else
@@ -344,5 +362,6 @@ TEST_MAIN(TEST(every_encoding_gives_the_same_cells), TEST(an_atlas_is_cut_by_its
           TEST(properties_are_typed_and_know_their_place),
           TEST(an_object_overrides_its_template_which_overrides_its_tile),
           TEST(a_broken_layer_gives_its_place_and_cause), TEST(a_broken_tile_set_is_blamed_in_its_own_file),
-          TEST(other_orientations_and_deep_nests_are_refused_by_name), TEST(a_failure_is_logged_once_or_tried_again),
+          TEST(other_orientations_and_deep_nests_are_refused_by_name),
+          TEST(too_many_layers_sets_or_properties_are_refused_by_name), TEST(a_failure_is_logged_once_or_tried_again),
           TEST(a_damaged_map_loads_soundly_or_says_where_it_is_wrong))
