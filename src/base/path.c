@@ -43,7 +43,9 @@ char *tr_path_normalize_into(char *out, const char *path) {
     return out;
 }
 
-char *tr_path_normalize(const char *path) { return tr_path_normalize_into(tr_alloc(strlen(path) + 2), path); }
+char *tr_path_normalize(const char *path) {
+    return tr_path_normalize_into(tr_alloc(strlen(path) + 2), path);
+}
 
 char *tr_path_join(const char *folder, const char *path) {
     if (!folder[0] || tr_path_is_absolute(path)) return tr_path_normalize(path);

@@ -117,7 +117,7 @@ static const char *skip_digits(parser *p, const char *at) {
     return at;
 }
 
-static inline const char *read_number(parser *p, const char *start) {
+static inline const char *scan_number(parser *p, const char *start, uint32_t *payload) {
     const char *digits = start + (*start == '-'), *at = digits;
     uint64_t value = 0;
     for (; is_digit(*at); at++) value = value * 10 + (unsigned)(*at - '0');
@@ -128,7 +128,18 @@ static inline const char *read_number(parser *p, const char *start) {
     if (at && (*at | 0x20) == 'e') at = skip_digits(p, at + 1 + (at[1] == '-' || at[1] == '+'));
     if (!at) return NULL;
     bool is_plain = at == whole_end && digits == start && at - start <= 10 && value < TR_JSON_SPELLED;
-    return add(p, start, at, is_plain ? (size_t)value : TR_JSON_SPELLED);
+    *payload = is_plain ? (uint32_t)value : TR_JSON_SPELLED;
+    return at;
+}
+
+static bool starts_number(char c) {
+    return is_digit(c) || c == '-';
+}
+
+static const char *read_number(parser *p, const char *start) {
+    uint32_t payload = 0;
+    const char *end = scan_number(p, start, &payload);
+    return end ? add(p, start, end, payload) : NULL;
 }
 
 static const char *read_word(parser *p, const char *start) {
@@ -256,9 +267,33 @@ static char closer_of(char opener) {
     return opener == '{' ? '}' : ']';
 }
 
+// Tiles and vectors are most of what games load, so an array of nothing but numbers goes straight into the document.
+// For any other array this leaves the document as it was, and gives `start`.
+static const char *read_numbers(parser *p, const char *start) {
+    __auto_type nodes = &p->document->nodes;
+    const size_t header = nodes->count;
+    if (!tr_array_try_push(nodes, (tr_json_node){(uint32_t)(start - p->text), 0})) return out_of_memory(p, start);
+    const char *at = start;
+    do {
+        if (!(at = skip_space(p, at + 1))) return NULL;
+        if (!starts_number(*at)) break;
+        tr_json_node number = {(uint32_t)(at - p->text), 0};
+        if (!(at = scan_number(p, at, &number.payload)) || !(at = skip_space(p, at))) return NULL;
+        if (!tr_array_try_push(nodes, number)) return out_of_memory(p, at);
+        if (*at == ']') {
+            nodes->at[header].payload = (uint32_t)(nodes->count - header - 1);
+            return add(p, start, at + 1, header);
+        }
+    } while (*at == ',');
+    nodes->count = header;
+    return start;
+}
+
 static const char *open_container(parser *p, const char *at) {
     if (p->open.count == TR_JSON_MAX_DEPTH)
         return fail(p, at, "arrays and objects are nested deeper than the limit of %d", TR_JSON_MAX_DEPTH);
+    const char *after = *at == '[' ? read_numbers(p, at) : at;
+    if (after != at) return after;
     if (!tr_array_try_push(&p->open, (uint32_t)p->pending.count)) return out_of_memory(p, at);
     p->closer = closer_of(*at);
     return add(p, at, at + 1, 0);
@@ -306,14 +341,16 @@ static inline const char *find_next(parser *p, const char *at, bool just_opened)
 static const char *read_all(parser *p) {
     const char *at = skip_space(p, p->text);
     while (at) {
-        bool opens = *at == '{' || *at == '[';
-        if (is_digit(*at) || *at == '-')
-            at = read_number(p, at);
-        else if (*at == '"')
+        const size_t depth = p->open.count;
+        if (*at == '"')
             at = read_string(p, at);
+        else if (starts_number(*at))
+            at = read_number(p, at);
+        else if (*at == '{' || *at == '[')
+            at = open_container(p, at);
         else
-            at = opens ? open_container(p, at) : read_word(p, at);
-        at = find_next(p, at, opens);
+            at = read_word(p, at);
+        at = find_next(p, at, p->open.count > depth);
         if (at && !p->closer) return at == p->end ? at : unexpected(p, at, "nothing after the outermost value");
         if (at && p->closer == '}') at = read_key(p, at);
     }

@@ -97,25 +97,21 @@ static bool check_keys(tr_loader *l, tr_json object, bool (*is_known)(const char
 
 // ---- Objects and their ids ----
 
-static tr_json id_at(const tr_loader *l, uint64_t index) {
-    return tr_json_get(l->outline.at[index].json, "id");
-}
-
 // Gives whether some object has the id. Either way `key` is where it belongs in the map.
 static bool find_id(const tr_loader *l, const char *id, uint64_t *key, uint64_t *index) {
     for (*key = tr_name_hash(id).hash; tr_map_get(&l->ids, *key, index); ++*key)
-        if (strcmp(tr_json_text(id_at(l, *index)), id) == 0) return true;
+        if (strcmp(l->outline.at[*index].id, id) == 0) return true;
     return false;
 }
 
 static bool add_id(tr_loader *l, tr_json json) {
-    const char *id = NULL;
-    if (!tr_json_string(json, &id, &l->error)) return false;
+    if (!tr_json_string(json, &l->outline.at[l->current].id, &l->error)) return false;
+    const char *id = l->outline.at[l->current].id;
     if (!id) return true;
     uint64_t key, other;
     if (find_id(l, id, &key, &other))
-        return tr_json_fail(json, &l->error, "the id \"%s\" is already taken, on line %d", id,
-                            tr_json_place_of(id_at(l, other)).line);
+        return tr_json_fail(json, &l->error, "the id \"%s\" is already taken, by the object on line %d", id,
+                            tr_json_place_of(l->outline.at[other].json).line);
     return tr_map_try_set(&l->ids, key, l->current) || out_of_memory(l, json);
 }
 
@@ -131,7 +127,7 @@ bool tr_loader_resolve(void *context, tr_json id, tr_obj *obj, tr_error *error) 
     tr_spelling spelling = {.word = text};
     bool is_a_name = false;
     for (size_t i = 0; error && l->error_count < MOST_HINTS && i < l->outline.count; i++) {
-        tr_spelling_consider(&spelling, tr_json_text(id_at(l, i)));
+        tr_spelling_consider(&spelling, l->outline.at[i].id);
         is_a_name |= l->outline.at[i].name && strcmp(l->outline.at[i].name, text) == 0;
     }
     return tr_json_fail(id, error, "no object in this file has the id \"%s\"%s", text,
@@ -164,15 +160,12 @@ static tr_json array_in(tr_json object, const char *key) {
     return tr_json_kind_of(array) == TR_JSON_ARRAY ? array : (tr_json){0};
 }
 
-static tr_json children_of(const tr_loader *l, uint32_t parent) {
-    return parent == TR_NO_PARENT ? array_in(l->root, "objects") : array_in(l->outline.at[parent].json, "children");
-}
-
 // Goes down to each object's children, and when they run out, back up through the outline.
 static bool list_objects(tr_loader *l) {
+    const tr_json roots = array_in(l->root, "objects");
     uint32_t parent = TR_NO_PARENT, place = 0, depth = 0;
     for (;;) {
-        tr_json json = tr_json_at(children_of(l, parent), place);
+        tr_json json = tr_json_at(parent == TR_NO_PARENT ? roots : l->outline.at[parent].children, place);
         if (!tr_json_exists(json)) {
             if (parent == TR_NO_PARENT) return true;
             place = l->outline.at[parent].place + 1;
@@ -180,7 +173,8 @@ static bool list_objects(tr_loader *l) {
             depth--;
             continue;
         }
-        tr_outline_node node = {json, {0, 0}, tr_json_text(tr_json_get(json, "name")), parent, place};
+        tr_outline_node node = {.json = json, .children = array_in(json, "children"), .parent = parent, .place = place};
+        node.name = tr_json_text(tr_json_get(json, "name"));
         bool fits = ++depth <= TR_SCENE_MAX_DEPTH
                         ? tr_array_try_push(&l->outline, node) || out_of_memory(l, json)
                         : tr_json_fail(json, &l->error, "the hierarchy is deeper than the limit of %d levels",

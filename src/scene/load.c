@@ -68,8 +68,7 @@ static void spawn_objects(builder *b, tr_obj *objects) {
         if (tag) tr_set_tag(b->w, o, tag);
         if (!is_root) tr_set_parent(b->w, o, objects[node->parent]);
         if (tr_json_bool(tr_json_get(node->json, "active"), &active, NULL)) tr_set_active(b->w, o, active);
-        const char *id = tr_json_text(tr_json_get(node->json, "id"));
-        tr_identity_set(b->w, o, (tr_identity){is_root ? first_order + node->place : 0, id});
+        tr_identity_set(b->w, o, (tr_identity){is_root ? first_order + node->place : 0, node->id});
     }
 }
 

@@ -62,15 +62,14 @@ static const char *fresh_id(tr_save_order *order, tr_map *taken, tr_obj obj) {
 
 // All the ids that came from files are claimed first, so that a fresh one never displaces one.
 static void give_ids(tr_save_order *order, const tr_world *w) {
-    const tr_outline *outline = &order->outline;
+    tr_outline *outline = &order->outline;
     tr_map taken = {0};
-    order->ids = tr_alloc(outline->count * sizeof *order->ids);
     for (size_t i = 0; i < outline->count; i++) {
         const char *id = tr_identity_of(w, outline->at[i].obj).id;
-        order->ids[i] = id && claim(&taken, id) ? id : NULL;
+        outline->at[i].id = id && claim(&taken, id) ? id : NULL;
     }
     for (size_t i = 0; i < outline->count; i++)
-        if (!order->ids[i]) order->ids[i] = fresh_id(order, &taken, outline->at[i].obj);
+        if (!outline->at[i].id) outline->at[i].id = fresh_id(order, &taken, outline->at[i].obj);
     tr_map_free(&taken);
 }
 
@@ -92,12 +91,11 @@ void tr_save_order_make(tr_save_order *order, const tr_world *w) {
 const char *tr_save_order_id(const tr_save_order *order, tr_obj obj) {
     uint64_t index;
     bool lives = tr_map_get(&order->indices, obj.index, &index) && tr_same(order->outline.at[index].obj, obj);
-    return lives ? order->ids[index] : NULL;
+    return lives ? order->outline.at[index].id : NULL;
 }
 
 void tr_save_order_free(tr_save_order *order) {
     tr_array_free(&order->outline);
-    tr_free((void *)order->ids);
     tr_map_free(&order->indices);
     tr_arena_free(&order->fresh_ids);
 }

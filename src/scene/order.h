@@ -8,8 +8,7 @@
 
 typedef struct tr_save_order {
     tr_outline outline;
-    const char **ids; // for each node
-    tr_map indices;   // from an object's index to its node's
+    tr_map indices; // from an object's index to its node's
     tr_arena fresh_ids;
 } tr_save_order;
 

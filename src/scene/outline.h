@@ -10,9 +10,10 @@
 #define TR_NO_PARENT UINT32_MAX
 
 typedef struct tr_outline_node {
-    tr_json json; // when loading
+    tr_json json, children; // when loading
     tr_obj obj;
     const char *name; // NULL or "" for none
+    const char *id;   // NULL for none
     uint32_t parent;  // an index into the outline, or TR_NO_PARENT
     uint32_t place;   // among its siblings
 } tr_outline_node;

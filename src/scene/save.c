@@ -160,7 +160,7 @@ static bool begin_object(saver *s, size_t index) {
     const tr_outline_node *node = &s->order.outline.at[index];
     tr_json_begin_object(&s->json, TR_JSON_LINES);
     tr_json_write_key(&s->json, "id");
-    tr_json_write_string(&s->json, s->order.ids[index]);
+    tr_json_write_string(&s->json, node->id);
     if (!write_label(s, "name", node->name) || !write_label(s, "tag", tr_tag_of(s->w, node->obj))) return false;
     if (!tr_is_active_self(s->w, node->obj)) {
         tr_json_stay_on_line(&s->json);

@@ -72,7 +72,7 @@ static void array_macros_evaluate_their_arguments_once_and_before_growing(void *
     for (int i = 0; i < 1000; i++) tr_array_push(&arrays[0], arrays[0].at[0]);
     assert_int_equal(arrays[0].at[1000], 5);
     assert_non_null(tr_array_try_add(&arrays[1], 0));
-    assert_aborts("the array is empty", tr_array_pop(&arrays[1]));
+    assert_aborts("the array is empty", (void)tr_array_pop(&arrays[1]));
     assert_aborts("past the end", tr_array_remove(&arrays[0], 1001));
     tr_array_free(&arrays[0]);
     tr_array_free(&arrays[1]);

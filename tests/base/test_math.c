@@ -75,7 +75,7 @@ static void a_matrix_scales_then_turns_then_moves_and_its_inverse_undoes_that(vo
     for (int i = 0; i < test_iterations(2000); i++) {
         tr_vec3 position = any_point(&rng), scale = any_scale(&rng, false), point = any_point(&rng);
         tr_quat rotation = any_rotation(&rng);
-        tr_affine m = tr_affine_compose(position, rotation, scale), inverse;
+        tr_affine m = tr_affine_compose(position, rotation, scale), inverse = m;
         tr_vec3 expected = tr_vec3_add(position, tr_quat_rotate(rotation, tr_vec3_mul(scale, point)));
         assert_true(near(tr_affine_point(m, point), expected) && tr_affine_invert(m, &inverse));
         assert_true(same_matrix(tr_affine_mul(inverse, m), tr_affine_identity()));

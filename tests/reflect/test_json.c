@@ -59,6 +59,15 @@ static void comments_and_trailing_commas_load_unless_strict(void **state) {
     assert_string_equal(tr_json_text(parse("\"// \\u95e8\\ud83d\\ude00\\n\\\"/*\"")), "// 门😀\n\"/*");
 }
 
+static void an_array_may_start_with_numbers_and_go_on_with_anything(void **state) {
+    (void)state;
+    tr_json_writer writer = {0};
+    tr_json_begin_array(&writer, TR_JSON_INLINE);
+    tr_json_write_copy(&writer, parse("[1, -2 /* c */, [3, [4 , 5e1], \"x\"], [], [6,], 7]"));
+    assert_string_equal(writer.text.at, "[[1, -2, [3, [4, 5e1], \"x\"], [], [6], 7]");
+    tr_json_writer_free(&writer);
+}
+
 static void a_syntax_error_says_where_and_what(void **state) {
     (void)state;
     const char *cases[][2] = {
@@ -75,6 +84,7 @@ static void a_syntax_error_says_where_and_what(void **state) {
         {"[\"\\ud83d\"]", "half of a character"},
         {"[NaN]", "JSON cannot hold"},
         {"[01]", "extra 0"},
+        {"[1, 2.]", "1:7: expected a digit"},
         {"[1,,2]", "1:4: expected a value"},
         {"[,]", "1:2: expected a value"},
         {"[1}", "1:3: expected ',' or ']'"},
@@ -227,7 +237,8 @@ static void damaged_text_is_refused_with_a_place_or_copies_to_strict_json(void *
 }
 
 TEST_MAIN(TEST(strict_mode_gives_the_verdicts_of_the_json_test_suite),
-          TEST(comments_and_trailing_commas_load_unless_strict), TEST(a_syntax_error_says_where_and_what),
+          TEST(comments_and_trailing_commas_load_unless_strict),
+          TEST(an_array_may_start_with_numbers_and_go_on_with_anything), TEST(a_syntax_error_says_where_and_what),
           TEST(places_and_duplicates_are_found_far_into_a_file), TEST(getters_store_exact_values),
           TEST(getters_say_what_was_wanted_and_store_nothing),
           TEST(nesting_to_the_limit_is_read_and_written_and_past_it_refused),

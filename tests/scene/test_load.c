@@ -151,7 +151,7 @@ static void a_bad_file_is_refused_at_its_place_and_changes_nothing(void **state)
         {"{'objects': {}}", "'objects' must be an array"},
         {"{'troupe': 2, 'things': 1}", "1:12: this scene needs a newer troupe: its format is version 2"},
         {"{'troupe': '1', 'objects': []}", "'troupe' must be the format"},
-        {"{'objects': [{'id': 'a'},\n{'id': 'a'}]}", "2:8: [1]: the id 'a' is already taken, on line 1"},
+        {"{'objects': [{'id': 'a'},\n{'id': 'a'}]}", "2:8: [1]: the id 'a' is already taken, by the object on line 1"},
         {"{'objects': [{'name': 'Gate', 'children': [{}, {'children': [\n  {'name': 'Bolt', 'tag': 5}]}]}]}",
          "2:27: Gate/[1]/Bolt: 'tag' must be a string, not 5"},
         {"{'objects': [5]}", "an item of 'objects' must be an object"},
