@@ -102,7 +102,7 @@ static bool read_window(tr_config *config, tr_json window, tr_error *error) {
 static bool read_frame_rate(tr_config *config, tr_json root, tr_error *error) {
     if (!tr_json_bool(tr_json_optional(root, "vsync"), &config->vsync, error)) return false;
     if (!tr_settings_number(root, "frame_cap", 0, MAX_RATE, &config->frame_cap, error)) return false;
-    return config->frame_cap == 0 || config->frame_cap >= MIN_FRAME_CAP ||
+    return config->frame_cap == 0 || config->frame_cap >= (double)MIN_FRAME_CAP ||
            tr_json_fail(tr_json_get(root, "frame_cap"), error, "\"frame_cap\" must be at least %d, or 0 for none",
                         MIN_FRAME_CAP);
 }
