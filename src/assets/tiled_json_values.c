@@ -63,7 +63,7 @@ bool tr_tiled_read_size(const tr_tiled_reader *r, tr_json json, const char *key,
 bool tr_tiled_read_number(const tr_tiled_reader *r, tr_json json, const char *key, float *out) {
     tr_json value = tr_json_optional(json, key);
     return tr_json_float(value, out, r->error) &&
-           (fabsf(*out) <= TR_TILED_MAX_PIXEL ||
+           (fabsf(*out) <= (float)TR_TILED_MAX_PIXEL ||
             tr_json_fail(value, r->error, "\"%s\" is past the limit of %d", key, TR_TILED_MAX_PIXEL));
 }
 

@@ -193,7 +193,7 @@ static double finite_within(double value, double limit) {
 
 // Applies gravity, and gives the move. The mean of the old and new speeds makes a jump's height exact at any tick rate.
 static tr_point accelerate(tr_body *body, bool climbing, double dt) {
-    double limit = TR_BODY_MAX_TRAVEL / dt;
+    double limit = (double)TR_BODY_MAX_TRAVEL / dt;
     double across = finite_within(body->velocity.x, limit), before = finite_within(body->velocity.y, limit);
     double after = before;
     if (!climbing) {

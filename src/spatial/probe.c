@@ -8,7 +8,7 @@ bool tr_probe_begin(tr_probe *probe, tr_survey *survey, tr_obj self, const tr_bo
     tr_bounds box = tr_bounds_of(position, body->box);
     double distance = tr_greater(fabs(box.left), fabs(box.bottom));
     if (!tr_bounds_sound(box) || distance > TR_BODY_MAX_DISTANCE) return false;
-    double slack = tr_greater(0x1p-10, (distance + TR_BODY_MAX_TRAVEL) * 0x1p-20); // eight float roundings or more
+    double slack = tr_greater(0x1p-10, (distance + (double)TR_BODY_MAX_TRAVEL) * 0x1p-20); // 8 float steps or more
     *probe = (tr_probe){
         .survey = survey,
         .self = self,

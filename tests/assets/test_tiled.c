@@ -1,7 +1,9 @@
 // The Tiled reader, on maps written here.
+#include "support/allocator.h"
 #include "support/log.h"
 #include "support/test.h"
 
+#include <troupe/memory.h>
 #include <troupe/tiled.h>
 
 static tr_assets *assets;
@@ -278,6 +280,17 @@ static void too_many_layers_sets_or_properties_are_refused_by_name(void **state)
     assert_error(try_map("", layer), "m.tmj", 3, "1024 properties");
 }
 
+static void *refuse_megabytes(void *context, void *block, size_t size) {
+    return size < 1 << 20 ? realloc(block, size) : NULL;
+}
+
+static void a_map_too_large_for_memory_is_an_error(void **state) {
+    tr_set_allocator(&(tr_allocator){refuse_megabytes, test_rationed_release, NULL});
+    assert_error(try_map("", "{'type':'tilelayer','width':4096,'height':4096,'data':[]}"), "m.tmj", 3, "out of memory");
+    assert_error(try_map("{'firstgid':1,'tilecount':999999," ATLAS "}", ""), "m.tmj", 2, "out of memory");
+    tr_set_allocator(NULL);
+}
+
 static void a_failure_is_logged_once_or_tried_again(void **state) {
     assert_null(read_file("late.tmj"));
     tr_tiled_file file = {tr_assets_path(assets, "late.tmj")};
@@ -363,5 +376,5 @@ TEST_MAIN(TEST(every_encoding_gives_the_same_cells), TEST(an_atlas_is_cut_by_its
           TEST(an_object_overrides_its_template_which_overrides_its_tile),
           TEST(a_broken_layer_gives_its_place_and_cause), TEST(a_broken_tile_set_is_blamed_in_its_own_file),
           TEST(other_orientations_and_deep_nests_are_refused_by_name),
-          TEST(too_many_layers_sets_or_properties_are_refused_by_name), TEST(a_failure_is_logged_once_or_tried_again),
-          TEST(a_damaged_map_loads_soundly_or_says_where_it_is_wrong))
+          TEST(too_many_layers_sets_or_properties_are_refused_by_name), TEST(a_map_too_large_for_memory_is_an_error),
+          TEST(a_failure_is_logged_once_or_tried_again), TEST(a_damaged_map_loads_soundly_or_says_where_it_is_wrong))
