@@ -83,6 +83,15 @@ static inline tr_world *load(tr_world *w, const char *text) {
     return w;
 }
 
+// Unlike tr_scene_save, this does not wait for the disk.
+static inline bool print_to(tr_world *w, const char *path, tr_error *error) {
+    FILE *stream = fopen(path, "wb");
+    assert_non_null(stream);
+    bool ok = tr_scene_print(w, stream, error);
+    assert_int_equal(fclose(stream), 0);
+    return ok;
+}
+
 /// The saved scene. Also checks that saving left the hash alone, and that the file loads and saves to the same bytes.
 static inline const char *save(tr_world *w) {
     const char *path = test_scratch_path("out.json"), *again = test_scratch_path("again.json");
@@ -90,8 +99,7 @@ static inline const char *save(tr_world *w) {
     tr_error error;
     tr_world *other = tr_world_create(NULL);
     test_log_capture();
-    bool ok =
-        tr_scene_save(w, path, &error) && tr_scene_load(other, path, &error) && tr_scene_save(other, again, &error);
+    bool ok = print_to(w, path, &error) && tr_scene_load(other, path, &error) && print_to(other, again, &error);
     test_log_release();
     tr_world_destroy(other);
     if (!ok) fail_msg("%d:%d: %s", error.line, error.column, error.message);

@@ -38,9 +38,8 @@ static void a_scene_is_saved_in_one_form_however_it_was_typed(void **state) {
                    "{'type': 'Transform', 'position': [1e-1, -0.0, 0.0000001]}, {'type': 'Glow', 'phase': 1.5},],"
                    "'active': false, 'tag': 'door', 'name': '\\u57ce门', 'id': 'g'}]}");
     assert_string_equal(save(w), json(CANONICAL));
-    FILE *stream = fopen(test_scratch_path("printed.json"), "wb");
-    assert_true(stream && tr_scene_print(w, stream, NULL) && fclose(stream) == 0);
-    assert_string_equal(test_read_text(test_scratch_path("printed.json")), json(CANONICAL));
+    assert_true(tr_scene_save(w, test_scratch_path("saved.json"), NULL));
+    assert_string_equal(test_read_text(test_scratch_path("saved.json")), json(CANONICAL));
     tr_world_destroy(w);
 }
 
