@@ -14,7 +14,7 @@ static tr_sim *create_sim(tr_world *w, const tr_world_options *options) {
     sim->outbox_count = sim->workers ? tr_workers_count(sim->workers) : 1;
     sim->outboxes = tr_alloc_aligned((size_t)sim->outbox_count * sizeof *sim->outboxes);
     for (int i = 0; i < sim->outbox_count; i++) sim->outboxes[i] = (tr_outbox){.w = w};
-    for (uint16_t player = 0; player < TR_MAX_PLAYERS; player++) sim->inputs[player] = (tr_input){w, player};
+    for (int player = 0; player < TR_MAX_PLAYERS; player++) sim->inputs[player] = (tr_input){w, (uint16_t)player};
     tr_mutex_init(&sim->debug_lock);
     return sim;
 }

@@ -6,9 +6,10 @@
 #include "world/transforms.h"
 
 enum {
-    FRESH = 1,  // the matrix holds, and so do those of all its ancestors
-    OPEN = 2,   // in w->open_transforms; never fresh
-    LISTED = 4, // in the state's stale list
+    FRESH = 1,   // the matrix holds, and so do those of all its ancestors
+    OPEN = 2,    // in w->open_transforms; never fresh
+    LISTED = 4,  // in the state's stale list
+    COVERED = 8, // listed, and refreshed by the pass that is running
 };
 
 // Reading fills the cache. Nobody can tell, because a world is on one thread unless it is `shared`.
@@ -117,19 +118,26 @@ tr_affine tr_world_matrix(const tr_world *w, tr_obj o) {
     return matrix;
 }
 
-// Refreshes what is stale under a fresh object. Other listed objects have their own turn, which keeps the pass linear.
+// Refreshes what is stale in a subtree whose parent is fresh. A listed object that is fresh already has a turn of its
+// own, and one that this refreshes needs none, so the whole pass visits each object once.
 static void refresh_subtree(tr_world *w, uint32_t top) {
     for (uint32_t index = top; index;) {
         const tr_links links = tr_links_of(w, index);
-        const bool own_turn = index != top && (links.matrix_flags & LISTED);
-        if (!own_turn && !(links.matrix_flags & FRESH)) {
+        const uint32_t flags = links.matrix_flags;
+        const bool skipped = (flags & OPEN) || (index != top && (flags & LISTED) && (flags & FRESH));
+        if (!skipped && !(flags & FRESH)) {
             const tr_affine above = cached(w, links.parent);
             const tr_transform *local = tr_get(w, tr_handle(w, index), tr_transform);
             const tr_affine matrix = combine(w, links.parent ? &above : NULL, local);
             cache(w, index, &matrix);
+            if (flags & LISTED) tr_links_write(w, index)->matrix_flags |= COVERED;
         }
-        index = tr_walk(w, index, top, !own_turn);
+        index = tr_walk(w, index, top, !skipped);
     }
+}
+
+static bool is_linked(const tr_world *w, uint32_t index) {
+    return tr_word_if_alive(w, tr_handle(w, index)) & TR_WORD_LINKED;
 }
 
 void tr_update_transforms(const tr_world *world) {
@@ -138,18 +146,17 @@ void tr_update_transforms(const tr_world *world) {
     const tr_span_ stale = w->state->stale;
     uint32_t *listed = tr_span_write(w, stale, 0, stale.count, sizeof *listed), kept = 0;
     for (uint32_t i = 0; i < stale.count; i++) {
-        const tr_obj o = tr_handle(w, listed[i]);
-        if (!(tr_word_if_alive(w, o) & TR_WORD_LINKED)) continue;
-        tr_world_matrix(w, o);
-        if (flags_of(w, o.index) & FRESH) refresh_subtree(w, o.index);
+        // One under a stale parent is under another that is listed.
+        const tr_links links = tr_links_of(w, listed[i]);
+        const bool ready = !links.parent || (flags_of(w, links.parent) & FRESH);
+        if (ready && !(links.matrix_flags & COVERED) && is_linked(w, listed[i])) refresh_subtree(w, listed[i]);
     }
-    // Those under an open transform have to wait.
+    // Those at or under an open transform have to wait.
     for (uint32_t i = 0; i < stale.count; i++) {
-        const bool linked = tr_word_if_alive(w, tr_handle(w, listed[i])) & TR_WORD_LINKED;
-        if (linked && !(flags_of(w, listed[i]) & FRESH))
+        if (is_linked(w, listed[i]) && !(flags_of(w, listed[i]) & FRESH))
             listed[kept++] = listed[i];
         else
-            tr_links_write(w, listed[i])->matrix_flags &= ~(uint32_t)LISTED;
+            tr_links_write(w, listed[i])->matrix_flags &= ~(uint32_t)(LISTED | COVERED);
     }
     w->state->stale.count = kept;
 }

@@ -42,7 +42,7 @@ void tr_row_set_word(tr_world *w, uint32_t place, uint32_t word) {
 
 static void guard_rows(const tr_world *w, uint32_t block, uint32_t first, uint32_t count, bool on) {
     const tr_table *table = w->tables.at[tr_chunk_at(w, block)->table];
-    for (size_t i = 0; TR_ASAN && i < table->type_count; i++) {
+    for (size_t i = 0; i < table->type_count; i++) {
         const size_t size = table->types[i]->type.size;
         if (on)
             TR_POISON(tr_column(w, block, table->types[i]) + first * size, count * size);

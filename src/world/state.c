@@ -1,7 +1,7 @@
 // Setting up and freeing what a world is made of, and the plain facts in its root.
 #include "world/parts.h"
 
-enum { DEFAULT_TICK_RATE = 60 };
+static const double default_tick_rate = 60;
 
 void tr_world_refresh(tr_world *w) {
     w->state = (tr_state *)(void *)tr_block_data(&w->store, TR_ROOT_BLOCK);
@@ -31,7 +31,7 @@ void tr_admit_types(tr_world *w) {
 }
 
 void tr_world_init(tr_world *w, const tr_world_options *options) {
-    const double rate = options->tick_rate == 0 ? DEFAULT_TICK_RATE : options->tick_rate;
+    const double rate = options->tick_rate == 0 ? default_tick_rate : options->tick_rate;
     TR_ASSERT(rate >= 1e-6 && rate <= 1e9, "tr_world_create: a tick_rate of %g makes no sense: use 0 for 60", rate);
     TR_ASSERT(options->history >= 0, "tr_world_create: the history cannot be negative: use 0 for none");
     w->transform = tr_record_of(TR_TYPE(tr_transform));

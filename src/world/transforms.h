@@ -7,7 +7,7 @@
 // ---- matrices.c ----
 
 // The object's transform or parent has changed.
-void tr_matrices_stale(tr_world *w, uint32_t index);
+void tr_matrices_stale(tr_world *w, uint32_t top);
 
 // Its transform was handed out writable, and so may change again at any time until tr_transforms_close.
 void tr_matrices_open(tr_world *w, uint32_t index);
