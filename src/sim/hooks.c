@@ -36,7 +36,7 @@ void tr_run_hook_on(tr_world *w, tr_obj o, tr_hook_ hook, void *argument) {
     w->hook_depth++;
     for (size_t i = w->instances.count; i-- > base;) {
         tr_instance instance = w->instances.at[i];
-        if (w->edits != edits && !(tr_is_active(w, o) && tr_instance_find(w, o, instance.data, &instance))) continue;
+        if (w->edits != edits && !(tr_is_active(w, o) && tr_instance_refresh(w, o, &instance))) continue;
         if (!is_running(&instance) || (is_phase(hook) && is_new(w, &instance))) continue;
         void *self = hook == TR_RENDER_ ? instance.data : tr_instance_write(w, o, &instance);
         instance.type->call(hook, w, o, self, hook == TR_INPUT_ ? input_for(w, o) : argument);

@@ -40,7 +40,7 @@ static void announce(tr_world *w, tr_obj o) {
     if (!tr_is_alive(w, o)) return;
     const size_t base =
         tr_instances_stack(w, o.index, TR_HOOK_BIT(TR_ATTACH_) | TR_HOOK_BIT(TR_DETACH_) | TR_HOOK_BIT(TR_ENABLE_));
-    for (size_t i = w->instances.count; i-- > base;) tr_announce_one(w, o, w->instances.at[i].data);
+    for (size_t i = w->instances.count; i-- > base;) tr_announce_one(w, o, w->instances.at[i]);
     w->instances.count = base;
 }
 
@@ -49,19 +49,36 @@ void tr_announce(tr_world *w, const tr_obj *objects, size_t count) {
 }
 
 // The shape of an object with just these components, or NULL unless they can go straight into a row: each once, after
-// what it needs, and with no hook to run.
+// what it needs, and with no hook to run. Presentation has no say, since this decides the order of rows.
 static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t count) {
     tr_shape *shape = w->shapes.at[TR_EMPTY_SHAPE];
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_admit_component(w, components[i].type, "tr_spawn_with");
+        if (type->type.presentation) continue;
         const uint32_t flags = tr_first_flags(type, TR_ACTIVATE_BY_DEFAULT);
-        if (type->pooled || type->type.presentation || (flags & TR_PART_NEW) || tr_shape_has(shape, type->id, 0))
-            return NULL;
+        if (type->pooled || (flags & TR_PART_NEW) || tr_shape_has(shape, type->id, 0)) return NULL;
         for (size_t j = 0; j < type->type.need_count; j++)
             if (!tr_shape_has(shape, tr_record_of(type->type.needs[j])->id, 0)) return NULL;
         shape = tr_shape_with(w, shape, shape->count, tr_part(type, flags));
     }
     return shape;
+}
+
+// Adds the presentation components of a list whose others are in a row already, each at its place in attach order.
+static void present(tr_world *w, tr_obj o, const tr_component *components, size_t count) {
+    const listing order = {components, NULL, count, w->bytes.count};
+    tr_array_resize(&w->bytes, order.taken + count);
+    for (uint32_t i = 0, others = 0; i < count; i++) {
+        if (!components[i].type->presentation) {
+            others++;
+        } else if (!w->bytes.at[order.taken + i]) {
+            attach(w, o, &order, components[i].type, i);
+            for (tr_shown *shown = tr_shown_of(w, o.index); shown && shown->after > others; shown = shown->older)
+                shown->after = others;
+        }
+    }
+    w->bytes.count = order.taken;
+    announce(w, o);
 }
 
 tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *components, size_t count) {
@@ -78,10 +95,12 @@ tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *co
     tr_slot_write(w, o.index)->place = place;
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_record_of(components[i].type);
+        if (type->type.presentation) continue;
         tr_value_copy(w, type, tr_row_write(w, place, type), components[i].data);
         if (w->watched.at[type->id]) tr_watch_add(w, o, type);
     }
     if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
+    if (shape->count < count) present(w, o, components, count);
     return o;
 }
 

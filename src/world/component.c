@@ -48,14 +48,13 @@ uint32_t tr_first_flags(const tr_record *type, tr_activation activation) {
     return wanted ? TR_PART_ENABLED : 0;
 }
 
-bool tr_announce_one(tr_world *w, tr_obj o, const void *data) {
-    tr_instance instance;
-    if (!tr_instance_find(w, o, data, &instance)) return false;
+bool tr_announce_one(tr_world *w, tr_obj o, tr_instance instance) {
+    if (!tr_instance_refresh(w, o, &instance)) return false;
     if (!(instance.flags & TR_PART_NEW)) return true;
     tr_instance_set_flags(w, o.index, &instance, instance.flags & ~(uint32_t)TR_PART_NEW);
     if (has_hook(instance.type, TR_ATTACH_)) {
         tr_call_hook(w, o, &instance, TR_ATTACH_);
-        if (!tr_instance_find(w, o, data, &instance)) return false;
+        if (!tr_instance_refresh(w, o, &instance)) return false;
     }
     if (instance.flags & TR_PART_WANTED) activate(w, o, &instance);
     return true;
@@ -96,7 +95,7 @@ void *tr_component_add(tr_world *w, tr_obj o, const tr_type *type, const void *v
 
     const uint32_t flags = tr_first_flags(record, TR_ACTIVATE_BY_DEFAULT);
     void *data = tr_instance_insert(w, o, record, value, flags);
-    return !(flags & TR_PART_NEW) || tr_announce_one(w, o, data) ? data : NULL;
+    return !(flags & TR_PART_NEW) || tr_announce_one(w, o, (tr_instance){.type = record, .data = data}) ? data : NULL;
 }
 
 static bool needs(const tr_type *type, const tr_type *needed) {
@@ -121,7 +120,7 @@ static bool remove_instance(tr_world *w, tr_obj o, tr_instance *instance) {
     if (has_hook(instance->type, TR_DETACH_) && !(instance->flags & TR_PART_NEW)) {
         tr_instance_set_flags(w, o.index, instance, instance->flags | TR_PART_LEAVING);
         tr_call_hook(w, o, instance, TR_DETACH_);
-        if (!tr_instance_find(w, o, instance->data, instance)) return true;
+        if (!tr_instance_refresh(w, o, instance)) return true;
     }
     tr_instance_erase(w, o.index, instance);
     return true;

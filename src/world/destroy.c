@@ -8,8 +8,8 @@ static void detach_all(tr_world *w, tr_obj o) {
     const size_t base = tr_instances_stack(w, o.index, TR_HOOK_BIT(TR_DETACH_)), end = w->instances.count;
     for (size_t i = base; i < end; i++) {
         // A dying object gains and loses nothing, but an earlier hook may have changed this one's flags.
-        tr_instance instance;
-        if (!tr_instance_find(w, o, w->instances.at[i].data, &instance)) continue;
+        tr_instance instance = w->instances.at[i];
+        if (!tr_instance_refresh(w, o, &instance)) continue;
         if (instance.flags & (TR_PART_NEW | TR_PART_LEAVING)) continue;
         tr_instance_set_flags(w, o.index, &instance, instance.flags | TR_PART_LEAVING);
         tr_call_hook(w, o, &instance, TR_DETACH_);

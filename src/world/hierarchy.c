@@ -65,7 +65,10 @@ bool tr_set_parent(tr_world *w, tr_obj child, tr_obj parent) {
     if (!tr_is_sound(w, child)) return false;
     if (!to_root && (!tr_is_sound(w, parent) || is_within(w, parent.index, child.index))) return false;
 
-    const bool moves = tr_links_of(w, child.index).parent != parent.index;
+    const tr_links links = tr_links_of(w, child.index);
+    const bool moves = links.parent != parent.index;
+    // Unlinking an only child would take its parent out of the hierarchy, which leaves that one's matrix stale alone.
+    if (!moves && !links.next) return true;
     tr_unlink(w, child.index);
     if (!to_root) tr_link(w, child.index, parent.index);
     if (moves) {

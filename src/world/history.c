@@ -17,6 +17,7 @@ void tr_commit_tick(tr_world *w) {
         tr_rows_guard(w, false);
         tr_journal_commit(&w->journal, &w->store);
         tr_rows_guard(w, true);
+        tr_shown_forget(w, w->state->tick - w->journal.count);
     }
     tr_shapes_collect(w, w->state->tick - w->journal.count);
     if (w->epoch % TICKS_BETWEEN_TRIMS == 0) tr_store_trim(&w->store);
@@ -41,8 +42,6 @@ void tr_after_time_travel(tr_world *w) {
     tr_rows_guard(w, true);
     w->edits++;
     tr_modules_restore(w);
-    tr_shown_detach(w, false);
-    tr_shown_supply(w);
 }
 
 bool tr_rewind(tr_world *w, int ticks) {
@@ -55,5 +54,6 @@ bool tr_rewind(tr_world *w, int ticks) {
     tr_rows_guard(w, false);
     tr_journal_undo(&w->journal, &w->store, (size_t)ticks);
     tr_after_time_travel(w);
+    tr_shown_follow_rewind(w);
     return true;
 }

@@ -82,11 +82,19 @@ bool tr_instance_newest(const tr_world *w, tr_obj o, const tr_record *type, tr_i
     return advance(&cursor, type, 0, instance);
 }
 
-bool tr_instance_find(const tr_world *w, tr_obj o, const void *data, tr_instance *instance) {
+static bool find(const tr_world *w, tr_obj o, const tr_record *only, const void *data, tr_instance *instance) {
     if (!tr_is_alive(w, o)) return false;
-    for (tr_cursor cursor = tr_cursor_of(w, o.index); tr_cursor_next(&cursor, instance);)
+    for (tr_cursor cursor = tr_cursor_of(w, o.index); advance(&cursor, only, 0, instance);)
         if (instance->data == data) return true;
     return false;
+}
+
+bool tr_instance_find(const tr_world *w, tr_obj o, const void *data, tr_instance *instance) {
+    return find(w, o, NULL, data, instance);
+}
+
+bool tr_instance_refresh(const tr_world *w, tr_obj o, tr_instance *instance) {
+    return find(w, o, instance->type, instance->data, instance);
 }
 
 size_t tr_instances_stack(tr_world *w, uint32_t index, unsigned hooks) {
@@ -133,6 +141,13 @@ static void leave_pool(tr_world *w, uint32_t index, const tr_instance *instance)
     tr_row_vacate(w, instance->place);
 }
 
+// A staged instance keeps its memory until the sync point, but look-ups no longer have to pass it.
+static void leave_row(tr_world *w, uint32_t index, const tr_instance *instance) {
+    tr_staged **link = &tr_make_pending(w, index)->staged;
+    while (*link && (*link)->type != instance->type) link = &(*link)->older;
+    if (*link) *link = (*link)->older;
+}
+
 void tr_instance_erase(tr_world *w, uint32_t index, const tr_instance *instance) {
     if (instance->shown) {
         tr_shown_remove(w, instance->shown);
@@ -141,7 +156,7 @@ void tr_instance_erase(tr_world *w, uint32_t index, const tr_instance *instance)
     if (instance->type->pooled)
         leave_pool(w, index, instance);
     else
-        tr_make_pending(w, index);
+        leave_row(w, index, instance);
     tr_value_discard(w, instance->type, instance->data);
     tr_set_shape(w, index, tr_shape_with(w, tr_shape_of(w, index), instance->position, 0));
     for (tr_shown *shown = tr_shown_of(w, index); shown; shown = shown->older)

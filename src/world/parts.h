@@ -33,9 +33,12 @@ bool tr_cursor_next(tr_cursor *cursor, tr_instance *instance);
 bool tr_cursor_next_of(tr_cursor *cursor, const tr_record *type, tr_instance *instance);
 bool tr_cursor_next_with(tr_cursor *cursor, unsigned hooks, tr_instance *instance);
 
-// These two take any handle.
+// These three take any handle.
 bool tr_instance_newest(const tr_world *w, tr_obj o, const tr_record *type, tr_instance *instance);
 bool tr_instance_find(const tr_world *w, tr_obj o, const void *data, tr_instance *instance);
+
+// Brings an instance up to date from its type and data, after its object may have changed. False if it is gone.
+bool tr_instance_refresh(const tr_world *w, tr_obj o, tr_instance *instance);
 
 // Stacks the instances, newest first, on w->instances: those with any of `hooks`, or for zero all. Returns where they
 // start, which is the count to go back to.
@@ -67,11 +70,15 @@ void tr_shown_remove(tr_world *w, tr_shown *shown);
 // Frees those that were removed.
 void tr_shown_settle(tr_world *w);
 
-// Detaches all presentation components, or those whose owners have vanished.
-void tr_shown_detach(tr_world *w, bool all);
+// Before and after a restore: detaches all presentation components, and adds those that others need.
+void tr_shown_detach_all(tr_world *w);
+void tr_shown_supply_all(tr_world *w);
 
-// Adds the presentation components that others need and lack, after going back in time.
-void tr_shown_supply(tr_world *w);
+// After a rewind: detaches those whose owners have vanished, and adds those that others need and lack.
+void tr_shown_follow_rewind(tr_world *w);
+
+// Lets go of changes from before `tick`, which no rewind can reach any more.
+void tr_shown_forget(tr_world *w, uint64_t tick);
 
 // ---- watches.c ----
 
@@ -98,8 +105,8 @@ const char *tr_call_hook(tr_world *w, tr_obj o, const tr_instance *instance, tr_
 // The flags that a new instance starts with.
 uint32_t tr_first_flags(const tr_record *type, tr_activation activation);
 
-// Runs on_attach on a new instance and activates it. False if it is gone by then.
-bool tr_announce_one(tr_world *w, tr_obj o, const void *data);
+// Runs on_attach on a new instance, of which it needs the type and data, and activates it. False if it is gone by then.
+bool tr_announce_one(tr_world *w, tr_obj o, tr_instance instance);
 
 // The record of a component type, which the world then knows.
 const tr_record *tr_admit_component(tr_world *w, const tr_type *type, const char *call);

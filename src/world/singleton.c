@@ -7,6 +7,7 @@ const void *tr_single_get(const tr_world *w, const tr_type *type) {
 }
 
 void *tr_single_mut(tr_world *w, const tr_type *type) {
+    tr_check_unlocked(w, "tr_single");
     const tr_record *record = tr_admit(w, type);
     uint32_t cell = tr_type_state_of(w, record).singleton;
     if (!cell) {

@@ -84,7 +84,7 @@ static void restore_catalogue(tr_world *w, const tr_snapshot *snapshot) {
 void tr_snapshot_restore(tr_world *w, const tr_snapshot *snapshot) {
     TR_ASSERT(snapshot, "tr_snapshot_restore: the snapshot is NULL: pass one from tr_snapshot_take");
     tr_settle(w, "tr_snapshot_restore");
-    tr_shown_detach(w, true);
+    tr_shown_detach_all(w);
     tr_apply_pending(w);
     tr_journal_clear(&w->journal, &w->store);
     restore_blocks(&w->store, snapshot);
@@ -92,6 +92,7 @@ void tr_snapshot_restore(tr_world *w, const tr_snapshot *snapshot) {
     restore_catalogue(w, snapshot);
     w->epoch++;
     tr_after_time_travel(w);
+    tr_shown_supply_all(w);
 }
 
 void tr_snapshot_free(tr_snapshot *snapshot) {

@@ -85,6 +85,7 @@ void tr_world_free(tr_world *w) {
     tr_array_free(&w->shown);
     tr_array_free(&w->hidden);
     tr_map_free(&w->shown_of);
+    for (size_t i = 0; i < TR_COUNT(w->reshown); i++) tr_map_free(&w->reshown[i].ticks);
     tr_array_free(&w->poses);
     free_scratch(w);
     free_catalogue(w);

@@ -118,6 +118,12 @@ typedef struct tr_pose {
     tr_transform transform;
 } tr_pose;
 
+// The objects whose presentation components came or went during some ticks.
+typedef struct tr_reshown {
+    tr_map ticks; // from a handle to when
+    uint64_t last;
+} tr_reshown;
+
 typedef struct tr_discard {
     const tr_record *type;
     void *data;
@@ -167,6 +173,7 @@ struct tr_world {
     // Presentation
     TR_ARRAY(tr_shown *) shown, hidden;
     tr_map shown_of;
+    tr_reshown reshown[2]; // the newer, which is still being filled, and the older
     TR_ARRAY(tr_pose) poses;
     uint32_t epoch; // counts ticks and rewinds
     bool drawn;
@@ -213,7 +220,7 @@ void tr_modules_restore(tr_world *w);
 // Keeps the state as that at the end of a tick.
 void tr_commit_tick(tr_world *w);
 
-// Brings all that is outside the store in line with it.
+// Brings all that is outside the store in line with it, except presentation.
 void tr_after_time_travel(tr_world *w);
 
 #endif
