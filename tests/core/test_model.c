@@ -1,0 +1,227 @@
+// Seeded runs of random operations, rewinds and restores, each checked against the model and against a twin world that
+// never went back. TROUPE_TEST_SEED chooses the first seed, and TROUPE_TEST_SCALE multiplies the number of runs.
+#include "model.h"
+
+#include "support/test.h"
+
+enum { STEPS = 500, HISTORY = 5, SNAPSHOTS = 3, MAX_SCRIPT = 4 * STEPS, MAX_HANDLES = 512 };
+
+// A moment to go back to.
+typedef struct mark {
+    model_state state;
+    uint64_t hash; // zero if it was not taken, since taking it is a sync point and may hide a fault
+    int script_length;
+} mark;
+
+typedef struct saved {
+    tr_snapshot *snapshot;
+    mark mark;
+    operation script[MAX_SCRIPT];
+} saved;
+
+typedef struct run {
+    tr_rng rng;
+    model model;
+    player players[2]; // snapshots move the run from one world to the other
+    player *player;
+    operation script[MAX_SCRIPT]; // what led to the present, without the undone futures and the presentation
+    int script_length;
+    mark ticks[HISTORY + 1]; // a ring of the last ticks' ends, by tick count
+    int reach;
+    saved saves[SNAPSHOTS];
+    tr_obj handles[MAX_HANDLES]; // that were seen lately, alive or not
+    int handle_count;
+} run;
+
+static uint32_t below(run *r, uint32_t bound) {
+    return tr_rng_next(&r->rng) % bound;
+}
+
+static void step(run *r, operation op) {
+    op.glowing = below(r, 3) == 0;
+    play(r->player, &op);
+    model_follow(&r->model, r->player);
+    for (size_t i = 0; i < r->player->trace_count; i++) {
+        const entry *e = &r->player->trace[i];
+        if (e->kind != CALLED && !tr_same(e->obj, TR_NO_OBJ)) r->handles[r->handle_count++ % MAX_HANDLES] = e->obj;
+    }
+    EXPECT(&r->model, r->script_length < MAX_SCRIPT);
+    op.glowing = false;
+    if (op.verb != ADD_GLOW && op.verb != REMOVE_GLOW && op.verb != DRAW) r->script[r->script_length++] = op;
+}
+
+static void step_verb(run *r, verb verb) {
+    operation op = play_choose(r->player, &r->rng, TR_NO_OBJ);
+    op.verb = verb;
+    step(r, op);
+}
+
+static void compare(run *r) {
+    model_compare(&r->model, r->player);
+    for (int i = 0; i < r->handle_count && i < MAX_HANDLES; i += 1 + (int)below(r, 16))
+        EXPECT(&r->model, tr_alive(r->player->world, r->handles[i]) == (model_find(&r->model, r->handles[i]) != NULL));
+}
+
+static uint64_t hash(run *r) {
+    step_verb(r, SYNC);
+    return tr_hash(r->player->world);
+}
+
+// ---- Going back ----
+
+static void tick(run *r) {
+    step_verb(r, TICK);
+    const uint64_t taken = below(r, 4) ? tr_hash(r->player->world) : 0;
+    r->ticks[r->model.now.ticks % (HISTORY + 1)] = (mark){r->model.now, taken, r->script_length};
+    if (r->reach < HISTORY) r->reach++;
+}
+
+static void return_to(run *r, const mark *target, bool keep_glows) {
+    model *m = &r->model;
+    static model_state earlier;
+    earlier = target->state;
+    for (object *o = earlier.objects; o < earlier.objects + earlier.extent; o++) {
+        const object *present = model_find(m, o->handle);
+        o->glows = present && keep_glows ? present->glows : 0;
+    }
+    m->now = earlier;
+    model_forget_addresses(m);
+    r->script_length = target->script_length;
+    r->player->writable_count = 0;
+    if (target->hash && below(r, 4)) EXPECT(m, tr_hash(r->player->world) == target->hash);
+}
+
+static void rewind_some(run *r) {
+    const int ticks = (int)below(r, below(r, 2) ? 3 : HISTORY + 3);
+    EXPECT(&r->model, tr_rewind_reach(r->player->world) == r->reach);
+    EXPECT(&r->model, tr_rewind(r->player->world, ticks) == (ticks <= r->reach));
+    if (ticks > r->reach) return;
+    r->reach -= ticks;
+    return_to(r, &r->ticks[(r->model.now.ticks - (uint64_t)ticks) % (HISTORY + 1)], true);
+}
+
+static void save(run *r) {
+    saved *s = &r->saves[below(r, SNAPSHOTS)];
+    const uint64_t taken = hash(r);
+    tr_snapshot_free(s->snapshot);
+    s->snapshot = tr_snapshot_take(r->player->world);
+    s->mark = (mark){r->model.now, taken, r->script_length};
+    memcpy(s->script, r->script, (size_t)r->script_length * sizeof *r->script);
+}
+
+static void restore(run *r) {
+    const saved *s = &r->saves[below(r, SNAPSHOTS)];
+    if (!s->snapshot) return;
+    r->player = &r->players[below(r, 2)];
+    tr_snapshot_restore(r->player->world, s->snapshot);
+    memcpy(r->script, s->script, (size_t)s->mark.script_length * sizeof *r->script);
+    r->reach = -1;
+    return_to(r, &s->mark, false);
+}
+
+// ---- Hashes ----
+
+static uint32_t order_digest(const tr_world *w) {
+    uint32_t digest = 0;
+    tr_each_object (w, o, .inactive = true) digest = fold(fold(digest, o.index), o.generation);
+    tr_each_object (w, o, .with = TR_TYPES(Swarm)) digest = fold(digest, o.index);
+    return digest;
+}
+
+// The twin has no history, draws nothing, has no Glow, is never looked at, and takes the straight way here.
+static void compare_with_twin(run *r) {
+    const uint64_t expected = hash(r);
+    player twin;
+    play_begin(&twin, &(tr_world_options){.seed = r->model.seed, .threads = 1 + (int)below(r, 3)});
+    for (int i = 0; i < r->script_length; i++) play(&twin, &r->script[i]);
+    EXPECT(&r->model, order_digest(twin.world) == order_digest(r->player->world));
+    EXPECT(&r->model, tr_hash(twin.world) == expected);
+    play_end(&twin);
+}
+
+static void any_step(run *r) {
+    static const verb from_outside[] = {SET_INPUT, SET_INPUT, SEND_INPUT, ADD_GLOW, ADD_GLOW, REMOVE_GLOW, DRAW};
+    if (below(r, 7) == 0)
+        step_verb(r, from_outside[below(r, sizeof from_outside / sizeof *from_outside)]);
+    else
+        step(r, play_choose(r->player, &r->rng, TR_NO_OBJ));
+}
+
+static void check_that_the_hash_notices(run *r) {
+    const uint64_t before = hash(r);
+    const uint32_t digest = model_digest(&r->model);
+    const int script_length = r->script_length;
+    any_step(r);
+    const bool presentation = r->script_length == script_length;
+    const uint64_t after = hash(r);
+    if (model_digest(&r->model) != digest) EXPECT(&r->model, after != before);
+    if (presentation) EXPECT(&r->model, after == before);
+}
+
+// ---- A run ----
+
+// The order of the roots is open, so here hooks are counted and not followed.
+static void check_the_end_of_the_world(run *r) {
+    model *m = &r->model;
+    int hooked = 0;
+    EACH_OBJECT(m, o)
+    for (int i = 0; i < o->part_count; i++) hooked += zoo[o->parts[i].kind].hooks;
+    play(r->player, &(operation){.verb = END_WORLD});
+    for (m->cursor = 0; m->cursor < r->player->trace_count; m->cursor++) {
+        const entry *e = &r->player->trace[m->cursor];
+        if (e->kind == CALLED)
+            hooked += (e->hook == ON_ATTACH) - (e->hook == ON_DETACH);
+        else
+            EXPECT(m, tr_same(e->obj, TR_NO_OBJ));
+    }
+    EXPECT(m, hooked == 0);
+}
+
+static void random_step(run *r) {
+    const uint32_t roll = below(r, 200);
+    if (roll < 16)
+        tick(r);
+    else if (roll < 21)
+        rewind_some(r);
+    else if (roll < 23)
+        save(r);
+    else if (roll < 24)
+        restore(r);
+    else if (roll < 28)
+        step_verb(r, SYNC);
+    else if (roll < 34)
+        check_that_the_hash_notices(r);
+    else
+        any_step(r);
+    if (roll < 24 ? below(r, 4) > 0 : below(r, 6) == 0) compare(r);
+}
+
+static void run_seed(uint64_t seed) {
+    run *r = calloc(1, sizeof *r);
+    r->rng = tr_rng_seeded(~seed);
+    r->model.seed = seed;
+    r->reach = -1;
+    play_begin(&r->players[0], &(tr_world_options){.seed = seed, .history = HISTORY});
+    play_begin(&r->players[1], &(tr_world_options){.seed = seed + 1, .history = HISTORY, .threads = 2});
+    r->model.player = r->player = &r->players[0];
+
+    for (r->model.step = 1; r->model.step <= STEPS; r->model.step++) {
+        random_step(r);
+        if (r->model.step % (STEPS / 2) == 0) compare_with_twin(r);
+    }
+    compare(r);
+    check_the_end_of_the_world(r);
+
+    for (int i = 0; i < SNAPSHOTS; i++) tr_snapshot_free(r->saves[i].snapshot);
+    for (int i = 0; i < 2; i++) play_end(&r->players[i]);
+    free(r);
+}
+
+static void random_operations_and_rewinds_agree_with_a_simple_model_of_the_rules(void **state) {
+    const char *chosen = getenv("TROUPE_TEST_SEED");
+    const uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 1;
+    tr_set_log_level(TR_LOG_ERROR);
+    for (int i = 0; i < test_iterations(24); i++) run_seed(first + (uint64_t)i);
+}
+
+TEST_MAIN(TEST(random_operations_and_rewinds_agree_with_a_simple_model_of_the_rules))
