@@ -94,7 +94,7 @@ static void an_object_holds_a_thousand_instances_and_no_more_than_the_limit(void
     int expected = 1000;
     tr_each (w, o, Lamp, lamp) assert_int_equal(lamp->power, expected--);
     assert_int_equal(expected, 0);
-    assert_aborts("at most 4096 components", for (;;) tr_add(w, o, Lamp));
+    assert_aborts("at most 4096 components", while (tr_add(w, o, Lamp)) continue);
 }
 
 static void a_refusal_leaves_the_component_attached_and_is_logged(void **state) {
