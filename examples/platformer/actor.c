@@ -16,7 +16,7 @@ TR_COMPONENT(Health, .on_event = take_damage);
 
 TR_SYSTEM(blink, (write, Health, health) (write, tr_sprite, sprite)) {
     health->immune = tr_approach(health->immune, 0, it.dt);
-    sprite->tint.a = (int)(health->immune * 14) % 2 ? 0.3f : 1;
+    sprite->tint.a = (int)(health->immune * 14) % 2 ? 0.4f : 1;
 }
 
 TR_SYSTEM(fall_out, (read, Health, health) (read, tr_transform, at) (read_single, Level, level)

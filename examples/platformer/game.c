@@ -8,7 +8,7 @@ static bool start_level(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
     Session *session = tr_app_state(app);
     if (!session->first_level.hash) session->first_level = tr_intern(tr_app_scene(app));
     if (!tr_alive(w, map)) return true; // a saved scene has its components already
-    if (!read_level(w, map, error)) return false;
+    if (!read_level(w, map, tr_app_scene(app), error)) return false;
 
     Level *level = tr_single(w, Level);
     level->gems += session->baggage.gems;

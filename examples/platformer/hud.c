@@ -5,7 +5,8 @@
 #include <string.h>
 
 typedef enum Icon { HEART, LOST_HEART, GEM, REWIND, HOURGLASS } Icon; // the cells of hud.png
-enum { ADVANCE = 7 };                                                 // from letter to letter, in pixels
+enum { OVER_THE_WORLD = 1 };                                          // a draw layer
+static const float ADVANCE = 7;                                       // from letter to letter, in pixels
 
 static const tr_color WHITE = {1, 1, 1, 1}, GOLD = {1, 0.84f, 0.42f, 1}, AQUA = {0.5f, 0.93f, 0.93f, 1};
 static const tr_color INK = {0.08f, 0.06f, 0.15f, 1}, VIOLET = {0.25f, 0.2f, 0.75f, 1};
@@ -41,23 +42,33 @@ static void draw_centered(tr_frame *frame, const char *text, float y, float scal
     draw_text(frame, text, tr_v2(floorf(x), floorf(y)), scale, color);
 }
 
-// Afterimages of what is being undone, under a tint with the rolling lines of a tape.
-static void draw_rewind(tr_frame *frame, const Session *session, tr_vec2 screen) {
-    for (int i = 0; i < GHOST_COUNT && i * GHOST_SPACING < session->rewound; i++) {
-        const Ghost *ghost = &session->ghosts[i];
-        int age = (session->rewound - 1 - i * GHOST_SPACING) % (GHOST_COUNT * GHOST_SPACING);
-        tr_draw_quad(frame, &(tr_quad){.texture = ghost->sprite.texture,
-                                       .source = ghost->sprite.source,
-                                       .size = ghost->sprite.size,
-                                       .pivot = ghost->sprite.pivot,
-                                       .flip_x = ghost->sprite.flip_x,
-                                       .layer = ghost->sprite.layer,
-                                       .matrix = &ghost->matrix,
-                                       .tint = faded(AQUA, 0.7f - 0.7f * (float)age / (GHOST_COUNT * GHOST_SPACING))});
-    }
-    fill(frame, tr_box(0, 0, screen.x, screen.y), faded(VIOLET, 0.3f * session->haze));
+static void draw_figure(tr_frame *frame, const tr_sprite *sprite, tr_affine matrix, tr_color tint) {
+    tr_draw_quad(frame, &(tr_quad){.texture = sprite->texture,
+                                   .source = sprite->source,
+                                   .size = sprite->size,
+                                   .pivot = sprite->pivot,
+                                   .flip_x = sprite->flip_x,
+                                   .matrix = &matrix,
+                                   .tint = tint,
+                                   .layer = OVER_THE_WORLD});
+}
+
+// The world turns violet, with the rolling lines of a tape. The player stays bright, and leaves afterimages.
+static void draw_rewind(const tr_world *w, tr_frame *frame, const Session *session, tr_vec2 screen) {
+    tr_pen violet = {.color = faded(VIOLET, 0.35f * session->haze), .layer = OVER_THE_WORLD};
+    tr_draw_rect(frame, tr_visible_rect(frame, NULL), &violet);
     for (int y = -(session->rewound % 48); (float)y < screen.y; y += 48)
         fill(frame, tr_box(0, (float)y, screen.x, 2), faded(AQUA, 0.14f * session->haze));
+
+    tr_obj player = tr_get_single(w, Level)->player;
+    const tr_sprite *sprite = tr_get(w, player, tr_sprite);
+    if (!sprite) return;
+    const int lifetime = GHOST_COUNT * GHOST_SPACING;
+    for (int i = 0; i < GHOST_COUNT && i * GHOST_SPACING < session->rewound; i++) {
+        float age = (float)((session->rewound - 1 - i * GHOST_SPACING) % lifetime) / (float)lifetime;
+        draw_figure(frame, &session->ghosts[i].sprite, session->ghosts[i].matrix, faded(AQUA, 0.8f * (1 - age)));
+    }
+    draw_figure(frame, sprite, tr_draw_matrix(w, frame, player), faded(WHITE, session->haze));
 }
 
 static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2 screen) {
@@ -82,9 +93,9 @@ static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2
 
 static void draw_banner(tr_frame *frame, const char *title, const char *first, const char *second, float opacity) {
     tr_vec2 screen = tr_screen_size(frame);
-    float y = floorf(screen.y / 5);
+    float y = floorf(screen.y) - 62;
     fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, 0.3f * tr_min(opacity, 1)));
-    fill(frame, tr_box(0, y, screen.x, 62), faded(INK, 0.6f * tr_min(opacity, 1)));
+    fill(frame, tr_box(0, y, screen.x, screen.y - y), faded(INK, 0.75f * tr_min(opacity, 1)));
     draw_centered(frame, title, y + 6, 2, faded(GOLD, opacity));
     draw_centered(frame, first, y + 32, 1, faded(WHITE, opacity));
     draw_centered(frame, second, y + 45, 1, faded(AQUA, opacity));
@@ -104,12 +115,12 @@ static void draw_outcome(tr_frame *frame, const Level *level, int stopped) {
 void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
     const Session *session = tr_app_state(app);
     const tr_vec2 screen = tr_screen_size(frame);
-    draw_rewind(frame, session, screen);
+    if (session->haze > 0) draw_rewind(w, frame, session, screen);
     draw_outcome(frame, tr_get_single(w, Level), session->stopped);
     draw_status(app, w, frame, screen);
 
     float hint = (360 - (float)tr_app_steps(app)) / 30; // six seconds, the last half of one fading
-    if (hint > 0)
+    if (hint > 0 && session->stopped == 0)
         draw_centered(frame, "Arrows: move   Space: jump   Hold R: rewind", screen.y - 16, 1, faded(WHITE, hint));
     fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, session->curtain));
 }

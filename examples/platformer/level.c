@@ -39,13 +39,21 @@ static void read_slope(Reader *reader, const tr_property *slope, tr_tile_rule *r
     rule->right = heights[text[2] - '0'];
 }
 
+static tr_rect grown(tr_rect box, float by) {
+    return tr_box(box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by);
+}
+
 static void read_terrain(Reader *reader, tr_properties properties, tr_tile_rule *rule) {
-    if (flag(reader, properties, "hazard", false)) rule->trigger = LAYER_HAZARD;
     if (flag(reader, properties, "solid", false)) rule->terrain = TR_TERRAIN_SOLID;
     if (flag(reader, properties, "unisolid", false)) rule->terrain = TR_TERRAIN_ONE_WAY;
     if (flag(reader, properties, "ladder", false)) rule->terrain = TR_TERRAIN_LADDER;
     const tr_property *slope = tr_property_find(properties, "slope");
     if (slope) read_slope(reader, slope, rule);
+
+    if (!flag(reader, properties, "hazard", false)) return;
+    rule->trigger = LAYER_HAZARD;
+    // Spikes hurt in less than their box, so that a near miss is a miss.
+    if (rule->terrain == TR_TERRAIN_EMPTY) rule->box = grown(rule->box, -tr_min(rule->box.width, rule->box.height) / 4);
 }
 
 static void read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *reader) {
@@ -53,11 +61,12 @@ static void read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_ti
 }
 
 static void add_prop(tr_world *w, const tr_tilemap_object *object, Reader *reader) {
-    tr_tile_rule rule = {0};
+    tr_tile_rule rule = {.box = object->box};
     read_terrain(reader, object->properties, &rule);
-    if (rule.trigger) tr_add(w, object->obj, tr_trigger, .box = object->box, .layers = rule.trigger, .senses = 0);
+    tr_rect touching = grown(rule.box, 0.01f);
+    if (rule.trigger) tr_add(w, object->obj, tr_trigger, .box = touching, .layers = rule.trigger, .senses = 0);
     if (rule.terrain == TR_TERRAIN_EMPTY) return;
-    tr_add(w, object->obj, tr_collider, .box = object->box, .terrain = rule.terrain, .left = rule.left,
+    tr_add(w, object->obj, tr_collider, .box = rule.box, .terrain = rule.terrain, .left = rule.left,
            .right = rule.right);
 }
 
@@ -110,7 +119,7 @@ static void add_enemy(tr_world *w, tr_tilemap_object *object, Reader *reader) {
 static void add_goal(tr_world *w, tr_tilemap_object *object) {
     tr_rect box = object->box;
     tr_tilemap_set_origin(w, object, tr_v2(box.x + box.width / 2, box.y + box.height / 2));
-    tr_add(w, object->obj, tr_trigger, .box = object->box, .layers = LAYER_GOAL, .senses = LAYER_PLAYER);
+    tr_add(w, object->obj, tr_trigger, .box = grown(object->box, 0.2f), .layers = LAYER_GOAL, .senses = LAYER_PLAYER);
 }
 
 static void add_item(tr_world *w, tr_tilemap_object *object) {
@@ -170,12 +179,12 @@ static void add_camera(tr_world *w, const tr_tilemap *map, tr_obj player) {
     tr_obj camera = tr_spawn_with(w, "camera",
         (tr_transform, .position = top_left)
         (tr_camera, .height = 14, .pixel_art = true, .bounds = map->bounds, .background = map->background)
-        (tr_follow, .target = player, .offset = tr_v2(0, 2), .dead_zone = tr_v2(1, 2.5f),
-                    .look_ahead = tr_v2(0.5f, 0), .smoothing = tr_v2(0.18f, 0.16f)));
+        (tr_follow, .target = player, .offset = tr_v2(0, 1.1f), .dead_zone = tr_v2(1, 3.5f),
+                    .look_ahead = tr_v2(0.6f, 0.08f), .smoothing = tr_v2(0.18f, 0.14f)));
     tr_follow_snap(w, camera);
 }
 
-bool read_level(tr_world *w, tr_obj map, tr_error *error) {
+bool read_level(tr_world *w, tr_obj map, const char *file, tr_error *error) {
     Reader reader = {.error = error, .ok = true};
     tr_tilemap_set_rules(w, map, read_tile, &reader);
     if (!reader.ok || !tr_tilemap_visit(w, map, read_object, &reader)) return false;
@@ -186,7 +195,6 @@ bool read_level(tr_world *w, tr_obj map, tr_error *error) {
     add_walls(w, map, tilemap->bounds);
     add_camera(w, tilemap, level->player);
 
-    const char *file = tr_name_text(tilemap->file.path);
     if (!tr_alive(w, level->player))
         tr_log(TR_LOG_WARN, "%s: no object has the tag \"player\"", file);
     else if (!tr_alive(w, tr_find(w, "main")))

@@ -54,6 +54,7 @@ TR_STRUCT(Player,
     (float, coyote,     .doc = "How much longer it can jump, having left the ground")
     (float, stunned,    .doc = "How much longer a hit keeps it from steering")
     (float, letting_go, .doc = "How much longer it ignores ladders, having jumped off one")
+    (float, hang,       .doc = "How much longer this jump can slide along a ceiling")
     (bool,  jumping,    .doc = "Rising from a jump that can still be cut short")
     (bool,  airborne,   .doc = "Before this tick's move")
     (float, altitude,   .doc = "Of its feet, before this tick's move")
@@ -80,8 +81,8 @@ TR_STRUCT(Effect, (EffectKind, kind) (tr_vec3, at));
 
 // ---- Reading a Tiled map: level.c and clips.c ----
 
-// Makes a freshly loaded map playable. Gives false and an error if its properties make no sense.
-bool read_level(tr_world *w, tr_obj map, tr_error *error);
+// Makes the map that was just loaded from `file` playable. Gives false and an error if its properties make no sense.
+bool read_level(tr_world *w, tr_obj map, const char *file, tr_error *error);
 
 // Gives a tile object the clips that its "animation" property lists.
 bool read_clips(tr_world *w, const tr_tilemap_object *object, tr_error *error);

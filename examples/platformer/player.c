@@ -12,7 +12,8 @@ static const float GROUND_GRIP = 65, AIR_GRIP = 45, TURN_GRIP = 110;
 static const float FALL_BOOST = 0.45f;
 
 // Seconds. A jump may be pressed a little early or a little late.
-static const float JUMP_BUFFER = 0.12f, COYOTE_TIME = 0.1f, STUN_TIME = 0.3f, LET_GO_TIME = 0.25f;
+static const float JUMP_BUFFER = 0.12f, COYOTE_TIME = 0.1f;
+static const float HANG_TIME = 0.14f, STUN_TIME = 0.3f, LET_GO_TIME = 0.25f;
 
 static void read_controls(tr_world *w, tr_obj player, Controls *self, const tr_input *input) {
     (void)player;
@@ -47,16 +48,22 @@ static void jump(tr_world *w, tr_obj player, Player *self, tr_body *body, Contro
         if (body->on_ground) tr_defer(w, Effect, .kind = DUST, .at = tr_world_position(w, player));
         body->velocity.y = JUMP_SPEED;
         self->jumping = true;
+        self->hang = HANG_TIME;
     }
     if (body->climbing) self->letting_go = LET_GO_TIME;
     body->climbing = false;
     self->coyote = controls->jump_wanted = 0;
 }
 
-// Letting go of jump ends the rise early, and the way down is quicker than the way up.
+// Letting go of jump ends the rise early, and the way down is quicker than the way up. A held jump slides along a
+// ceiling for a moment, so that it carries nearly as far in a tunnel.
 static void shape_arc(Player *self, tr_body *body, const Controls *controls, float dt) {
     if (body->velocity.y <= CUT_JUMP_SPEED) self->jumping = false;
     if (self->jumping && !controls->jump_held) body->velocity.y = CUT_JUMP_SPEED;
+    if (body->hit_ceiling && controls->jump_held && self->hang > 0) {
+        self->hang -= dt;
+        body->velocity.y = body->gravity * dt;
+    }
     if (body->velocity.y < 0 && !body->climbing) body->velocity.y -= body->gravity * FALL_BOOST * dt;
 }
 

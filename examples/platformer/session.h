@@ -12,7 +12,7 @@ typedef struct Ghost {
     tr_affine matrix;
     tr_sprite sprite;
 } Ghost;
-enum { GHOST_COUNT = 5, GHOST_SPACING = 5 };
+enum { GHOST_COUNT = 5, GHOST_SPACING = 7 };
 
 // What the player brings into a level. Zero hearts means all of them.
 typedef struct Baggage {

@@ -83,7 +83,7 @@ bool play_try(const char *scene, const char *script, int threads, tr_error *erro
     config = tr_config_load(test_source_path("examples/platformer"), error);
     if (!config) return false;
     config->threads = threads;
-    const char *input = test_write_text("play.input", script);
+    const char *input = *script ? test_write_text("play.input", script) : NULL;
     app = tr_app_create(config, &(tr_app_options){.scene = scene, .input = input, .steps = 1000000, .headless = true},
                         error);
     return app != NULL;

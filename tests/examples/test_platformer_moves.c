@@ -80,6 +80,23 @@ static void a_running_jump_clears_four_tiles(void **state) {
     assert_true(feet().x > 8 && body()->on_ground);
 }
 
+static void three_spikes_in_a_tunnel_can_be_jumped_without_perfect_timing(void **state) {
+    (void)state;
+    const char *tunnel = play_map("tunnel.tmj", "############\n"
+                                                "            \n"
+                                                "            \n"
+                                                "            \n"
+                                                "@    ^^^    \n"
+                                                "############\n");
+    int clean = 0;
+    for (int step = 20; step < 45; step++) {
+        play_start(tunnel, test_format("1 move_right 1\n%d jump 1\n", step));
+        play_until(100);
+        clean += hearts() == 3;
+    }
+    assert_between(clean, 6, 12);
+}
+
 static void a_jump_just_after_the_edge_still_counts(void **state) {
     (void)state;
     play_start(ledge(), "1 move_right 1\n");
@@ -195,9 +212,9 @@ static void the_camera_leads_a_running_player(void **state) {
 
 TEST_MAIN(TEST(the_player_is_composed_of_five_parts), TEST(running_builds_up_and_turning_is_quicker),
           TEST(a_jump_is_as_high_as_its_press_is_long), TEST(the_fall_is_quicker_than_the_rise),
-          TEST(a_running_jump_clears_four_tiles), TEST(a_jump_just_after_the_edge_still_counts),
-          TEST(coyote_time_gives_no_second_jump), TEST(a_jump_just_before_landing_is_kept),
-          TEST(a_one_way_platform_is_passed_upward_and_on_request_downward),
+          TEST(a_running_jump_clears_four_tiles), TEST(three_spikes_in_a_tunnel_can_be_jumped_without_perfect_timing),
+          TEST(a_jump_just_after_the_edge_still_counts), TEST(coyote_time_gives_no_second_jump),
+          TEST(a_jump_just_before_landing_is_kept), TEST(a_one_way_platform_is_passed_upward_and_on_request_downward),
           TEST(slopes_are_walked_without_leaving_the_ground), TEST(a_ladder_is_caught_on_the_run_and_climbed_both_ways),
           TEST(a_ladder_is_left_by_a_step_or_a_jump), TEST(the_sides_of_the_map_and_solid_objects_are_walls),
           TEST(the_camera_leads_a_running_player))
