@@ -97,10 +97,10 @@ void tr_paint_text(const tr_brush *brush, tr_vec2 position, tr_vec2 dot, const c
         text += length > 0 ? length : 1;
 
         if (character == '\n') {
-            at = tr_v2(position.x, at.y + TR_FONT_HEIGHT * dot.y);
+            at = tr_v2(position.x, at.y + (float)TR_FONT_HEIGHT * dot.y);
         } else if (character != '\r') {
             paint_glyph(brush, at, dot, character == '\t' ? ' ' : character);
-            at.x += TR_FONT_WIDTH * dot.x;
+            at.x += (float)TR_FONT_WIDTH * dot.x;
         }
     }
 }

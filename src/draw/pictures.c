@@ -91,7 +91,7 @@ void tr_paint_quad(tr_draw_list *list, const tr_quad *quad, float density, tr_ob
         if (quad->repeat_x) repeat_over(&x, visible.x, visible.width);
         if (quad->repeat_y) repeat_over(&y, visible.y, visible.height);
         if (!(x.count >= 1 && y.count >= 1)) return;
-        if (x.count * y.count > TR_LIST_MAX_QUADS) {
+        if (x.count * y.count > (float)TR_LIST_MAX_QUADS) {
             list->overflowed = true;
             return;
         }
