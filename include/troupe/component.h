@@ -52,6 +52,12 @@ TR_BEGIN_C_
 ///     tr_spawn_with(w, "shot", (tr_transform, .position = at) (Bullet, .speed = 20) (Hostile));
 #define tr_spawn_with(w, name, components) TR_SPAWN_WITH_(TR_UNIQUE_, w, name, components)
 
+/// Spawns `count` unnamed objects as tr_spawn_with would, only faster, and writes their handles to `objects` unless
+/// that is NULL. Each type comes with `count` values, or NULL for its defaults.
+///
+///     tr_spawn_many(w, 1000, NULL, (tr_transform, places) (Bullet, NULL));
+#define tr_spawn_many(w, count, objects, columns) TR_SPAWN_MANY_(w, count, objects, columns)
+
 /// The object's T, active or not, to read or to write; the newest, if it has several. NULL if it has none. Write only
 /// through what was handed out writable: that is how the world learns what to rewind.
 #define tr_get(w, o, T) ((const T *)tr_get_(w, o, TR_DECLARATION_(T), sizeof(T)))
@@ -87,6 +93,7 @@ TR_API const void *tr_component_get(const tr_world *w, tr_obj o, const tr_type *
 TR_API void *tr_component_mut(tr_world *w, tr_obj o, const tr_type *type);
 TR_API bool tr_component_remove(tr_world *w, tr_obj o, const tr_type *type);
 TR_API tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *components, size_t count);
+TR_API void tr_spawn_columns(tr_world *w, size_t count, tr_obj *objects, const tr_component *columns, size_t width);
 
 /// Writes up to `capacity` of the object's components in attach order, and returns how many it has.
 TR_API size_t tr_components_of(const tr_world *w, tr_obj o, tr_component *components, size_t capacity);

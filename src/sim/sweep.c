@@ -41,7 +41,7 @@ static void run_rows(sweep *s, uint32_t block, uint32_t first, uint32_t count, c
         s->pointers[i] = present ? column + first * type->type.size : NULL;
         if (!present || !tr_term_writes(term)) continue;
 
-        if (w->journal.started) tr_block_write_all(&w->store, block, s->pointers[i], count * type->type.size);
+        tr_block_write_all(&w->store, block, s->pointers[i], count * type->type.size);
         if (w->watched.at[type->id]) announce_writes(s, type, objs, s->pointers[i], count);
         for (uint32_t row = 0; type == w->transform && w->state->links.pages.count && row < count; row++)
             if (tr_chunk_words(chunk)[first + row] & TR_WORD_LINKED) tr_outbox_moved(s->outbox, objs[row]);

@@ -1,5 +1,4 @@
-// Building objects whole, with their hooks held back until all is there: spawning with components, cloning, loading.
-#include "world/hierarchy.h"
+// Building objects whole, with their hooks held back until all is there: for spawning and loading.
 #include "world/parts.h"
 #include "world/value.h"
 
@@ -81,94 +80,82 @@ static void present(tr_world *w, tr_obj o, const tr_component *components, size_
     announce(w, o);
 }
 
+static bool is_recipe_for(const tr_recipe *recipe, const tr_component *components, size_t count) {
+    bool same = recipe->shape && recipe->count == count;
+    for (size_t i = 0; same && i < count; i++) same = recipe->types[i] == components[i].type;
+    return same;
+}
+
+// Spawns come in runs, so the answer for the last list is kept.
+static inline tr_shape *recall_plain_shape(tr_world *w, const tr_component *components, size_t count) {
+    if (TR_UNLIKELY_(w->closing)) return NULL;
+    if (TR_LIKELY_(is_recipe_for(&w->recipe, components, count))) return w->recipe.shape;
+    tr_shape *shape = plain_shape(w, components, count);
+    if (count <= TR_COUNT(w->recipe.types)) {
+        w->recipe = (tr_recipe){.shape = shape, .count = count};
+        for (size_t i = 0; i < count; i++) w->recipe.types[i] = components[i].type;
+    }
+    return shape;
+}
+
 tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *components, size_t count) {
     tr_check_unlocked(w, "tr_spawn_with");
-    tr_shape *shape = w->closing ? NULL : plain_shape(w, components, count);
+    tr_shape *shape = recall_plain_shape(w, components, count);
     if (!shape) {
         const tr_obj o = tr_spawn(w, name);
         tr_attach_quietly(w, o, components, NULL, count);
         announce(w, o);
         return o;
     }
-    const tr_obj o = tr_slot_take(w);
-    const uint32_t place = tr_row_add(w, tr_table_of(w, shape), o, tr_word_for(shape));
-    tr_slot_write(w, o.index)->place = place;
+    const tr_rows row = tr_rows_spawn(w, tr_table_of(w, shape), 1, tr_word_for(shape));
+    const tr_obj o = *row.objs;
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_record_of(components[i].type);
-        if (type->type.presentation) continue;
-        tr_value_copy(w, type, tr_row_write(w, place, type), components[i].data);
-        if (w->watched.at[type->id]) tr_watch_add(w, o, type);
+        if (TR_UNLIKELY_(type->type.presentation)) continue;
+        tr_value_copy(w, type, tr_row_write(w, row.place, type), components[i].data);
+        if (TR_UNLIKELY_(w->watched.at[type->id])) tr_watch_add(w, o, type);
     }
     if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
     if (shape->count < count) present(w, o, components, count);
     return o;
 }
 
-// ---- Clones ----
-
-typedef struct copy_map {
-    tr_world *w;
-    tr_map of; // from an original's index to its copy's
-} copy_map;
-
-static tr_obj copy_of(void *context, tr_obj original) {
-    const copy_map *copies = context;
-    uint64_t index;
-    const bool copied = tr_is_alive(copies->w, original) && tr_map_get(&copies->of, original.index, &index);
-    return copied ? tr_handle(copies->w, (uint32_t)index) : original;
+static const void *value_at(tr_component column, size_t index) {
+    return column.data ? (const unsigned char *)column.data + index * column.type->size : NULL;
 }
 
-static void copy_identity(tr_world *w, tr_obj from, tr_obj to) {
-    for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++)
-        tr_set_label(w, to.index, kind, tr_bearer_at(w, kind, from.index).label);
-    size_t size;
-    const void *unknown = tr_note_get(w, from, TR_NOTE_UNKNOWN, &size);
-    tr_note_set(w, to, TR_NOTE_UNKNOWN, unknown, size);
-    tr_set_active(w, to, tr_is_active_self(w, from));
+static void fill_column(tr_world *w, tr_rows rows, const tr_record *type, const void *values) {
+    const size_t size = type->type.size;
+    unsigned char *column = tr_row_value(w, rows.place, type);
+    tr_block_write_all(&w->store, tr_place_block(rows.place), column, rows.count * size);
+    if (values) memcpy(column, values, rows.count * size);
+    for (size_t i = 0; !values && i < rows.count; i++) tr_copy_small(column + i * size, type->defaults, size);
+    for (size_t i = 0; type->has_lists && i < rows.count; i++) tr_value_own(w, type, column + i * size);
+    for (size_t i = 0; w->watched.at[type->id] && i < rows.count; i++) tr_watch_add(w, rows.objs[i], type);
 }
 
-static void copy_components(tr_world *w, tr_obj from, tr_obj to, copy_map *copies) {
-    const size_t base = tr_instances_stack(w, from.index, 0);
-    for (size_t i = w->instances.count; i-- > base;) {
-        const tr_instance original = w->instances.at[i];
-        const tr_record *type = original.type;
-        const bool active = original.flags & (TR_PART_ENABLED | TR_PART_WANTED);
-        unsigned char *copy = tr_instance_insert(w, to, type, original.data,
-                                                 tr_first_flags(type, active ? TR_ACTIVATE_ALWAYS : TR_ACTIVATE_NEVER));
-        tr_value_remap(w, type, copy, copy_of, copies);
-        for (size_t j = 0; type->has_opaque && j < type->steps.count; j++)
-            if (type->steps.at[j].kind == TR_STEP_OPAQUE) memset(copy + type->steps.at[j].offset, 0, sizeof(tr_opaque));
+static void spawn_one_by_one(tr_world *w, size_t count, tr_obj *objects, const tr_component *columns, size_t width) {
+    tr_component *components = tr_alloc(width * sizeof *components);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < width; j++) components[j] = (tr_component){columns[j].type, value_at(columns[j], i)};
+        const tr_obj o = tr_spawn_components(w, NULL, components, width);
+        if (objects) objects[i] = o;
     }
-    w->instances.count = base;
+    tr_free(components);
 }
 
-tr_obj tr_clone(tr_world *w, tr_obj o) {
-    tr_check_unlocked(w, "tr_clone");
-    const tr_obj parent = tr_parent(w, o);
-    if (!tr_is_alive(w, o) || w->closing || (parent.index && !tr_is_sound(w, parent))) return TR_NO_OBJ;
-
-    // The originals are stacked first, and then each gives way to its copy.
-    const size_t base = w->objects.count;
-    for (uint32_t index = o.index; index; index = tr_walk(w, index, o.index, true))
-        tr_array_push(&w->objects, tr_handle(w, index));
-    const size_t end = w->objects.count;
-    copy_map copies = {.w = w, .of = w->scratch_map};
-    for (size_t i = base; i < end; i++) tr_map_set(&copies.of, w->objects.at[i].index, tr_spawn(w, NULL).index);
-    for (size_t i = base; i < end; i++) {
-        const tr_obj original = w->objects.at[i], copy = copy_of(&copies, original);
-        if (i > base || parent.index) tr_set_parent(w, copy, copy_of(&copies, tr_parent(w, original)));
-        copy_identity(w, original, copy);
-        copy_components(w, original, copy, &copies);
+void tr_spawn_columns(tr_world *w, size_t count, tr_obj *objects, const tr_component *columns, size_t width) {
+    tr_check_unlocked(w, "tr_spawn_many");
+    tr_shape *shape = recall_plain_shape(w, columns, width);
+    if (!shape || shape->count < width) {
+        spawn_one_by_one(w, count, objects, columns, width);
+        return;
     }
-    for (size_t i = base; i < end; i++) {
-        const tr_obj original = w->objects.at[i];
-        w->objects.at[i] = copy_of(&copies, original);
-        tr_map_remove(&copies.of, original.index);
+    for (size_t done = 0; done < count;) {
+        const tr_rows rows = tr_rows_spawn(w, tr_table_of(w, shape), count - done, tr_word_for(shape));
+        for (size_t i = 0; i < width; i++)
+            fill_column(w, rows, tr_record_of(columns[i].type), value_at(columns[i], done));
+        if (objects) memcpy(objects + done, rows.objs, rows.count * sizeof *objects);
+        done += rows.count;
     }
-    w->scratch_map = copies.of;
-
-    const tr_obj clone = w->objects.at[base];
-    for (size_t i = base; i < end; i++) announce(w, w->objects.at[i]);
-    w->objects.count = base;
-    return clone;
 }

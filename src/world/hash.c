@@ -11,12 +11,14 @@ static void end_section(tr_hasher *hasher) {
     tr_hasher_add64(hasher, UINT64_MAX);
 }
 
+// The handles that will be given out next. Those of the living are in their rows.
 static void hash_slots(const tr_world *w, tr_hasher *hasher) {
-    tr_hasher_add64(hasher, (uint64_t)w->state->slot_count << 32 | w->state->free_slot);
-    if (w->state->object_count + 1 == w->state->slot_count) return;
-    for (uint32_t index = 1; index < w->state->slot_count; index++) {
-        const tr_slot_ slot = tr_slot_at(w, index);
-        if (slot.place >= TR_PLACE_FREE) tr_hasher_add(hasher, &slot, sizeof slot); // the living are in their rows
+    const tr_span_ free_slots = w->state->free_slots;
+    tr_hasher_add64(hasher, (uint64_t)w->state->slot_count << 32 | free_slots.count);
+    const uint32_t *indices = tr_span_items(w, free_slots);
+    for (size_t i = 0; i < free_slots.count; i++) {
+        const tr_obj next = tr_handle(w, indices[i]);
+        tr_hasher_add(hasher, &next, sizeof next);
     }
 }
 

@@ -7,12 +7,6 @@ static size_t size_of_class(uint32_t rank) {
     return (size_t)TR_SMALLEST_CELL << rank;
 }
 
-static size_t capacity_of(const tr_world *w, uint32_t cell) {
-    const uint32_t rank = cell & TR_CELL_CLASS_MASK;
-    if (!cell) return 0;
-    return rank < TR_CELL_CLASSES ? size_of_class(rank) : w->store.infos.at[cell >> TR_ROW_BITS_].size;
-}
-
 void tr_cell_free(tr_world *w, uint32_t cell) {
     const uint32_t rank = cell & TR_CELL_CLASS_MASK;
     if (rank == TR_CELL_CLASSES) {
@@ -53,7 +47,7 @@ uint32_t tr_cell_add(tr_world *w, size_t size) {
 
 void *tr_span_insert(tr_world *w, tr_span_ *span, size_t index, size_t count, size_t size) {
     TR_ASSERT(count <= UINT32_MAX - span->count, "a list holds at most %u items", UINT32_MAX);
-    const size_t needed = tr_size_of(span->count + count, size), capacity = capacity_of(w, span->cell);
+    const size_t needed = tr_size_of(span->count + count, size), capacity = tr_cell_capacity(w, span->cell);
     if (needed > capacity) {
         const uint32_t cell = tr_cell_add(w, needed > 2 * capacity ? needed : 2 * capacity);
         if (span->count) memcpy(tr_cell_data(w, cell), tr_cell_data(w, span->cell), span->count * size);

@@ -19,6 +19,12 @@ static inline void *tr_cell_data(const tr_world *w, uint32_t cell) {
     return tr_block_data(&w->store, cell >> TR_ROW_BITS_) + (index * TR_SMALLEST_CELL << (cell & TR_CELL_CLASS_MASK));
 }
 
+static inline size_t tr_cell_capacity(const tr_world *w, uint32_t cell) {
+    const uint32_t rank = cell & TR_CELL_CLASS_MASK;
+    if (rank == TR_CELL_CLASSES) return w->store.infos.at[cell >> TR_ROW_BITS_].size;
+    return cell ? (size_t)TR_SMALLEST_CELL << rank : 0;
+}
+
 static inline void *tr_cell_write(tr_world *w, uint32_t cell, size_t offset, size_t size) {
     return tr_block_write(&w->store, cell >> TR_ROW_BITS_, (unsigned char *)tr_cell_data(w, cell) + offset, size);
 }
@@ -41,7 +47,16 @@ void tr_span_drop(tr_world *w, tr_span_ *span);
 // Makes a span of bytes hold these.
 void tr_span_assign(tr_world *w, tr_span_ *span, const void *bytes, size_t size);
 
-#define tr_span_push(w, span, T, ...) (void)(*(T *)tr_span_insert(w, span, (span)->count, 1, sizeof(T)) = (__VA_ARGS__))
+// Adds one item at the end, and returns it writable.
+static inline void *tr_span_add(tr_world *w, tr_span_ *span, size_t size) {
+    const size_t used = span->count * size;
+    if (TR_UNLIKELY_(used + size > tr_cell_capacity(w, span->cell)))
+        return tr_span_insert(w, span, span->count, 1, size);
+    span->count++;
+    return tr_cell_write(w, span->cell, used, size);
+}
+
+#define tr_span_push(w, span, T, ...) (void)(*(T *)tr_span_add(w, span, sizeof(T)) = (__VA_ARGS__))
 
 // ---- Sides ----
 

@@ -20,19 +20,30 @@ void tr_slots_init(tr_world *w) {
     w->state->slot_count = 1;
 }
 
-tr_obj tr_slot_take(tr_world *w) {
+void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place) {
     tr_state *state = w->state;
-    state->object_count++;
-    if (state->free_slot) {
-        const tr_obj o = tr_handle(w, state->free_slot);
-        state->free_slot = tr_slot_at(w, o.index).place - TR_PLACE_FREE;
-        return o;
+    const uint32_t *free_slots = tr_span_items(w, state->free_slots);
+    const size_t reused = count < state->free_slots.count ? count : state->free_slots.count, fresh = count - reused;
+    for (size_t i = 0; i < reused; i++) {
+        const uint32_t index = free_slots[state->free_slots.count - 1 - i];
+        tr_slot_ *slot = tr_slot_write(w, index);
+        slot->place = first_place + (uint32_t)i;
+        objs[i] = (tr_obj){index, slot->generation};
     }
-    TR_ASSERT(state->slot_count <= TR_MAX_OBJECTS, "tr_spawn: a world holds at most %d objects", TR_MAX_OBJECTS);
-    if (state->slot_count == w->store.directory.slot_limit) grow_slots(w, 2 * (size_t)state->slot_count);
-    const tr_obj o = {state->slot_count++, 1};
-    tr_slot_write(w, o.index)->generation = o.generation;
-    return o;
+    state->free_slots.count -= (uint32_t)reused;
+    state->object_count += (uint32_t)count;
+    if (fresh == 0) return;
+
+    const uint32_t first = state->slot_count;
+    TR_ASSERT(first - 1 + fresh <= TR_MAX_OBJECTS, "tr_spawn: a world holds at most %d objects", TR_MAX_OBJECTS);
+    while (first + fresh > w->store.directory.slot_limit) grow_slots(w, 2 * (size_t)w->store.directory.slot_limit);
+    tr_slot_ *slots =
+        tr_block_write(&w->store, state->slot_block, &w->store.directory.slots[first], fresh * sizeof *slots);
+    for (uint32_t i = 0; i < fresh; i++) {
+        slots[i] = (tr_slot_){1, first_place + (uint32_t)reused + i};
+        objs[reused + i] = (tr_obj){first + i, 1};
+    }
+    state->slot_count += (uint32_t)fresh;
 }
 
 static void leave_shape(tr_world *w, uint32_t word) {
@@ -50,10 +61,7 @@ void tr_slot_end(tr_world *w, uint32_t index) {
     // A slot that has used up its generations is never given out again.
     tr_slot_ *slot = tr_slot_write(w, index);
     slot->place = TR_PLACE_FREE;
-    if (++slot->generation) {
-        slot->place += w->state->free_slot;
-        w->state->free_slot = index;
-    }
+    if (++slot->generation) tr_span_push(w, &w->state->free_slots, uint32_t, index);
     w->state->object_count--;
     w->edits++;
 }
@@ -98,7 +106,8 @@ void tr_set_shape(tr_world *w, uint32_t index, const tr_shape *shape) {
 tr_obj tr_spawn(tr_world *w, const char *name) {
     tr_check_unlocked(w, "tr_spawn");
     if (w->closing) return TR_NO_OBJ;
-    const tr_obj o = tr_slot_take(w);
+    tr_obj o;
+    tr_slots_take(w, &o, 1, 0);
     add_pending(w, o, TR_EMPTY_SHAPE << TR_WORD_BITS, 0);
     if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
     return o;

@@ -4,9 +4,9 @@
 
 #include "world/table.h"
 
-// A slot's place is a row, or one of these above a number: that of a pending record, or of the next free slot.
+// A slot's place is a row, or the number of a pending record above the first of these, or the second.
 #define TR_PLACE_PENDING UINT32_C(0x80000000)
-#define TR_PLACE_FREE UINT32_C(0xc0000000)
+#define TR_PLACE_FREE UINT32_MAX
 
 static inline tr_slot_ tr_slot_at(const tr_world *w, uint32_t index) {
     return w->store.directory.slots[index];
@@ -73,8 +73,8 @@ static inline void tr_set_newest_place(tr_world *w, uint32_t index, const tr_rec
 
 void tr_slots_init(tr_world *w);
 
-// A handle whose slot the caller gives a place.
-tr_obj tr_slot_take(tr_world *w);
+// Makes handles for new objects in the rows from `first_place` on.
+void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place);
 
 // Ends an object that nothing else in the world holds any more.
 void tr_slot_end(tr_world *w, uint32_t index);

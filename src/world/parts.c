@@ -123,7 +123,7 @@ void *tr_instance_insert(tr_world *w, tr_obj o, const tr_record *type, const voi
     if (type->type.presentation) return tr_shown_add(w, o, type, value, flags)->data;
     void *data = make_room(w, o, type);
     tr_value_copy(w, type, data, value);
-    const tr_shape *shape = tr_shape_of(w, o.index);
+    tr_shape *shape = tr_shape_of(w, o.index);
     tr_set_shape(w, o.index, tr_shape_with(w, shape, shape->count, tr_part(type, flags)));
     if (w->watched.at[type->id]) tr_watch_add(w, o, type);
     return data;

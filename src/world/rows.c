@@ -60,21 +60,37 @@ void tr_rows_guard(const tr_world *w, bool on) {
     }
 }
 
-uint32_t tr_row_add(tr_world *w, tr_table *table, tr_obj o, uint32_t word) {
+// Adds as many of the rows as fit in one chunk. Their handles are left for the caller.
+static inline tr_rows extend(tr_world *w, tr_table *table, size_t wanted, uint32_t word) {
     uint32_t block = tr_chain_of(w, table).last;
     if (TR_UNLIKELY_(!block || tr_chunk_at(w, block)->count == tr_chunk_at(w, block)->capacity))
         block = add_chunk(w, table, block);
     tr_chunk_head *chunk = tr_chunk_write(w, block);
-    if (chunk->count == chunk->settled) {
+    const uint32_t first = chunk->count, room = chunk->capacity - first;
+    const uint32_t count = wanted == 1 || wanted < room ? (uint32_t)wanted : room;
+    if (first == chunk->settled) {
         tr_array_push(&w->grown, block);
         w->unsettled = true;
     }
-    if (TR_ASAN) guard_rows(w, block, chunk->count, 1, false);
-    if (!table->pool && (word & TR_WORD_DORMANT)) chunk->dormant++;
-    const uint32_t place = tr_place(block, chunk->count++);
-    set_obj(w, place, o);
-    tr_row_set_older(w, place, word);
-    return place;
+    if (TR_ASAN) guard_rows(w, block, first, count, false);
+    if (!table->pool && (word & TR_WORD_DORMANT)) chunk->dormant += count;
+    chunk->count += count;
+    uint32_t *words = tr_block_write(&w->store, block, tr_chunk_words(chunk) + first, count * sizeof *words);
+    for (uint32_t i = 0; i < count; i++) words[i] = word;
+    tr_obj *objs = tr_block_write(&w->store, block, tr_chunk_objs(chunk) + first, count * sizeof *objs);
+    return (tr_rows){tr_place(block, first), count, objs};
+}
+
+uint32_t tr_row_add(tr_world *w, tr_table *table, tr_obj o, uint32_t word) {
+    const tr_rows row = extend(w, table, 1, word);
+    *row.objs = o;
+    return row.place;
+}
+
+tr_rows tr_rows_spawn(tr_world *w, tr_table *table, size_t wanted, uint32_t word) {
+    const tr_rows rows = wanted == 1 ? extend(w, table, 1, word) : extend(w, table, wanted, word);
+    tr_slots_take(w, rows.objs, rows.count, rows.place);
+    return rows;
 }
 
 void tr_row_vacate(tr_world *w, uint32_t place) {

@@ -48,9 +48,8 @@ tr_shape *tr_shape_intern(tr_world *w, const uint32_t *parts, uint32_t count) {
     return make(w, (uint32_t)id, parts, count);
 }
 
-tr_shape *tr_shape_with(tr_world *w, const tr_shape *shape, uint32_t position, uint32_t part) {
-    // 24 bits of shape, 13 of position and 27 of part
-    const uint64_t edge = (uint64_t)shape->id << 40 | (uint64_t)position << 27 | part;
+tr_shape *tr_shape_follow(tr_world *w, const tr_shape *shape, uint32_t position, uint32_t part) {
+    const uint64_t edge = tr_shape_edge(shape, position, part);
     uint64_t id;
     if (TR_LIKELY_(tr_map_get(&w->shape_edges, edge, &id))) return w->shapes.at[id];
 
@@ -61,6 +60,14 @@ tr_shape *tr_shape_with(tr_world *w, const tr_shape *shape, uint32_t position, u
     w->parts.count = base;
     tr_map_set(&w->shape_edges, edge, result->id);
     return result;
+}
+
+// Forgets all that leads to a shape.
+static void forget_ways(tr_world *w) {
+    tr_map_free(&w->shape_edges);
+    w->recipe.shape = NULL;
+    for (size_t id = 0; id < w->shapes.count; id++)
+        if (w->shapes.at[id]) w->shapes.at[id]->last_edge = 0;
 }
 
 void tr_shapes_collect(tr_world *w, uint64_t tick) {
@@ -82,7 +89,7 @@ void tr_shapes_collect(tr_world *w, uint64_t tick) {
         tr_free(shape);
     }
     tr_free(used);
-    tr_map_free(&w->shape_edges);
+    forget_ways(w);
     w->shape_limit = 2 * w->shapes_by_key.count + w->state->object_count / 64;
 }
 
@@ -91,5 +98,5 @@ void tr_shapes_clear(tr_world *w) {
     tr_array_free(&w->shapes);
     tr_array_free(&w->unused_shapes);
     tr_map_free(&w->shapes_by_key);
-    tr_map_free(&w->shape_edges);
+    forget_ways(w);
 }

@@ -22,6 +22,8 @@ enum { TR_EMPTY_SHAPE = 1, TR_MAX_SHAPES = 1 << 24 };
 struct tr_shape {
     uint64_t key;       // a hash that does not depend on ids
     uint64_t last_left; // the latest tick in which an object stopped having it
+    uint64_t last_edge; // the way that was last taken from it, since the next is likely the same
+    tr_shape *last_end;
     uint32_t id, count;
     uint32_t table; // zero until tr_table_of is asked
     unsigned hooks; // of all its types
@@ -47,8 +49,22 @@ static inline bool tr_shape_has(const tr_shape *shape, uint32_t type, uint32_t f
 
 tr_shape *tr_shape_intern(tr_world *w, const uint32_t *parts, uint32_t count);
 
+// 24 bits of shape, 13 of position and 27 of part.
+static inline uint64_t tr_shape_edge(const tr_shape *shape, uint32_t position, uint32_t part) {
+    return (uint64_t)shape->id << 40 | (uint64_t)position << 27 | part;
+}
+
+tr_shape *tr_shape_follow(tr_world *w, const tr_shape *shape, uint32_t position, uint32_t part);
+
 // The shape with `part` at `position`, which is one past the end to add it. A part of zero removes what is there.
-tr_shape *tr_shape_with(tr_world *w, const tr_shape *shape, uint32_t position, uint32_t part);
+static inline tr_shape *tr_shape_with(tr_world *w, tr_shape *shape, uint32_t position, uint32_t part) {
+    const uint64_t edge = tr_shape_edge(shape, position, part);
+    if (shape->last_edge != edge) {
+        shape->last_end = tr_shape_follow(w, shape, position, part);
+        shape->last_edge = edge;
+    }
+    return shape->last_end;
+}
 
 // Makes a shape under a given id, for a snapshot. Ids must rise.
 void tr_shape_add_as(tr_world *w, uint32_t id, const uint32_t *parts, uint32_t count);

@@ -68,7 +68,8 @@ typedef struct tr_state {
     float dt;
 
     uint32_t slot_block, slot_count; // slot 0 is no object's
-    uint32_t free_slot, object_count;
+    uint32_t object_count;
+    tr_span_ free_slots; // a stack, which unlike a linked list can be read ahead
     uint32_t free_cells[TR_CELL_CLASSES];
 
     tr_side chains; // by table
@@ -124,6 +125,13 @@ typedef struct tr_reshown {
     uint64_t last;
 } tr_reshown;
 
+// A list of components that can go straight into a row, and the shape that it makes.
+typedef struct tr_recipe {
+    tr_shape *shape;
+    size_t count;
+    const tr_type *types[12];
+} tr_recipe;
+
 typedef struct tr_discard {
     const tr_record *type;
     void *data;
@@ -144,6 +152,7 @@ struct tr_world {
     TR_ARRAY(tr_shape *) shapes; // by id
     TR_ARRAY(uint32_t) unused_shapes;
     tr_map shapes_by_key, shape_edges;
+    tr_recipe recipe;            // the last that was spawned
     size_t shape_limit;          // of how many there can be before the unused ones are collected
     TR_ARRAY(tr_table *) tables; // by id, pools included
     TR_ARRAY(tr_table *) sorted_tables, sorted_pools;

@@ -65,8 +65,7 @@ static void fill(tr_store *store, uint32_t block, size_t size) {
     const unsigned rank = size_class(size);
     size = rank < TR_SIZE_CLASSES ? (size_t)TR_PAGE << rank : (size + TR_PAGE - 1) / TR_PAGE * TR_PAGE;
     unsigned char *memory = take(store, size);
-    memset(memory + size, 0, size / TR_LINE);
-    store->views.at[block] = (tr_block_){.data = memory, .marks = memory + size};
+    store->views.at[block] = (tr_block_){.data = memory};
     store->infos.at[block] = (tr_block_info){.size = size, .status = TR_BLOCK_LIVE};
 }
 
@@ -93,11 +92,10 @@ void tr_block_add_as(tr_store *store, uint32_t block, size_t size) {
 void tr_block_shadow(tr_store *store, uint32_t block) {
     tr_block_ *view = &store->views.at[block];
     tr_block_info *info = &store->infos.at[block];
+    view->marks = memset(view->data + info->size, 0, info->size / TR_LINE);
     info->shadow = (unsigned char **)(void *)(view->marks + info->size / TR_LINE);
     for (size_t page = 0; page < info->size / TR_PAGE; page++)
         info->shadow[page] = memcpy(tr_page_take(store), view->data + page * TR_PAGE, TR_PAGE);
-    memset(view->marks, 0, info->size / TR_LINE);
-    view->marked = 0;
 }
 
 void tr_block_drop(tr_store *store, uint32_t block) {

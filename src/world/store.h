@@ -50,7 +50,7 @@ void tr_store_free(tr_store *store);
 // views, so hold none across this.
 uint32_t tr_block_add(tr_store *store, size_t size);
 
-// Gives a new block its shadow, and clears its marks.
+// Gives a new block its shadow, and from now on marks.
 void tr_block_shadow(tr_store *store, uint32_t block);
 
 // Gives up a block, which lasts for as long as a rewind could need it.
@@ -84,8 +84,8 @@ static inline void *tr_block_write(tr_store *store, uint32_t block, const void *
 
 // The same, faster for many lines, where no other thread marks them meanwhile.
 static inline void tr_block_write_all(tr_store *store, uint32_t block, const void *at, size_t size) {
-    if (!size) return;
     tr_block_ *view = &store->directory.blocks[block];
+    if (!size || !view->marks) return;
     const size_t offset = (size_t)((const unsigned char *)at - view->data), first = offset >> TR_LINE_BITS_;
     memset(view->marks + first, 1, ((offset + size - 1) >> TR_LINE_BITS_) - first + 1);
     __atomic_store_n(&view->marked, 1, __ATOMIC_RELAXED);

@@ -150,6 +150,14 @@ static inline void *tr_row_write(tr_world *w, uint32_t place, const tr_record *t
 // A row at the end of the table, with its columns uninitialised.
 uint32_t tr_row_add(tr_world *w, tr_table *table, tr_obj o, uint32_t word);
 
+typedef struct tr_rows {
+    uint32_t place, count;
+    tr_obj *objs;
+} tr_rows;
+
+// The same for new objects: as many of those wanted as fit in one chunk.
+tr_rows tr_rows_spawn(tr_world *w, tr_table *table, size_t wanted, uint32_t word);
+
 void tr_row_set_word(tr_world *w, uint32_t place, uint32_t word);
 void tr_row_set_older(tr_world *w, uint32_t place, uint32_t older);
 

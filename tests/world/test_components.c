@@ -64,6 +64,32 @@ static void spawning_with_components_equals_adding_them(void **state) {
     assert_int_equal(tr_hash(w), at_once);
 }
 
+static void spawning_many_equals_spawning_each(void **state) {
+    enum { COUNT = 20000 };
+    static P1 values[COUNT];
+    static tr_obj objects[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) values[i].n = i;
+    uint64_t hashes[2];
+    for (int bulk = 0; bulk < 2; bulk++) {
+        restart((tr_world_options){.history = 1});
+        tr_spawn_many(w, 500, objects, (P1, NULL) (P2, NULL));
+        for (int i = 0; i < 500; i += 3) tr_destroy(w, objects[i]);
+        tr_tick(w);
+        const uint64_t before = tr_hash(w);
+        for (int round = 0; round < 2; round++) {
+            assert_true(tr_rewind(w, round) && tr_hash(w) == before);
+            if (bulk) tr_spawn_many(w, COUNT, objects, (P1, values) (P2, NULL));
+            if (bulk) tr_spawn_many(w, 3, NULL, (Lamp, NULL) (P1, values));
+            for (int i = 0; !bulk && i < COUNT; i++) objects[i] = tr_spawn_with(w, NULL, (P1, .n = i) (P2));
+            for (int i = 0; !bulk && i < 3; i++) tr_spawn_with(w, NULL, (Lamp) (P1, .n = i));
+            for (int i = 0; i < COUNT; i++) assert_int_equal(tr_get(w, objects[i], P1)->n, i);
+            tr_tick(w);
+        }
+        hashes[bulk] = tr_hash(w);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 static void only_the_last_instance_of_a_needed_type_has_to_stay(void **state) {
     const tr_obj o = tr_spawn_with(w, NULL, (Lamp, .power = 1) (Lamp, .power = 2) (Switch));
     assert_true(tr_remove(w, o, Lamp));
@@ -215,7 +241,7 @@ static void a_query_visits_each_object_once_while_its_body_changes_them(void **s
 
 TEST_MAIN(WORLD_TEST(any_number_of_needed_types_come_first_and_stay),
           WORLD_TEST(spawning_with_components_takes_needed_values_from_the_list),
-          WORLD_TEST(spawning_with_components_equals_adding_them),
+          WORLD_TEST(spawning_with_components_equals_adding_them), WORLD_TEST(spawning_many_equals_spawning_each),
           WORLD_TEST(only_the_last_instance_of_a_needed_type_has_to_stay),
           WORLD_TEST(a_loop_over_instances_can_write_add_and_remove),
           WORLD_TEST(an_object_holds_a_thousand_instances_and_no_more_than_the_limit),

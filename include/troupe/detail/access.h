@@ -20,7 +20,7 @@ typedef struct tr_slot_ {
 // A piece of the world's memory. One that holds rows says at which line each type's column starts, or zero.
 typedef struct tr_block_ {
     unsigned char *data;
-    unsigned char *marks; // one for each line: written since the last tick
+    unsigned char *marks; // one for each line: written since the last tick. NULL while no rewind could need them
     const uint16_t *columns;
     uint32_t column_limit; // type ids below this are in `columns`
     unsigned char marked;
@@ -40,6 +40,7 @@ TR_API void *tr_component_mut(tr_world *w, tr_obj o, const tr_type *type);
 // Systems that run side by side may mark the same bytes, hence the atomic stores. They compile to plain ones.
 static inline void tr_mark_(tr_block_ *block, size_t offset, size_t size) {
     unsigned char *marks = block->marks;
+    if (!marks) return;
     const size_t first = offset >> TR_LINE_BITS_, last = (offset + size - 1) >> TR_LINE_BITS_;
     if (size > (size_t)1 << TR_LINE_BITS_)
         for (size_t line = first + 1; line < last; line++) __atomic_store_n(&marks[line], 1, __ATOMIC_RELAXED);

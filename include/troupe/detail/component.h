@@ -134,6 +134,16 @@ TR_END_C_
     TR_WALK_(TR_PART_A_ parts) \
     tr_spawn_components(TR_JOIN_(v, _world), TR_JOIN_(v, _name), tr_parts_, tr_part_count_); })
 
+#define TR_COLUMN_(T, values) {TR_TYPE_OF_COMPONENT_(T), 1 ? (values) : (const T *)0},
+#define TR_COLUMN_A_(T, values) TR_COLUMN_(T, values) TR_COLUMN_B_
+#define TR_COLUMN_B_(T, values) TR_COLUMN_(T, values) TR_COLUMN_A_
+#define TR_COLUMN_A_END
+#define TR_COLUMN_B_END
+
+#define TR_SPAWN_MANY_(w, count, objects, columns) __extension__({ \
+    const tr_component tr_columns_[] = {TR_WALK_(TR_COLUMN_A_ columns)}; \
+    tr_spawn_columns(w, count, objects, tr_columns_, sizeof tr_columns_ / sizeof *tr_columns_); })
+
 // clang-format on
 
 #endif
