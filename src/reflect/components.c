@@ -56,6 +56,7 @@ void tr_define_component_(const tr_type *type, const tr_component_definition_ *d
         return;
     }
     if (definition->name) record->type.name = tr_name_text(tr_intern(definition->name));
+    tr_claim_name(record);
     if (definition->was) record->type.was = tr_name_text(tr_intern(definition->was));
     record->type.multiple = definition->multiple;
     record->type.presentation = definition->presentation;
@@ -100,7 +101,7 @@ void tr_check_components(void) {
         const uint64_t name = tr_name_hash(type->name).hash;
         uint64_t other;
         if (tr_map_get(&names, name, &other))
-            tr_fail("the components %s and %s are both \"%s\" in files: give yours another .name in its TR_COMPONENT",
+            tr_fail("the components %s and %s are both \"%s\" in files: give one another .name in its TR_COMPONENT",
                     tr_type_at(other)->c_name, type->c_name, type->name);
         tr_map_set(&names, name, i);
     }

@@ -60,6 +60,9 @@ uint32_t tr_registry_settle(void);
 void tr_registry_lock(void);
 void tr_registry_unlock(void);
 
+// Call it when a record has got its name in files. Where a game's type has the same, the engine's goes by its C name.
+void tr_claim_name(tr_record *record);
+
 // Into canonical order.
 void tr_sort_records(const tr_record **sorted, size_t count);
 

@@ -52,12 +52,28 @@ uint32_t tr_registry_settle(void) {
     return __atomic_load_n(&version, __ATOMIC_RELAXED);
 }
 
+static bool is_built_in(const tr_type *type) {
+    return tr_text_starts_with(type->c_name, "tr_");
+}
+
+// A game's name wins, so that no type which the engine gains can break a game. Names are interned.
+void tr_claim_name(tr_record *record) {
+    for (size_t i = 0; record->type.kind == TR_KIND_STRUCT && i < records.count; i++) {
+        tr_type *own = &record->type, *other = &records.at[i]->type;
+        if (other->kind != TR_KIND_STRUCT || other->name != own->name || is_built_in(own) == is_built_in(other))
+            continue;
+        tr_type *built_in = is_built_in(own) ? own : other;
+        built_in->name = built_in->c_name;
+    }
+}
+
 static const tr_record *adopt(tr_record *record) {
     uint64_t index;
     if (!tr_map_get(&by_key, record->key, &index)) {
         tr_map_set(&by_key, record->key, records.count);
         tr_array_push(&records, record);
         record->id = (uint32_t)records.count;
+        tr_claim_name(record);
         return record;
     }
     const tr_record *known = records.at[index];
@@ -101,11 +117,13 @@ static bool spells(const char *known, const char *name, size_t length) {
     return known && strncmp(known, name, length) == 0 && known[length] == '\0';
 }
 
-// Higher is a better match, and zero none: a name beats a former one, and then a component beats a plain struct.
+// Higher is a better match, and zero none: a game's type beats the engine's, a name a former one, and a component a
+// plain struct.
 static int match(const tr_type *type, const char *name, size_t length) {
     if (type->kind != TR_KIND_STRUCT) return 0;
-    if (spells(type->name, name, length)) return 4 + type->component;
-    return spells(type->was, name, length) ? 2 : 0;
+    const bool named = spells(type->name, name, length), former = spells(type->was, name, length);
+    if (is_built_in(type)) return named || former || spells(type->c_name, name, length);
+    return named ? 4 + type->component : former ? 2 : 0;
 }
 
 static const tr_type *find(const char *name, size_t length) {

@@ -37,8 +37,8 @@ TR_COMPONENT(Bad);
 #elif FAULT == 12
 TR_SYSTEM(shine, (read, Glow, glow)) {}
 #elif FAULT == 13
-TR_STRUCT(Transform);
-TR_COMPONENT(Transform);
+TR_STRUCT(Bad);
+TR_COMPONENT(Bad, .name = "Health");
 #elif FAULT == 14
 TR_STRUCT(Bad, (float, route[4], .count = "stops"));
 #elif FAULT == 15

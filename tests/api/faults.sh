@@ -24,7 +24,7 @@ refused_at_start 9 'TR_COMPONENT(Bad) is for presentation, so it cannot need Hea
 refused_at_start 10 'needs itself'
 refused_at_start 11 'a tr_opaque cannot be rewound'
 refused_at_start 12 'Glow is for presentation'
-refused_at_start 13 'are both "Transform" in files'
+refused_at_start 13 'are both "Health" in files'
 refused_at_start 14 'the .count of route must name an integer field'
 refused_at_start 15 'goes against their phases'
 refused_at_start 16 'a presentation component has no input, update or event hook'

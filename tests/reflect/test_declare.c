@@ -21,7 +21,9 @@ TR_STRUCT(Train,
     (tr_list(Stop), visited)
 );
 TR_STRUCT(Renamed, (int32_t, n));
+TR_STRUCT(Controlled);
 TR_COMPONENT(Enemy);
+TR_COMPONENT(Controlled);
 TR_COMPONENT(Train);
 TR_COMPONENT(Renamed, .name = "Shiny", .was = "Dull");
 
@@ -68,6 +70,17 @@ static void types_are_found_by_the_names_that_files_use(void **state) {
     assert_null(tr_type_find("Renamed"));
     assert_null(tr_type_find("float"));
     assert_null(tr_type_at(tr_type_count()));
+}
+
+static void a_game_can_take_the_name_of_a_built_in_type(void **state) {
+    assert_ptr_equal(tr_type_find("Controlled"), TR_TYPE(Controlled));
+    assert_ptr_equal(tr_type_find("tr_transform"), TR_TYPE(tr_transform));
+    tr_spawn_with(w, "o", (Controlled) (tr_controlled, .player = 2));
+    const char *path = test_scratch_path("both.json");
+    assert_true(tr_scene_save(w, path, NULL));
+    restart((tr_world_options){0});
+    assert_true(tr_scene_load(w, path, NULL) && tr_has(w, tr_find(w, "o"), Controlled));
+    assert_int_equal(tr_get(w, tr_find(w, "o"), tr_controlled)->player, 2);
 }
 
 static void a_marker_is_a_component_with_no_fields(void **state) {
