@@ -53,7 +53,8 @@ static void read_terrain(Reader *reader, tr_properties properties, tr_tile_rule 
     if (!flag(reader, properties, "hazard", false)) return;
     rule->trigger = LAYER_HAZARD;
     // Spikes hurt in less than their box, so that a near miss is a miss.
-    if (rule->terrain == TR_TERRAIN_EMPTY) rule->box = grown(rule->box, -tr_min(rule->box.width, rule->box.height) / 4);
+    float margin = tr_min(0.15f, tr_min(rule->box.width, rule->box.height) / 4);
+    if (rule->terrain == TR_TERRAIN_EMPTY) rule->box = grown(rule->box, -margin);
 }
 
 static void read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *reader) {
@@ -61,9 +62,14 @@ static void read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_ti
 }
 
 static void add_prop(tr_world *w, const tr_tilemap_object *object, Reader *reader) {
+    const tr_property *tag = tr_property_find(object->properties, "tag");
+    if (tag && *tag->text)
+        tr_log_once(TR_LOG_WARN, "%s:%d:%d: the tag \"%s\" is none of player, enemy, item and next_level", tag->file,
+                    tag->line, tag->column, tag->text);
+
     tr_tile_rule rule = {.box = object->box};
     read_terrain(reader, object->properties, &rule);
-    tr_rect touching = grown(rule.box, 0.01f);
+    tr_rect touching = grown(rule.box, 0.01f); // so that a solid one is felt
     if (rule.trigger) tr_add(w, object->obj, tr_trigger, .box = touching, .layers = rule.trigger, .senses = 0);
     if (rule.terrain == TR_TERRAIN_EMPTY) return;
     tr_add(w, object->obj, tr_collider, .box = rule.box, .terrain = rule.terrain, .left = rule.left,
@@ -141,7 +147,7 @@ static bool read_object(tr_world *w, tr_tilemap_object *object, void *context) {
     if (sound) tr_log_once(TR_LOG_WARN, "%s: its sounds are not available; going on without them", sound->file);
 
     const tr_property *property = tr_property_find(object->properties, "tag");
-    const char *tag = tr_property_text(object->properties, "tag", "");
+    const char *tag = property ? property->text : "";
     tr_set_tag(w, object->obj, tag);
     if (same(tag, "player"))
         add_player(w, object, reader);
@@ -155,12 +161,8 @@ static bool read_object(tr_world *w, tr_tilemap_object *object, void *context) {
         add_exit(w, object, object->name);
     else if (same(tag, "next_level"))
         refuse(reader, property, "on an object that has the next map's name");
-    else {
-        if (*tag && !same(tag, "hazard"))
-            tr_log_once(TR_LOG_WARN, "%s:%d:%d: the tag \"%s\" is none of player, enemy, item and next_level",
-                        property->file, property->line, property->column, tag);
+    else
         add_prop(w, object, reader);
-    }
     return reader->ok;
 }
 

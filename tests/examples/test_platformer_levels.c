@@ -60,6 +60,45 @@ static void the_demo_runs_stomps_and_rewinds(void **state) {
     assert_string_equal(test_log_text(), "");
 }
 
+// Mostly to the right, so that it gets somewhere.
+static const char *random_script(uint64_t seed, int steps) {
+    static const char *const actions[] = {"move_right", "move_right", "jump",      "jump",  "jump",
+                                          "move_left",  "move_up",    "move_down", "rewind"};
+    test_random random = {seed};
+    const char *text = "";
+    for (int step = 1; step < steps; step += test_random_int(&random, 1, 20)) {
+        uint32_t action = test_random_below(&random, 9);
+        float odds = action < 2 ? 0.9f : action < 5 ? 0.5f : 0.2f;
+        text = test_format("%s%d %s %d\n", text, step, actions[action], test_random_float(&random, 0, 1) < odds);
+    }
+    return text;
+}
+
+static void random_play_never_leaves_the_player_in_a_wall_or_under_the_map(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < (uint64_t)test_iterations(4); seed++) {
+        play_start(ours(seed % 2 ? "level2.tmj" : "level1.tmj"), random_script(seed, 1500));
+        while (play_step() < 1500) {
+            tr_vec2 waist = tr_v2(feet().x, feet().y + 0.5f);
+            assert_int_not_equal(tr_terrain_at(play_world(), waist, LAYER_TERRAIN), TR_TERRAIN_SOLID);
+            assert_true(feet().y >= level()->bottom || level()->outcome == DIED);
+            assert_int_equal(hearts() == 0, level()->outcome == DIED);
+        }
+    }
+}
+
+static void a_saved_scene_plays_on(void **state) {
+    (void)state;
+    const char *saved = test_scratch_path("saved.json");
+    play_start(NULL, "1 move_right 1\n");
+    assert_true(tr_scene_save(play_until(100), saved, NULL));
+    float x = feet().x;
+    play_start(saved, "1 move_right 1\n");
+    play_until(60);
+    assert_int_equal(level()->gems, 3);
+    assert_between(feet().x - x, 7.4, 7.6);
+}
+
 static void a_script_crosses_the_first_sunnyland_level_with_one_warning(void **state) {
     (void)state;
     const char *map = theirs("level1.tmj");
@@ -95,6 +134,7 @@ static void the_empty_sunnyland_level_runs(void **state) {
 }
 
 TEST_MAIN(TEST(a_script_finishes_our_first_level), TEST(a_script_finishes_our_second_level),
-          TEST(the_demo_runs_stomps_and_rewinds), TEST(a_script_crosses_the_first_sunnyland_level_with_one_warning),
+          TEST(the_demo_runs_stomps_and_rewinds), TEST(random_play_never_leaves_the_player_in_a_wall_or_under_the_map),
+          TEST(a_saved_scene_plays_on), TEST(a_script_crosses_the_first_sunnyland_level_with_one_warning),
           TEST(a_script_wins_the_second_sunnyland_level), TEST(sunnyland_has_one_enemy_of_each_kind),
           TEST(the_empty_sunnyland_level_runs))

@@ -1,7 +1,7 @@
 // How the platformer reads maps that are odd or wrong.
 #include "probes.h"
 
-static const char plan[] = " @ /\n"
+static const char plan[] = " @C/\n"
                            "####\n";
 
 // The tiny map with its first `old` replaced.
@@ -68,6 +68,20 @@ static void an_object_overrides_its_tile(void **state) {
     assert_true(body()->gravity == 0);
 }
 
+static void a_solid_object_can_also_hurt(void **state) {
+    (void)state;
+    const char *hazard = "\"gid\": 1, \"properties\": [{\"name\": \"hazard\", \"type\": \"bool\", \"value\": true}],";
+    play_start(edited("\"gid\": 1,", hazard), "1 move_right 1\n");
+    play_to(hearts() == 2, 20);
+    assert_true(feet().x < 2);
+}
+
+static void an_exit_needs_a_name(void **state) {
+    (void)state;
+    const char *tag = "\"gid\": 1, \"name\": \"\", \"properties\": [{\"name\": \"tag\", \"value\": \"next_level\"}],";
+    assert_refused(edited("\"name\": \"crate\", \"gid\": 1,", tag), "\"next_level\"", "the next map's name");
+}
+
 static void a_player_with_no_clips_still_plays(void **state) {
     (void)state;
     play_start(with_property("animation", "string", "\"{}\""), "1 move_left 1\n");
@@ -96,5 +110,5 @@ static void only_the_layer_called_main_collides(void **state) {
 
 TEST_MAIN(TEST(a_bad_slope_is_an_error_with_its_place), TEST(a_bad_animation_is_an_error_with_its_place),
           TEST(a_property_of_the_wrong_type_is_an_error_with_its_place), TEST(an_object_overrides_its_tile),
-          TEST(a_player_with_no_clips_still_plays), TEST(a_misspelt_tag_leaves_a_map_with_no_player_and_says_so),
-          TEST(only_the_layer_called_main_collides))
+          TEST(a_solid_object_can_also_hurt), TEST(an_exit_needs_a_name), TEST(a_player_with_no_clips_still_plays),
+          TEST(a_misspelt_tag_leaves_a_map_with_no_player_and_says_so), TEST(only_the_layer_called_main_collides))
