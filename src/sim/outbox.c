@@ -5,7 +5,7 @@
 
 #include <troupe/event.h>
 
-typedef enum errand { PUSH, MOVED, NEW_TASK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, ADD, REMOVE, SEND } errand;
+typedef enum errand { PUSH, NEW_TASK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, ADD, REMOVE, SEND } errand;
 
 typedef struct envelope {
     _Alignas(16) errand errand;
@@ -46,10 +46,6 @@ static void post(tr_outbox *outbox, envelope head, const void *value) {
     if (size) tr_copy_small(value_of(letter), value ? value : head.type->defaults, size);
     // Beside other systems nothing can be allocated, but neither can a list change length before it is delivered.
     if (!outbox->w->shared) take_ownership(outbox->w, letter);
-}
-
-void tr_outbox_moved(tr_outbox *outbox, tr_obj o) {
-    post(outbox, (envelope){.errand = MOVED, .obj = o}, NULL);
 }
 
 void tr_push_(tr_outbox *outbox, const tr_type *type, const void *item) {
@@ -95,13 +91,13 @@ static void keep_command(tr_sim *sim, const envelope *letter) {
 }
 
 void tr_outbox_deliver(tr_world *w, const tr_task *task) {
-    unsigned char *letters = w->sim->outboxes[task->worker].letters.at;
+    const tr_outbox *outbox = &w->sim->outboxes[task->worker];
+    for (size_t i = task->moved_begin; i < task->moved_end; i++) tr_matrices_stale(w, outbox->moved.at[i]);
+    unsigned char *letters = outbox->letters.at;
     bool commanded = false;
     for (size_t at = task->begin; at < task->end; at += letter_at(letters, at)->size) {
         envelope *next = letter_at(letters, at);
-        if (next->errand == MOVED) {
-            tr_matrices_stale(w, next->obj.index);
-        } else if (next->errand == PUSH) {
+        if (next->errand == PUSH) {
             tr_queue_push(w, &next->type->type, value_of(next));
             if (next->owns) tr_value_release(w, &next->type->type, value_of(next));
         } else {

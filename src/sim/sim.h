@@ -30,8 +30,10 @@ typedef struct tr_scheduled {
 typedef struct tr_task {
     tr_scheduled *entry;
     uint32_t block;
+    uint32_t first_row, end_row; // of the chunk; other threads may have its other rows
     int worker;
-    size_t begin, end; // of what it left in that worker's outbox
+    size_t begin, end;             // of the letters that it left in that worker's outbox
+    size_t moved_begin, moved_end; // the same of its moved objects
 } tr_task;
 
 // Tasks that run one after the other on one thread.
@@ -43,7 +45,8 @@ typedef struct tr_lane {
 typedef struct tr_outbox {
     _Alignas(TR_CACHE_LINE) tr_world *w;
     TR_ARRAY(unsigned char) letters;
-    uint32_t spawns; // by the running task
+    TR_ARRAY(uint32_t) moved; // the objects in a hierarchy whose transforms were written
+    uint32_t spawns;          // by the running task
 } tr_outbox;
 
 struct tr_input {
@@ -99,7 +102,9 @@ void tr_finish_task(tr_world *w, const tr_task *task);
 
 // ---- outbox.c ----
 
-void tr_outbox_moved(tr_outbox *outbox, tr_obj o);
+static inline void tr_outbox_moved(tr_outbox *outbox, tr_obj o) {
+    tr_array_push(&outbox->moved, o.index);
+}
 
 // Acts on what a task left, except for its commands, which join those of the phase.
 void tr_outbox_deliver(tr_world *w, const tr_task *task);

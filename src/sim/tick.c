@@ -22,7 +22,10 @@ static tr_sim *create_sim(tr_world *w, const tr_world_options *options) {
 static void destroy_sim(tr_sim *sim) {
     tr_workers_destroy(sim->workers);
     tr_schedule_free(sim);
-    for (int i = 0; i < sim->outbox_count; i++) tr_array_free(&sim->outboxes[i].letters);
+    for (int i = 0; i < sim->outbox_count; i++) {
+        tr_array_free(&sim->outboxes[i].letters);
+        tr_array_free(&sim->outboxes[i].moved);
+    }
     tr_free_aligned(sim->outboxes);
     tr_array_free(&sim->groups);
     tr_array_free(&sim->tasks);

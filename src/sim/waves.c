@@ -23,13 +23,13 @@ static void prepare_terms(tr_world *w, tr_scheduled *entry) {
     }
 }
 
-static void add_task(tr_sim *sim, tr_scheduled *entry, uint32_t block) {
+static void add_task(tr_sim *sim, tr_scheduled *entry, uint32_t block, uint32_t rows) {
     const bool continues = sim->tasks.count && sim->tasks.at[sim->tasks.count - 1].entry == entry;
     if (continues && !entry->system->splits)
         sim->lanes.at[sim->lanes.count - 1].count++;
     else
         tr_array_push(&sim->lanes, (tr_lane){sim->tasks.count, 1});
-    tr_array_push(&sim->tasks, (tr_task){.entry = entry, .block = block});
+    tr_array_push(&sim->tasks, (tr_task){.entry = entry, .block = block, .end_row = rows});
 }
 
 // Returns how many rows that is.
@@ -40,13 +40,13 @@ static size_t add_tasks(tr_world *w, tr_scheduled *entry) {
         tr_schedule_match(w, entry);
         for (size_t i = 0; i < entry->tables.count; i++) {
             tr_each_chunk(w, entry->tables.at[i], block) {
-                add_task(w->sim, entry, block);
+                add_task(w->sim, entry, block, tr_chunk_at(w, block)->count);
                 rows += tr_chunk_at(w, block)->count;
             }
         }
     } else {
         rows = entry->items = system->queue ? tr_type_state_of(w, system->queue->type).queue.count : 1;
-        if (rows) add_task(w->sim, entry, 0);
+        if (rows) add_task(w->sim, entry, 0, 0);
     }
     if (rows) prepare_terms(w, entry);
     return rows;
@@ -59,9 +59,11 @@ static void run_lane(void *context, size_t index, int worker) {
     for (tr_task *task = w->sim->tasks.at + lane.first; task < w->sim->tasks.at + lane.first + lane.count; task++) {
         task->worker = worker;
         task->begin = outbox->letters.count;
+        task->moved_begin = outbox->moved.count;
         outbox->spawns = 0;
         tr_run_task(w, task, outbox);
         task->end = outbox->letters.count;
+        task->moved_end = outbox->moved.count;
     }
 }
 
@@ -71,9 +73,9 @@ static void gather(tr_world *w) {
         const tr_term *queue = task->entry->system->queue;
         if (queue && queue->access == TR_ACCESS_DRAIN_) tr_queue_drop_first(w, queue->type, task->entry->items);
         tr_finish_task(w, task);
-        if (task->end > task->begin) tr_outbox_deliver(w, task);
+        if (task->end > task->begin || task->moved_end > task->moved_begin) tr_outbox_deliver(w, task);
     }
-    for (int i = 0; i < sim->outbox_count; i++) sim->outboxes[i].letters.count = 0;
+    for (int i = 0; i < sim->outbox_count; i++) sim->outboxes[i].letters.count = sim->outboxes[i].moved.count = 0;
 }
 
 static void run_wave(tr_world *w, tr_scheduled *entries, size_t count) {
