@@ -161,7 +161,8 @@ static void several_threads_can_each_use_a_world(void **state) {
 TEST_MAIN(TEST(several_threads_can_each_use_a_world), TEST(fields_carry_their_place_type_and_options),
           TEST(defaults_reach_arrays_nested_structs_and_text),
           TEST(enum_members_have_the_values_that_the_compiler_gave_them),
-          TEST(types_are_found_by_the_names_that_files_use), WORLD_TEST(a_marker_is_a_component_with_no_fields),
+          TEST(types_are_found_by_the_names_that_files_use), WORLD_TEST(a_game_can_take_the_name_of_a_built_in_type),
+          WORLD_TEST(a_marker_is_a_component_with_no_fields),
           WORLD_TEST(text_set_among_named_fields_is_cut_at_a_whole_character),
           WORLD_TEST(macros_evaluate_each_argument_once_and_fields_from_left_to_right),
           WORLD_TEST(a_value_can_be_built_inside_another))
