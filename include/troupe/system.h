@@ -18,7 +18,8 @@ TR_BEGIN_C_
 /// of its active instances whose object has the other ones active too. With no primary and no queue it runs once.
 ///
 ///     read, write                    The object's component.
-///     changed                        As read, where it was added or handed out writable since this system last ran.
+///     changed                        As read, where it was added or handed out writable since this system last saw it.
+///                                    Of a multiple type, a change to one instance counts for all that its object has.
 ///     read_optional, write_optional  The object's component, or NULL.
 ///     read_single, write_single      A singleton.
 ///     read_any, write_any            Any object's component, through tr_get_any, tr_mut_any and tr_each_any.

@@ -25,7 +25,7 @@ typedef struct object {
     tr_obj handle, parent; // a zero handle marks a free place
     uint32_t name, tag;
     moment spawned, named, tagged, adopted;
-    bool active, dying;
+    bool active, dying, bags_changed;
     int glows;
     int part_count;
     part parts[MAX_PARTS]; // in attach order

@@ -51,6 +51,7 @@ static void place(model *m, object *o, species kind, Note note, bool enabled) {
     part *p = &o->parts[o->part_count++];
     *p = (part){.kind = kind, .note = note, .starts_enabled = enabled, .changed = true};
     p->added = now(m);
+    o->bags_changed |= kind == BAG;
     if (zoo[kind].hooks) return;
     p->attached = true; // there is nothing to wait for
     p->enabled = enabled;
@@ -135,6 +136,7 @@ static bool change_part(model *m, object *o, const operation *op) {
     if (op->verb == ENABLE) return enable(m, p, op->on);
     const Note note = {.value = op->value, .tally = p->note.tally, .ref = op->other};
     p->note = p->kind == BAG ? note : zoo_first_note(p->kind, note);
+    o->bags_changed |= p->kind == BAG;
     return p->changed = true;
 }
 

@@ -89,6 +89,12 @@ static void changed(model *m, object *o, part *plain) {
     plain->changed = false;
 }
 
+// Of a multiple type, a change to one instance counts for all that its object has.
+static void changed_bags(model *m, object *o, part *bag) {
+    if (o->bags_changed) m->now.ledger.value += bag->note.value + 5;
+    if (bag == model_newest_active(o, BAG)) o->bags_changed = false;
+}
+
 static void touch(model *m, object *o, part *spark) {
     part *plain = model_newest_active(o, PLAIN);
     if (!plain) return;
@@ -101,6 +107,7 @@ static void drift(model *m, object *o, part *transform) {
 }
 
 static void follow(model *m, object *o, part *large) {
+    if (model_newest(o, SLEEPER)) return;
     large->note.tally += (uint32_t)(int32_t)tr_affine_point(model_matrix(m, large->note.ref), tr_v3(0, 0, 0)).x;
 }
 
@@ -121,6 +128,7 @@ static void run_systems(model *m) {
     sweep(m, STACK, instances);
     sweep(m, SWARM, pooled);
     sweep(m, PLAIN, changed);
+    sweep(m, BAG, changed_bags);
     sweep(m, SPARK, touch);
     sweep(m, TRANSFORM, drift);
     sweep(m, LARGE, follow);

@@ -37,7 +37,9 @@ int play_parts(const tr_world *w, tr_obj o, tr_component parts[static MAX_PARTS]
 static size_t record(player *p, entry e) {
     if (p->trace_count == p->trace_capacity) {
         p->trace_capacity = 2 * p->trace_capacity + 64;
-        p->trace = realloc(p->trace, p->trace_capacity * sizeof *p->trace);
+        entry *grown = realloc(p->trace, p->trace_capacity * sizeof *grown);
+        assert_non_null(grown);
+        p->trace = grown;
     }
     p->trace[p->trace_count] = e;
     return p->trace_count++;
@@ -102,6 +104,7 @@ static size_t subtree_size(const tr_world *w, tr_obj root) {
 static bool fits(const tr_world *w, const operation *op) {
     tr_component parts[MAX_PARTS];
     if (op->verb == SPAWN || op->verb == SPAWN_WITH) return tr_object_count(w) < CROWDED;
+    if (op->verb == DESTROY || op->verb == DESTROY_LATER) return tr_object_count(w) > op->value % CROWDED;
     if (op->verb == CLONE) return tr_object_count(w) + subtree_size(w, op->obj) < CROWDED + 12;
     return op->verb != ADD || play_parts(w, op->obj, parts) < MAX_PARTS / 2;
 }
@@ -134,7 +137,8 @@ operation play_choose(const player *p, tr_rng *rng, tr_obj self) {
     op.pick = below(rng, 5040);
     op.on = below(rng, 4) > 0;
     if (op.verb == SET_PARENT && below(rng, 8) == 0) op.other = TR_NO_OBJ;
-    if (op.verb == SPAWN_WITH) choose_list(&op, rng);
+    if (op.verb == SET_PARENT && below(rng, 4) == 0) op.other = tr_parent(p->world, op.obj);
+    choose_list(&op, rng);
 
     // Many instances of one type are stored in another way than a few.
     tr_component parts[MAX_PARTS];
@@ -164,7 +168,7 @@ static void *keep_writable(player *p, void *component) {
 static void *writable(player *p, tr_obj o, tr_component part) {
     for (int i = 0; i < p->writable_count; i++)
         if (p->writable[i] == part.data) return p->writable[i];
-    tr_each_mut (p->world, o, Bag, bag)
+    tr_each_mut (p->world, part.type == TR_TYPE(Bag) ? o : TR_NO_OBJ, Bag, bag) // a system watches these
         if (bag == part.data) return keep_writable(p, bag);
     tr_each_mut (p->world, o, Stack, stack)
         if (stack == part.data) return keep_writable(p, stack);
@@ -287,7 +291,9 @@ bool play_hook(tr_world *w, hook hook, tr_obj o, Note *self, uint32_t argument) 
     const uint32_t odds = hook == ON_ATTACH || hook == ON_DETACH ? 3 : hook == ON_EVENT ? 5 : 16;
     p->depth++;
     while (p->depth <= MAX_DEPTH && below(tr_world_rng(w), odds) == 0) {
-        const operation op = play_choose(p, tr_world_rng(w), o);
+        operation op = play_choose(p, tr_world_rng(w), o);
+        if (hook == ON_DETACH && op.pick % 8 == 0)
+            op = (operation){.verb = DESTROY, .obj = op.on ? tr_parent(w, o) : o};
         perform(p, &op);
     }
     p->depth--;

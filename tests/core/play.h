@@ -70,7 +70,7 @@ void play_begin(player *p, const tr_world_options *options);
 // Frees the player, after END_WORLD or in place of it.
 void play_end(player *p);
 
-// A random operation that keeps the world small. `self` is the hook's object, or none.
+// A random operation that keeps the world neither empty nor large. `self` is the hook's object, or none.
 operation play_choose(const player *p, tr_rng *rng, tr_obj self);
 
 // Does one operation from outside, with a fresh trace.

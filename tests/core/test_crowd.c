@@ -11,15 +11,20 @@ TR_STRUCT(Burning, (int32_t, ticks, .init = 3));
 TR_STRUCT(Wound, (int32_t, depth, .init = 1));
 TR_STRUCT(Diary, (tr_list(uint32_t), days));
 TR_STRUCT(Reach, (float, distance));
+TR_STRUCT(Age, (float, seconds));
 TR_STRUCT(Halo, (float, phase));
 TR_STRUCT(Blow, (tr_obj, to) (int32_t, amount));
 TR_STRUCT(Census, (uint32_t, order));
 
-static void grow_old(tr_world *w, tr_obj o, Life *self, float dt) {
+static void live(tr_world *w, tr_obj o, Life *self, float dt) {
     if (self->points <= 0)
         tr_destroy(w, o);
     else if (tr_random(w) % 256 == 0)
         tr_set_active(w, tr_first_child(w, o), tr_random(w) % 2);
+}
+
+static void count_time(tr_world *w, tr_obj o, Age *self, float dt) {
+    self->seconds += dt;
 }
 
 static void shimmer(const tr_world *w, tr_obj o, Halo *self, const tr_frame *frame) {
@@ -27,11 +32,12 @@ static void shimmer(const tr_world *w, tr_obj o, Halo *self, const tr_frame *fra
 }
 
 TR_COMPONENT(Mover, .needs = TR_TYPES(tr_transform));
-TR_COMPONENT(Life, .on_update = grow_old);
+TR_COMPONENT(Life, .on_update = live);
 TR_COMPONENT(Burning, .sparse = true);
 TR_COMPONENT(Wound, .multiple = true);
 TR_COMPONENT(Diary);
 TR_COMPONENT(Reach);
+TR_COMPONENT(Age, .on_late_update = count_time);
 TR_COMPONENT(Halo, .presentation = true, .on_frame = shimmer);
 
 TR_SYSTEM(advance, (read, Mover, mover) (write, tr_transform, at)) {
@@ -106,6 +112,7 @@ static tr_world *populate(uint64_t seed, way how) {
         const tr_obj o = crowd[i] = tr_spawn_with(w, NULL, (tr_transform) (Mover, .velocity = velocity, .rival = rival));
         if (i % 8) tr_add(w, o, Life);
         if (i % 5) tr_add(w, o, Reach);
+        if (i % 4) tr_add(w, o, Age);
         if (i % 50 == 0) tr_add(w, o, Diary);
         if (i % 3 == 0) tr_set_parent(w, o, crowd[tr_rng_int(rng, 0, i)]);
         if (i % 7 == 0 && how.draws) tr_add(w, o, Halo);
@@ -164,5 +171,43 @@ static void a_snapshot_of_a_crowd_goes_on_alike_in_a_world_with_other_tables(voi
     tr_world_destroy(other);
 }
 
+// Gives each object a list of components that it has most likely never had, and ticks.
+static uint64_t shuffle_and_tick(tr_world *w) {
+    const tr_type *const types[] = {TR_TYPE(Wound), TR_TYPE(Reach), TR_TYPE(Age), TR_TYPE(Diary), TR_TYPE(Burning)};
+    tr_each_object (w, o) {
+        for (int i = 0; i < 8; i++) {
+            const tr_type *type = types[tr_random(w) % 5];
+            tr_component_remove(w, o, type);
+            const void *added = tr_component_add(w, o, type, NULL);
+            tr_enable(w, o, added, tr_random(w) % 2);
+        }
+    }
+    tr_tick(w);
+    return tr_hash(w);
+}
+
+static void ever_new_orders_of_components_can_all_be_gone_back_to(void **state) {
+    enum { ROUNDS = 12 };
+    tr_world *w = tr_world_create(&(tr_world_options){.history = HISTORY});
+    for (int i = 0; i < 16; i++) {
+        const tr_obj o = tr_spawn(w, NULL);
+        for (int wounds = 0; wounds < i; wounds++) tr_add(w, o, Wound);
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        uint64_t hashes[HISTORY + 1];
+        for (int i = 0; i <= HISTORY; i++) hashes[i] = shuffle_and_tick(w);
+        assert_true(tr_rewind(w, HISTORY));
+        assert_int_equal(tr_hash(w), hashes[0]);
+        if (round % 4 == 3) {
+            tr_snapshot *snapshot = tr_snapshot_take(w);
+            tr_snapshot_restore(w, snapshot);
+            tr_snapshot_free(snapshot);
+        }
+        for (int i = 1; i <= HISTORY; i++) assert_int_equal(shuffle_and_tick(w), hashes[i]);
+    }
+    tr_world_destroy(w);
+}
+
 TEST_MAIN(TEST(threads_history_and_drawing_never_change_the_hash),
-          TEST(a_snapshot_of_a_crowd_goes_on_alike_in_a_world_with_other_tables))
+          TEST(a_snapshot_of_a_crowd_goes_on_alike_in_a_world_with_other_tables),
+          TEST(ever_new_orders_of_components_can_all_be_gone_back_to))

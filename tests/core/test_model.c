@@ -4,7 +4,7 @@
 
 #include "support/test.h"
 
-enum { STEPS = 500, HISTORY = 5, SNAPSHOTS = 3, MAX_SCRIPT = 4 * STEPS, MAX_HANDLES = 512 };
+enum { STEPS = 400, MANY_STEPS = 2000, HISTORY = 5, SNAPSHOTS = 3, MAX_SCRIPT = 2 * MANY_STEPS, MAX_HANDLES = 512 };
 
 // A moment to go back to.
 typedef struct mark {
@@ -147,6 +147,26 @@ static void any_step(run *r) {
         step(r, play_choose(r->player, &r->rng, TR_NO_OBJ));
 }
 
+// Objects that share a table show a fault in the order of rows.
+static void spawn_alike(run *r) {
+    operation op = play_choose(r->player, &r->rng, TR_NO_OBJ);
+    op.verb = SPAWN_WITH;
+    for (int i = 0; i < 3 && tr_object_count(r->player->world) < MAX_OBJECTS / 3; i++) step(r, op);
+}
+
+// The second write goes through the pointer of the first, after everything has been read.
+static void write_twice(run *r) {
+    operation op = play_choose(r->player, &r->rng, TR_NO_OBJ);
+    op.verb = WRITE;
+    tr_component parts[MAX_PARTS];
+    for (int i = play_parts(r->player->world, op.obj, parts) - 1; op.on && i >= 0; i--)
+        if (parts[i].type == TR_TYPE(tr_transform)) op.pick = (uint32_t)i;
+    for (int i = 0; i < 2; i++, op.value++) {
+        step(r, op);
+        compare(r);
+    }
+}
+
 static void check_that_the_hash_notices(run *r) {
     const uint64_t before = hash(r);
     const uint32_t digest = model_digest(&r->model);
@@ -191,6 +211,10 @@ static void random_step(run *r) {
         step_verb(r, SYNC);
     else if (roll < 34)
         check_that_the_hash_notices(r);
+    else if (roll < 37)
+        spawn_alike(r);
+    else if (roll < 40)
+        write_twice(r);
     else
         any_step(r);
     if (roll < 24 ? below(r, 4) > 0 : below(r, 6) == 0) compare(r);
@@ -205,9 +229,11 @@ static void run_seed(uint64_t seed) {
     play_begin(&r->players[1], &(tr_world_options){.seed = seed + 1, .history = HISTORY, .threads = 2});
     r->model.player = r->player = &r->players[0];
 
-    for (r->model.step = 1; r->model.step <= STEPS; r->model.step++) {
+    const int steps = seed % 16 == 0 ? MANY_STEPS : STEPS;
+    for (uint64_t i = 0; i < seed % 4 * 8; i++) step_verb(r, SPAWN_WITH);
+    for (r->model.step = 1; r->model.step <= steps; r->model.step++) {
         random_step(r);
-        if (r->model.step % (STEPS / 2) == 0) compare_with_twin(r);
+        if (r->model.step % (steps / 2) == 0) compare_with_twin(r);
     }
     compare(r);
     check_the_end_of_the_world(r);
@@ -221,7 +247,7 @@ static void random_operations_and_rewinds_agree_with_a_simple_model_of_the_rules
     const char *chosen = getenv("TROUPE_TEST_SEED");
     const uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 1;
     tr_set_log_level(TR_LOG_ERROR);
-    for (int i = 0; i < test_iterations(24); i++) run_seed(first + (uint64_t)i);
+    for (int i = 0; i < test_iterations(20); i++) run_seed(first + (uint64_t)i);
 }
 
 TEST_MAIN(TEST(random_operations_and_rewinds_agree_with_a_simple_model_of_the_rules))

@@ -108,6 +108,10 @@ TR_SYSTEM(d_changed, (changed, Plain, plain) (write_single, Ledger, ledger)) {
     ledger->value += plain->note.value + 1;
 }
 
+TR_SYSTEM(d_changed_bags, (changed, Bag, bag) (write_single, Ledger, ledger)) {
+    ledger->value += bag->note.value + 5;
+}
+
 TR_SYSTEM(e_touch, (read, Spark, spark) (write, Plain, plain)) {
     plain->note.tally += spark->note.value;
 }
@@ -116,7 +120,7 @@ TR_CHUNK_SYSTEM(f_drift, (write, tr_transform, at) (read, Marker, marker)) {
     for (size_t i = 0; i < it.count; i++) at[i].position.x += 1;
 }
 
-TR_SYSTEM(g_follow, (write, Large, large) (read_any, tr_transform, transforms)) {
+TR_SYSTEM(g_follow, (write, Large, large) (read_any, tr_transform, transforms), .without = TR_TYPES(Sleeper)) {
     large->note.tally += (uint32_t)(int32_t)tr_world_position_any(transforms, large->note.ref).x;
 }
 
