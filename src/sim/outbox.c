@@ -92,7 +92,8 @@ static void keep_command(tr_sim *sim, const envelope *letter) {
 
 void tr_outbox_deliver(tr_world *w, const tr_task *task) {
     const tr_outbox *outbox = &w->sim->outboxes[task->worker];
-    for (size_t i = task->moved_begin; i < task->moved_end; i++) tr_matrices_stale(w, outbox->moved.at[i]);
+    if (task->moved_end > task->moved_begin)
+        tr_matrices_moved(w, outbox->moved.at + task->moved_begin, task->moved_end - task->moved_begin);
     unsigned char *letters = outbox->letters.at;
     bool commanded = false;
     for (size_t at = task->begin; at < task->end; at += letter_at(letters, at)->size) {

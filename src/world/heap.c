@@ -89,8 +89,9 @@ uint32_t tr_side_add_page(tr_world *w, tr_side *side, size_t page) {
         const size_t more = page + 1 - side->pages.count;
         memset(tr_span_insert(w, &side->pages, side->pages.count, more, sizeof(uint32_t)), 0, more * sizeof(uint32_t));
     }
-    const uint32_t cell = tr_cell_add(w, TR_SIDE_PAGE);
-    memset(tr_cell_data(w, cell), 0, TR_SIDE_PAGE);
-    *(uint32_t *)tr_span_write(w, side->pages, page, 1, sizeof cell) = cell;
-    return cell;
+    check_alone(w);
+    const uint32_t block = tr_block_add(&w->store, TR_SIDE_PAGE);
+    memset(tr_block_data(&w->store, block), 0, TR_SIDE_PAGE);
+    *(uint32_t *)tr_span_write(w, side->pages, page, 1, sizeof block) = block;
+    return block;
 }

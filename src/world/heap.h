@@ -62,32 +62,34 @@ static inline void *tr_span_add(tr_world *w, tr_span_ *span, size_t size) {
 
 enum { TR_SIDE_PAGE = 4 * TR_PAGE };
 
+// The block of a page, or zero.
 static inline uint32_t tr_side_page(const tr_world *w, tr_side side, size_t page) {
     return page < side.pages.count ? ((const uint32_t *)tr_cell_data(w, side.pages.cell))[page] : 0;
 }
 
 uint32_t tr_side_add_page(tr_world *w, tr_side *side, size_t page);
 
-static inline const void *tr_side_find_(const tr_world *w, tr_side side, size_t index, size_t size) {
-    const uint32_t page = tr_side_page(w, side, index / (TR_SIDE_PAGE / size));
-    return page ? (const unsigned char *)tr_cell_data(w, page) + index % (TR_SIDE_PAGE / size) * size : NULL;
+static inline const void *tr_side_find_(const tr_world *w, tr_side side, uint32_t index, uint32_t size) {
+    const uint32_t block = tr_side_page(w, side, index / (TR_SIDE_PAGE / size));
+    return block ? tr_block_data(&w->store, block) + (size_t)(index % (TR_SIDE_PAGE / size) * size) : NULL;
 }
 
-static inline void *tr_side_write_(tr_world *w, tr_side *side, size_t index, size_t size) {
-    uint32_t page = tr_side_page(w, *side, index / (TR_SIDE_PAGE / size));
-    if (TR_UNLIKELY_(!page)) page = tr_side_add_page(w, side, index / (TR_SIDE_PAGE / size));
-    return tr_cell_write(w, page, index % (TR_SIDE_PAGE / size) * size, size);
+static inline void *tr_side_write_(tr_world *w, tr_side *side, uint32_t index, uint32_t size) {
+    uint32_t block = tr_side_page(w, *side, index / (TR_SIDE_PAGE / size));
+    if (TR_UNLIKELY_(!block)) block = tr_side_add_page(w, side, index / (TR_SIDE_PAGE / size));
+    const unsigned char *at = tr_block_data(&w->store, block) + (size_t)(index % (TR_SIDE_PAGE / size) * size);
+    return tr_block_write(&w->store, block, at, size);
 }
 
 // A copy of the T at `index`, which is zero if it was never written.
 #define tr_side_read(w, side, T, index) \
     __extension__({ \
-        const T *found_ = tr_side_find_(w, side, index, sizeof(T)); \
+        const T *found_ = tr_side_find_(w, side, (uint32_t)(index), sizeof(T)); \
         found_ ? *found_ : (T){0}; \
     })
 
 // The T at `index`, writable. It never moves.
-#define tr_side_write(w, side, T, index) ((T *)tr_side_write_(w, side, index, sizeof(T)))
+#define tr_side_write(w, side, T, index) ((T *)tr_side_write_(w, side, (uint32_t)(index), sizeof(T)))
 
 // One past the last index that may have been written.
 #define tr_side_limit(side, T) ((size_t)(side).pages.count * (TR_SIDE_PAGE / sizeof(T)))

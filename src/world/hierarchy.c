@@ -24,7 +24,7 @@ void tr_unlink(tr_world *w, uint32_t index) {
 static void join(tr_world *w, uint32_t index) {
     if (tr_word_of(w, index) & TR_WORD_LINKED) return;
     tr_set_flags(w, index, TR_WORD_LINKED, true);
-    tr_matrices_open(w, index);
+    tr_matrices_join(w, index);
 }
 
 void tr_link(tr_world *w, uint32_t index, uint32_t parent) {

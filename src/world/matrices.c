@@ -21,25 +21,89 @@ static uint32_t flags_of(const tr_world *w, uint32_t index) {
     return tr_links_of(w, index).matrix_flags;
 }
 
+// The links and the matrix of an object in a hierarchy, whose pages exist. Passes over many objects look the pages up
+// once, here, and mark what they write by hand.
+typedef struct forest {
+    tr_block_ *blocks;
+    const uint32_t *links, *matrices;
+} forest;
+
+static forest forest_of(const tr_world *w) {
+    return (forest){w->store.directory.blocks, tr_span_items(w, w->state->links.pages),
+                    tr_span_items(w, w->state->matrices.pages)};
+}
+
+static inline void *entry_at(const forest *f, const uint32_t *pages, uint32_t index, uint32_t size, bool write) {
+    tr_block_ *block = &f->blocks[pages[index / (TR_SIDE_PAGE / size)]];
+    const uint32_t offset = index % (TR_SIDE_PAGE / size) * size;
+    if (write) tr_mark_(block, offset, size);
+    return block->data + offset;
+}
+
+static inline tr_links *links_at(const forest *f, uint32_t index, bool write) {
+    return entry_at(f, f->links, index, sizeof(tr_links), write);
+}
+
+static inline tr_affine *matrix_at(const forest *f, uint32_t index, bool write) {
+    return entry_at(f, f->matrices, index, sizeof(tr_affine), write);
+}
+
+// As tr_walk, from an object whose links are at hand.
+static inline uint32_t step(const forest *f, uint32_t index, const tr_links *links, uint32_t top, bool descend) {
+    if (descend && links->first_child) return links->first_child;
+    while (index != top && !links->next) links = links_at(f, index = links->parent, false);
+    return index == top ? 0 : links->next;
+}
+
+static void list(tr_world *w, uint32_t index) {
+    if (flags_of(w, index) & LISTED) return;
+    tr_links_write(w, index)->matrix_flags |= LISTED;
+    tr_span_push(w, &w->state->stale, uint32_t, index);
+}
+
+static void spoil_subtree(const forest *f, uint32_t top) {
+    for (uint32_t index = top; index;) {
+        const tr_links *links = links_at(f, index, false);
+        const bool fresh = links->matrix_flags & FRESH;
+        if (fresh) links_at(f, index, true)->matrix_flags &= ~(uint32_t)FRESH;
+        index = step(f, index, links, top, fresh);
+    }
+}
+
 void tr_matrices_stale(tr_world *w, uint32_t top) {
     if (!(tr_word_of(w, top) & TR_WORD_LINKED)) return;
-    for (uint32_t index = top; index;) {
-        const bool fresh = flags_of(w, index) & FRESH;
-        if (fresh) tr_links_write(w, index)->matrix_flags &= ~(uint32_t)FRESH;
-        index = tr_walk(w, index, top, fresh);
+    const forest f = forest_of(w);
+    spoil_subtree(&f, top);
+    list(w, top);
+}
+
+// Whatever is stale is listed or under something that is, so only the fresh need anything done.
+void tr_matrices_moved(tr_world *w, const uint32_t *indices, size_t count) {
+    forest f = forest_of(w);
+    for (size_t i = 0; i < count; i++) {
+        if (!(links_at(&f, indices[i], false)->matrix_flags & FRESH)) continue;
+        spoil_subtree(&f, indices[i]);
+        list(w, indices[i]);
+        f = forest_of(w);
     }
-    if (flags_of(w, top) & LISTED) return;
-    tr_links_write(w, top)->matrix_flags |= LISTED;
-    tr_span_push(w, &w->state->stale, uint32_t, top);
 }
 
 void tr_matrices_open(tr_world *w, uint32_t index) {
     if (!(tr_word_of(w, index) & TR_WORD_LINKED)) return;
-    tr_matrices_stale(w, index);
     if (flags_of(w, index) & OPEN) return;
     tr_links_write(w, index)->matrix_flags |= OPEN;
+    const forest f = forest_of(w);
+    spoil_subtree(&f, index);
+    list(w, index);
     tr_array_push(&w->open_transforms, index);
     w->unsettled = true;
+}
+
+void tr_matrices_join(tr_world *w, uint32_t index) {
+    tr_side_write(w, &w->state->matrices, tr_affine, index);
+    tr_links_write(w, index)->matrix_flags &= ~(uint32_t)FRESH;
+    list(w, index);
+    tr_matrices_open(w, index);
 }
 
 void tr_transforms_close(tr_world *w) {
@@ -49,12 +113,15 @@ void tr_transforms_close(tr_world *w) {
 }
 
 // `above` is NULL for a root.
-static tr_affine combine(const tr_world *w, const tr_affine *above, const tr_transform *local) {
-    if (!local) return above ? *above : tr_affine_identity();
+static inline tr_affine product(const tr_affine *above, const tr_transform *local) {
+    if (TR_UNLIKELY_(!local)) return above ? *above : tr_affine_identity();
     const tr_affine own = tr_affine_compose(local->position, local->rotation, local->scale);
-    if (!above) return own;
-    if (!w->shared) for_caching(w)->multiplications++;
-    return tr_affine_mul(*above, own);
+    return above ? tr_affine_mul(*above, own) : own;
+}
+
+static tr_affine combine(const tr_world *w, const tr_affine *above, const tr_transform *local) {
+    if (above && local && !w->shared) for_caching(w)->multiplications++;
+    return product(above, local);
 }
 
 static tr_affine cached(const tr_world *w, uint32_t index) {
@@ -120,24 +187,26 @@ tr_affine tr_world_matrix(const tr_world *w, tr_obj o) {
 
 // Refreshes what is stale in a subtree whose parent is fresh. A listed object that is fresh already has a turn of its
 // own, and one that this refreshes needs none, so the whole pass visits each object once.
-static void refresh_subtree(tr_world *w, uint32_t top) {
+static void refresh_subtree(tr_world *w, const forest *f, uint32_t top) {
+    uint64_t multiplications = 0;
     for (uint32_t index = top; index;) {
-        const tr_links links = tr_links_of(w, index);
-        const uint32_t flags = links.matrix_flags;
+        const tr_links *links = links_at(f, index, false);
+        const uint32_t flags = links->matrix_flags;
         const bool skipped = (flags & OPEN) || (index != top && (flags & LISTED) && (flags & FRESH));
         if (!skipped && !(flags & FRESH)) {
-            const tr_affine above = cached(w, links.parent);
             const tr_transform *local = tr_get(w, tr_handle(w, index), tr_transform);
-            const tr_affine matrix = combine(w, links.parent ? &above : NULL, local);
-            cache(w, index, &matrix);
-            if (flags & LISTED) tr_links_write(w, index)->matrix_flags |= COVERED;
+            *matrix_at(f, index, true) = product(links->parent ? matrix_at(f, links->parent, false) : NULL, local);
+            multiplications += local && links->parent;
+            links_at(f, index, true)->matrix_flags = flags | FRESH | (flags & LISTED ? COVERED : 0);
         }
-        index = tr_walk(w, index, top, !skipped);
+        index = step(f, index, links, top, !skipped);
     }
+    w->multiplications += multiplications;
 }
 
-static bool is_linked(const tr_world *w, uint32_t index) {
-    return tr_word_if_alive(w, tr_handle(w, index)) & TR_WORD_LINKED;
+// An object that has died has no links.
+static bool is_linked(const tr_links *links) {
+    return links->parent || links->first_child;
 }
 
 void tr_update_transforms(const tr_world *world) {
@@ -145,18 +214,20 @@ void tr_update_transforms(const tr_world *world) {
     if (w->shared) return;
     const tr_span_ stale = w->state->stale;
     uint32_t *listed = tr_span_write(w, stale, 0, stale.count, sizeof *listed), kept = 0;
+    const forest f = forest_of(w);
     for (uint32_t i = 0; i < stale.count; i++) {
         // One under a stale parent is under another that is listed.
-        const tr_links links = tr_links_of(w, listed[i]);
-        const bool ready = !links.parent || (flags_of(w, links.parent) & FRESH);
-        if (ready && !(links.matrix_flags & COVERED) && is_linked(w, listed[i])) refresh_subtree(w, listed[i]);
+        const tr_links *links = links_at(&f, listed[i], false);
+        const bool ready = !links->parent || (links_at(&f, links->parent, false)->matrix_flags & FRESH);
+        if (ready && is_linked(links) && !(links->matrix_flags & COVERED)) refresh_subtree(w, &f, listed[i]);
     }
     // Those at or under an open transform have to wait.
     for (uint32_t i = 0; i < stale.count; i++) {
-        if (is_linked(w, listed[i]) && !(flags_of(w, listed[i]) & FRESH))
+        tr_links *links = links_at(&f, listed[i], true);
+        if (is_linked(links) && !(links->matrix_flags & FRESH))
             listed[kept++] = listed[i];
         else
-            tr_links_write(w, listed[i])->matrix_flags &= ~(uint32_t)(LISTED | COVERED);
+            links->matrix_flags &= ~(uint32_t)(LISTED | COVERED);
     }
     w->state->stale.count = kept;
 }

@@ -19,7 +19,7 @@ enum { TR_ROOT_BLOCK = 1, TR_CELL_CLASSES = 7 };
 // An array in the store, in pages that exist once they are written. What lies beside an object is kept in these, by
 // index, so that objects without it pay nothing.
 typedef struct tr_side {
-    tr_span_ pages; // of cells
+    tr_span_ pages; // of blocks
 } tr_side;
 
 typedef enum tr_label_kind { TR_LABEL_NAME, TR_LABEL_TAG, TR_LABEL_KINDS } tr_label_kind;

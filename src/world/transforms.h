@@ -9,6 +9,12 @@
 // The object's transform or parent has changed.
 void tr_matrices_stale(tr_world *w, uint32_t top);
 
+// The same for objects in a hierarchy whose transforms a system wrote.
+void tr_matrices_moved(tr_world *w, const uint32_t *indices, size_t count);
+
+// It is about to get its first parent or child.
+void tr_matrices_join(tr_world *w, uint32_t index);
+
 // Its transform was handed out writable, and so may change again at any time until tr_transforms_close.
 void tr_matrices_open(tr_world *w, uint32_t index);
 void tr_transforms_close(tr_world *w);
