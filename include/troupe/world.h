@@ -46,7 +46,7 @@ TR_API uint32_t tr_random(tr_world *w);
 /// The world's one T, writable. Any TR_STRUCT can be a singleton, and starts with its defaults.
 #define tr_single(w, T) ((T *)tr_single_mut(w, TR_TYPE(T)))
 
-/// The same to read, from a const world. Never NULL.
+/// The same to read, from a const world. Never NULL: until the first tr_single, it points to the defaults themselves.
 #define tr_get_single(w, T) ((const T *)tr_single_get(w, TR_TYPE(T)))
 
 TR_API void *tr_single_mut(tr_world *w, const tr_type *type);

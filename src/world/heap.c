@@ -95,3 +95,9 @@ uint32_t tr_side_add_page(tr_world *w, tr_side *side, size_t page) {
     *(uint32_t *)tr_span_write(w, side->pages, page, 1, sizeof block) = block;
     return block;
 }
+
+void tr_side_drop_page(tr_world *w, tr_side side, size_t page) {
+    uint32_t *block = tr_span_write(w, side.pages, page, 1, sizeof *block);
+    if (*block) tr_block_drop(&w->store, *block);
+    *block = 0;
+}

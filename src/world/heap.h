@@ -69,6 +69,9 @@ static inline uint32_t tr_side_page(const tr_world *w, tr_side side, size_t page
 
 uint32_t tr_side_add_page(tr_world *w, tr_side *side, size_t page);
 
+// Ends a page, which then reads as zero.
+void tr_side_drop_page(tr_world *w, tr_side side, size_t page);
+
 static inline const void *tr_side_find_(const tr_world *w, tr_side side, uint32_t index, uint32_t size) {
     const uint32_t block = tr_side_page(w, side, index / (TR_SIDE_PAGE / size));
     return block ? tr_block_data(&w->store, block) + (size_t)(index % (TR_SIDE_PAGE / size) * size) : NULL;

@@ -4,13 +4,12 @@
 
 #include <troupe/history.h>
 
-enum { TICKS_BETWEEN_TRIMS = 256 };
-
 static void mark_root(tr_world *w) {
     tr_block_write(&w->store, TR_ROOT_BLOCK, w->state, sizeof *w->state);
 }
 
 void tr_commit_tick(tr_world *w) {
+    tr_shrink(w);
     if (w->journal.limit) {
         tr_modules_save(w);
         mark_root(w);
@@ -20,7 +19,6 @@ void tr_commit_tick(tr_world *w) {
         tr_shown_forget(w, w->state->tick - w->journal.count);
     }
     tr_shapes_collect(w, w->state->tick - w->journal.count);
-    if (w->epoch % TICKS_BETWEEN_TRIMS == 0) tr_store_trim(&w->store);
 }
 
 int tr_rewind_reach(const tr_world *w) {

@@ -26,15 +26,22 @@ static uint32_t first_bearer(const tr_world *w, const tr_labels *labels, tr_name
     return ((const bucket *)tr_span_items(w, labels->buckets))[probe(w, labels->buckets, label.hash)].first;
 }
 
-static void grow(tr_world *w, tr_labels *labels) {
+// Gives the table the fewest buckets that leave it at most half full.
+static void fit(tr_world *w, tr_labels *labels) {
     tr_span_ old = labels->buckets;
-    const size_t count = old.count ? 2 * (size_t)old.count : FIRST_BUCKETS;
+    size_t count = FIRST_BUCKETS;
+    while (count < 2 * (size_t)labels->count) count *= 2;
+    if (count == old.count) return;
     labels->buckets = (tr_span_){0};
     bucket *to = memset(tr_span_insert(w, &labels->buckets, 0, count, sizeof *to), 0, count * sizeof *to);
     const bucket *from = tr_span_items(w, old);
     for (size_t i = 0; i < old.count; i++)
         if (from[i].label) to[probe(w, labels->buckets, from[i].label)] = from[i];
     tr_span_drop(w, &old);
+}
+
+void tr_labels_shrink(tr_world *w, tr_label_kind kind) {
+    if (w->state->labels[kind].buckets.count) fit(w, &w->state->labels[kind]);
 }
 
 static void set_first(tr_world *w, tr_labels *labels, tr_name label, uint32_t first) {
@@ -82,7 +89,7 @@ static void put_on(tr_world *w, tr_labels *labels, uint32_t index, tr_name label
         head->previous = index;
         write_bearer(w, labels, last)->next = index;
     } else {
-        if (2 * ++labels->count > labels->buckets.count) grow(w, labels);
+        if (2 * ++labels->count > labels->buckets.count) fit(w, labels);
         set_first(w, labels, label, index);
     }
     *write_bearer(w, labels, index) = (tr_bearer){.label = label, .previous = last};

@@ -231,3 +231,25 @@ void tr_update_transforms(const tr_world *world) {
     }
     w->state->stale.count = kept;
 }
+
+void tr_matrices_shrink(tr_world *w) {
+    const tr_span_ stale = w->state->stale;
+    uint32_t *listed = tr_span_write(w, stale, 0, stale.count, sizeof *listed), kept = 0;
+    for (uint32_t i = 0; i < stale.count; i++) {
+        const tr_links links = tr_links_of(w, listed[i]);
+        if (is_linked(&links)) listed[kept++] = listed[i];
+    }
+    w->state->stale.count = kept;
+    if (kept == 0) tr_span_drop(w, &w->state->stale);
+
+    enum { PER_PAGE = TR_SIDE_PAGE / sizeof(tr_affine) };
+    for (uint32_t page = 0; page < w->state->matrices.pages.count; page++) {
+        bool used = false;
+        for (uint32_t index = page * PER_PAGE; index < (page + 1) * PER_PAGE; index++) {
+            const tr_links links = tr_links_of(w, index);
+            used |= is_linked(&links);
+            if (!is_linked(&links) && links.matrix_flags) tr_links_write(w, index)->matrix_flags = 0;
+        }
+        if (!used) tr_side_drop_page(w, w->state->matrices, page);
+    }
+}

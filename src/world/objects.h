@@ -99,6 +99,8 @@ static inline tr_bearer tr_bearer_at(const tr_world *w, tr_label_kind kind, size
 
 void tr_set_label(tr_world *w, uint32_t index, tr_label_kind kind, tr_name label);
 
+void tr_labels_shrink(tr_world *w, tr_label_kind kind);
+
 // ---- notes.c ----
 
 void tr_notes_clear(tr_world *w, uint32_t index);

@@ -60,7 +60,7 @@ static void free_catalogue(tr_world *w) {
     tr_array_free(&w->pool_of);
 }
 
-static void free_scratch(tr_world *w) {
+void tr_free_scratch(tr_world *w) {
     tr_array_free(&w->pending);
     tr_array_free(&w->holes);
     tr_array_free(&w->grown);
@@ -87,7 +87,7 @@ void tr_world_free(tr_world *w) {
     tr_map_free(&w->shown_of);
     for (size_t i = 0; i < TR_COUNT(w->reshown); i++) tr_map_free(&w->reshown[i].ticks);
     tr_array_free(&w->poses);
-    free_scratch(w);
+    tr_free_scratch(w);
     free_catalogue(w);
     tr_journal_clear(&w->journal, &w->store);
     tr_store_free(&w->store);

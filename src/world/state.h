@@ -187,6 +187,12 @@ struct tr_world {
     uint32_t epoch; // counts ticks and rewinds
     bool drawn;
 
+    // For giving memory back
+    size_t recent_bytes;   // the most in use lately
+    size_t recent_changes; // the most pending at once lately
+    size_t most_changes;   // and since the scratch was freed
+    size_t most_objects;   // since the sides were last swept
+
     TR_ARRAY(tr_module) modules;
     uint64_t multiplications; // of matrices
     struct tr_sim *sim;
@@ -196,6 +202,9 @@ struct tr_world {
 
 void tr_world_init(tr_world *w, const tr_world_options *options);
 void tr_world_free(tr_world *w);
+
+// Frees the arrays that only hold something while changes are pending or calls are in progress.
+void tr_free_scratch(tr_world *w);
 
 // Learns the types that were registered since the last call.
 void tr_admit_types(tr_world *w);
@@ -218,6 +227,11 @@ static inline void tr_check_unlocked(const tr_world *w, const char *call) {
 
 // A sync point, with no questions asked.
 void tr_apply_pending(tr_world *w);
+
+// ---- shrink.c ----
+
+// Gives back the memory that a settled world has lately had no use for. Call it once a tick.
+void tr_shrink(tr_world *w);
 
 // ---- modules.c ----
 

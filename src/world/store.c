@@ -16,22 +16,24 @@ static size_t footprint(size_t size) {
 
 static unsigned char *take(tr_store *store, size_t size) {
     const unsigned rank = size_class(size);
-    if (rank == TR_SIZE_CLASSES || store->spares[rank].memory.count == 0) return tr_alloc_aligned(footprint(size));
-    tr_spares *spares = &store->spares[rank];
-    unsigned char *memory = tr_array_pop(&spares->memory);
-    if (spares->idle > spares->memory.count) spares->idle = spares->memory.count;
+    store->used_bytes += size;
+    if (rank == TR_SIZE_CLASSES || store->spares[rank].count == 0) return tr_alloc_aligned(footprint(size));
+    unsigned char *memory = tr_array_pop(&store->spares[rank]);
+    store->spare_bytes -= size;
     TR_UNPOISON(memory, size);
     return memory;
 }
 
 static void give(tr_store *store, unsigned char *memory, size_t size) {
     const unsigned rank = size_class(size);
+    store->used_bytes -= size;
     if (rank == TR_SIZE_CLASSES) {
         TR_UNPOISON(memory, size);
         tr_free_aligned(memory);
     } else {
         TR_POISON(memory, size);
-        tr_array_push(&store->spares[rank].memory, memory);
+        tr_array_push(&store->spares[rank], memory);
+        store->spare_bytes += size;
     }
 }
 
@@ -43,15 +45,15 @@ void tr_page_give(tr_store *store, unsigned char *page) {
     give(store, page, TR_PAGE);
 }
 
-void tr_store_trim(tr_store *store) {
-    for (unsigned rank = 0; rank < TR_SIZE_CLASSES; rank++) {
-        tr_spares *spares = &store->spares[rank];
-        for (; spares->idle; spares->idle--) {
-            unsigned char *memory = tr_array_pop(&spares->memory);
-            TR_UNPOISON(memory, (size_t)TR_PAGE << rank);
-            tr_free_aligned(memory);
-        }
-        spares->idle = spares->memory.count;
+void tr_store_trim(tr_store *store, size_t keep) {
+    while (store->spare_bytes > keep) {
+        unsigned most = 0; // the class that holds the most bytes
+        for (unsigned rank = 1; rank < TR_SIZE_CLASSES; rank++)
+            if (store->spares[rank].count << rank > store->spares[most].count << most) most = rank;
+        unsigned char *memory = tr_array_pop(&store->spares[most]);
+        store->spare_bytes -= (size_t)TR_PAGE << most;
+        TR_UNPOISON(memory, (size_t)TR_PAGE << most);
+        tr_free_aligned(memory);
     }
 }
 
@@ -127,9 +129,8 @@ void tr_store_init(tr_store *store) {
 
 void tr_store_free(tr_store *store) {
     tr_store_clear(store);
-    for (unsigned rank = 0; rank < TR_SIZE_CLASSES; rank++) store->spares[rank].idle = store->spares[rank].memory.count;
-    tr_store_trim(store);
-    for (unsigned rank = 0; rank < TR_SIZE_CLASSES; rank++) tr_array_free(&store->spares[rank].memory);
+    tr_store_trim(store, 0);
+    for (unsigned rank = 0; rank < TR_SIZE_CLASSES; rank++) tr_array_free(&store->spares[rank]);
     tr_array_free(&store->views);
     tr_array_free(&store->infos);
     tr_array_free(&store->unused);

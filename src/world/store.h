@@ -29,18 +29,13 @@ typedef struct tr_block_info {
     unsigned char **shadow; // the journal's copy of each page as of the last tick, or NULL
 } tr_block_info;
 
-// Memory of one size class that waits for reuse.
-typedef struct tr_spares {
-    TR_ARRAY(unsigned char *) memory;
-    size_t idle; // how much of it nobody has asked for since the last trim
-} tr_spares;
-
 typedef struct tr_store {
     tr_directory_ directory;   // `blocks` is `views.at`
     TR_ARRAY(tr_block_) views; // by number; block 0 is none
     TR_ARRAY(tr_block_info) infos;
     TR_ARRAY(uint32_t) unused;
-    tr_spares spares[TR_SIZE_CLASSES];
+    TR_ARRAY(unsigned char *) spares[TR_SIZE_CLASSES]; // memory that waits for reuse
+    size_t used_bytes, spare_bytes;
 } tr_store;
 
 void tr_store_init(tr_store *store);
@@ -67,8 +62,8 @@ void tr_block_add_as(tr_store *store, uint32_t block, size_t size);
 unsigned char *tr_page_take(tr_store *store);
 void tr_page_give(tr_store *store, unsigned char *page);
 
-// Frees the spare memory that was not needed since the last call.
-void tr_store_trim(tr_store *store);
+// Frees spare memory until no more than `keep` bytes of it are left.
+void tr_store_trim(tr_store *store, size_t keep);
 
 static inline unsigned char *tr_block_data(const tr_store *store, uint32_t block) {
     return store->directory.blocks[block].data;

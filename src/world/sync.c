@@ -30,6 +30,7 @@ static void place(tr_world *w, const tr_pending *pending) {
 
 void tr_apply_pending(tr_world *w) {
     if (!w->unsettled) return;
+    if (w->recent_changes < w->pending.count + w->holes.count) w->recent_changes = w->pending.count + w->holes.count;
     for (size_t i = 0; i < w->discards.count; i++)
         tr_value_release(w, &w->discards.at[i].type->type, w->discards.at[i].data);
     for (size_t i = 0; i < w->pending.count; i++)

@@ -19,6 +19,9 @@ void tr_matrices_join(tr_world *w, uint32_t index);
 void tr_matrices_open(tr_world *w, uint32_t index);
 void tr_transforms_close(tr_world *w);
 
+// Frees the cache where there is no hierarchy any more, and leaves the links there blank.
+void tr_matrices_shrink(tr_world *w);
+
 // The transform to use for an object on the way down from a root, or NULL for none.
 typedef const tr_transform *tr_local(const tr_world *w, tr_obj o, void *context);
 
