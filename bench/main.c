@@ -2,6 +2,7 @@
 #include "measure.h"
 #include "report.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +10,13 @@
 enum { STATUS_DISAGREE = 1, STATUS_WRONG_CALL = 2 };
 
 // EnTT's default handle has 20 bits of index, one value of which means "none".
-enum { MAX_OBJECTS = (1 << 20) - 1, MAX_SIZES = 2 };
+enum { MAX_OBJECTS = (1 << 20) - 1, DEFAULT_SECONDS = 2, MAX_SECONDS = 600 };
 
 typedef struct options {
-    const char *only;
-    size_t sizes[MAX_SIZES], size_count;
-    bool json;
+    const char *only; // NULL for all
+    size_t n;         // zero for each workload's own sizes
+    double seconds;
+    bool json, targets;
 } options;
 
 static void print_workload_names(FILE *out) {
@@ -26,24 +28,26 @@ static void print_workload_names(FILE *out) {
 }
 
 static void print_help(void) {
-    printf("Usage: troupe-bench [--only NAME] [--n N] [--json]\n\n"
+    printf("Usage: troupe-bench [--only NAME] [--n N] [--seconds S] [--json [--targets]]\n\n"
            "Times troupe and its peers on the same work, in nanoseconds per object.\n\n"
-           "  --only NAME  run one workload\n"
-           "  --n N        use N objects, at most %d, instead of 10000 and 1000000\n"
+           "  --only NAME  run one workload, or those that match a pattern such as 'save_*'\n"
+           "  --n N        use N objects, at most %d, instead of each workload's own sizes\n"
+           "  --seconds S  spend about this long on a row, but three rounds at least: %d\n"
            "  --json       print [{\"workload\", \"n\", \"ns\": {SIDE: time}}] instead of a table\n"
+           "  --targets    add each row's targets to the JSON, and whether they hold\n"
            "  --help       print this\n\n"
            "Exit status: 0 fine, 1 the sides' checksums differ, 2 a wrong call.\n",
-           MAX_OBJECTS);
+           MAX_OBJECTS, DEFAULT_SECONDS);
     print_workload_names(stdout);
 }
 
-static const char *parse_workload(const char *name) {
+static const char *parse_pattern(const char *pattern) {
     size_t count;
     const bench_workload *workloads = bench_workloads(&count);
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(workloads[i].name, name) == 0) return name;
+        if (fnmatch(pattern, workloads[i].name, 0) == 0) return pattern;
     }
-    fprintf(stderr, "troupe-bench: there is no workload '%s'\n", name);
+    fprintf(stderr, "troupe-bench: there is no workload '%s'\n", pattern);
     print_workload_names(stderr);
     exit(STATUS_WRONG_CALL);
 }
@@ -56,20 +60,32 @@ static size_t parse_size(const char *text) {
     exit(STATUS_WRONG_CALL);
 }
 
+static double parse_seconds(const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (end != text && !*end && seconds >= 0 && seconds <= MAX_SECONDS) return seconds;
+    fprintf(stderr, "troupe-bench: --seconds takes a number from 0 to %d, not '%s'\n", MAX_SECONDS, text);
+    exit(STATUS_WRONG_CALL);
+}
+
 static options parse_options(int argc, char **argv) {
     static const struct option known[] = {
         {"only", required_argument, NULL, 'o'},
         {"n", required_argument, NULL, 'n'},
+        {"seconds", required_argument, NULL, 's'},
         {"json", no_argument, NULL, 'j'},
+        {"targets", no_argument, NULL, 't'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    options chosen = {.sizes = {10000, 1000000}, .size_count = MAX_SIZES};
+    options chosen = {.seconds = DEFAULT_SECONDS};
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
-        case 'o': chosen.only = parse_workload(optarg); break;
-        case 'n': chosen.sizes[0] = parse_size(optarg), chosen.size_count = 1; break;
+        case 'o': chosen.only = parse_pattern(optarg); break;
+        case 'n': chosen.n = parse_size(optarg); break;
+        case 's': chosen.seconds = parse_seconds(optarg); break;
         case 'j': chosen.json = true; break;
+        case 't': chosen.targets = true; break;
         case 'h': print_help(); exit(0);
         default: fputs("Try troupe-bench --help\n", stderr); exit(STATUS_WRONG_CALL);
         }
@@ -81,23 +97,44 @@ static options parse_options(int argc, char **argv) {
     return chosen;
 }
 
+static bool is_chosen(const options *chosen, const bench_workload *workload) {
+    return !chosen->only || fnmatch(chosen->only, workload->name, 0) == 0;
+}
+
+// The number of objects in a workload's row, or zero past its last.
+static size_t size_of_row(const options *chosen, const bench_workload *workload, size_t row) {
+    if (chosen->n && !workload->single) return row == 0 ? chosen->n : 0;
+    return row < BENCH_MAX_SIZES ? workload->sizes[row] : 0;
+}
+
 int main(int argc, char **argv) {
-    options chosen = parse_options(argc, argv);
-    size_t workload_count, result_count = 0;
-    const bench_workload *workloads = bench_workloads(&workload_count);
-    static bench_result results[BENCH_MAX_WORKLOADS * MAX_SIZES];
+    const options chosen = parse_options(argc, argv);
+    size_t count;
+    const bench_workload *workloads = bench_workloads(&count);
+    const char *separator = "[";
+    bench_tally tally = {0};
     bool agree = true;
 
     if (!chosen.json) bench_print_table_header();
-    for (const bench_workload *workload = workloads; workload < workloads + workload_count; workload++) {
-        if (chosen.only && strcmp(workload->name, chosen.only) != 0) continue;
-        for (size_t i = 0; i < chosen.size_count; i++) {
-            bench_result *result = &results[result_count++];
-            *result = bench_measure(workload, chosen.sizes[i]);
-            if (!chosen.json) bench_print_table_row(result);
-            agree = bench_checksums_agree(result) && agree;
+    for (const bench_workload *workload = workloads; workload < workloads + count; workload++) {
+        if (!is_chosen(&chosen, workload)) continue;
+        for (size_t row = 0, n; (n = size_of_row(&chosen, workload, row)) > 0; row++) {
+            bench_result result = bench_measure(workload, n, chosen.seconds);
+            if (chosen.json) {
+                printf("%s\n  ", separator);
+                bench_print_json_row(&result, chosen.targets);
+                separator = ",";
+            } else {
+                bench_print_table_row(&result, &tally);
+            }
+            fflush(stdout);
+            agree = bench_checksums_agree(&result) && agree;
         }
     }
-    if (chosen.json) bench_print_json(results, result_count);
+    if (chosen.json) {
+        puts("\n]");
+    } else {
+        bench_print_table_footer(tally);
+    }
     return agree ? 0 : STATUS_DISAGREE;
 }

@@ -2,28 +2,17 @@
 // time, so each side's fastest round counts.
 #include "measure.h"
 
+#include <malloc.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
 
-enum {
-    ROUNDS = 9,
-    OBJECTS_PER_ROUND = 4000000, // enough for a round to outlast the clock's grain, within the limits below
-    MIN_STEPS = 2,
-    MAX_STEPS = 50,
-    CACHE_LINE = 64,
-};
+enum { MIN_ROUNDS = 3, MAX_ROUNDS = 15, MAX_STEPS = 50 };
 
-void *bench_allocate(size_t count, size_t size) {
-    size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
-    void *memory = aligned_alloc(CACHE_LINE, bytes);
-    if (!memory) {
-        fputs("troupe-bench: out of memory\n", stderr);
-        exit(1);
-    }
-    return memset(memory, 0, bytes);
-}
+/// The same for every side, whose checksums could not agree otherwise.
+typedef struct plan {
+    int rounds, steps;
+    bool warm; // a round starts with an untimed step, which takes the caches back from the other sides
+} plan;
 
 static int64_t now_ns(void) {
     struct timespec now;
@@ -31,9 +20,22 @@ static int64_t now_ns(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static int64_t time_steps(const bench_case *timed, void *state, size_t steps) {
+// What malloc has handed out, with its own overhead. Older C libraries count in 32 bits, so only differences are good.
+static uint32_t heap_bytes(void) {
+#ifndef __GLIBC__
+    return 0;
+#elif __GLIBC_PREREQ(2, 33)
+    struct mallinfo2 heap = mallinfo2();
+    return (uint32_t)(heap.uordblks + heap.hblkhd);
+#else
+    struct mallinfo heap = mallinfo();
+    return (uint32_t)heap.uordblks + (uint32_t)heap.hblkhd;
+#endif
+}
+
+static double time_steps(const bench_case *timed, void *state, int steps) {
     int64_t untimed = 0, start = now_ns();
-    for (size_t i = 0; i < steps; i++) {
+    for (int i = 0; i < steps; i++) {
         if (timed->prepare) {
             int64_t pause = now_ns();
             timed->prepare(state);
@@ -41,31 +43,54 @@ static int64_t time_steps(const bench_case *timed, void *state, size_t steps) {
         }
         timed->step(state);
     }
-    return now_ns() - start - untimed;
+    return (double)(now_ns() - start - untimed) / steps;
 }
 
-bench_result bench_measure(const bench_workload *workload, size_t n) {
-    size_t steps = OBJECTS_PER_ROUND / n;
-    steps = steps < MIN_STEPS ? MIN_STEPS : steps > MAX_STEPS ? MAX_STEPS : steps;
+static double weigh_step(const bench_case *weighed, void *state) {
+    if (weighed->prepare) weighed->prepare(state);
+    uint32_t before = heap_bytes();
+    weighed->step(state);
+    return (int32_t)(heap_bytes() - before);
+}
 
+// `passes` is how many times every side can take a step in the time given. Steps so long that only a few fit have
+// outgrown the caches anyway.
+static plan plan_for(double passes) {
+    double rounds = floor(fmin(fmax(passes / 3, MIN_ROUNDS), MAX_ROUNDS));
+    return (plan){(int)rounds, (int)fmin(fmax(passes / rounds - 1, 1), MAX_STEPS), passes >= 2 * MIN_ROUNDS};
+}
+
+bench_result bench_measure(const bench_workload *workload, size_t n, double seconds) {
+    const bench_case *cases = workload->cases;
     bench_result result = {.workload = workload, .n = n};
     void *states[BENCH_SIDE_COUNT] = {0};
     for (bench_side side = 0; side < BENCH_SIDE_COUNT; side++) {
-        if (bench_applies(workload, side)) states[side] = workload->cases[side].create(n);
+        if (bench_applies(workload, side)) states[side] = cases[side].create(n);
         result.ns[side] = INFINITY;
     }
-    for (int round = 0; round < ROUNDS; round++) {
+
+    int64_t start = now_ns();
+    for (bench_side side = 0; side < BENCH_SIDE_COUNT; side++) {
+        if (!states[side]) continue;
+        if (workload->weighed) {
+            result.bytes[side] = weigh_step(&cases[side], states[side]) / (double)n;
+        } else {
+            time_steps(&cases[side], states[side], 1);
+        }
+    }
+    plan chosen = plan_for(seconds * 1e9 / (double)(now_ns() - start + 1));
+
+    for (int round = 0; round < chosen.rounds; round++) {
         for (bench_side side = 0; side < BENCH_SIDE_COUNT; side++) {
             if (!states[side]) continue;
-            time_steps(&workload->cases[side], states[side], 1); // takes the caches back from the other sides
-            double ns = (double)time_steps(&workload->cases[side], states[side], steps) / (double)(steps * n);
-            result.ns[side] = fmin(result.ns[side], ns);
+            if (chosen.warm) time_steps(&cases[side], states[side], 1);
+            result.ns[side] = fmin(result.ns[side], time_steps(&cases[side], states[side], chosen.steps) / (double)n);
         }
     }
     for (bench_side side = 0; side < BENCH_SIDE_COUNT; side++) {
         if (!states[side]) continue;
-        result.checksums[side] = workload->cases[side].checksum(states[side]);
-        workload->cases[side].destroy(states[side]);
+        result.checksums[side] = cases[side].checksum(states[side]);
+        cases[side].destroy(states[side]);
     }
     return result;
 }

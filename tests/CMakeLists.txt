@@ -106,7 +106,7 @@ endforeach()
 
 # It fails unless every side of every workload computes the same checksum.
 if(TARGET troupe_bench)
-    troupe_add_test(bench/checksums troupe_bench --n 3001)
+    troupe_add_test(bench/checksums troupe_bench --n 3001 --seconds 0)
 endif()
 
 # The scripts test headers, packages and whole programs as users get them, which is without sanitizers.

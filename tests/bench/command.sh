@@ -9,7 +9,7 @@ shape="^\[\{\"workload\":\"iterate2\",\"n\":100,\"ns\":\{\"troupe\":$number,\"li
 json=$("$bench" --only iterate2 --n 100 --json | tr -d ' \n')
 [[ $json =~ $shape ]] || fail "unexpected JSON: $json"
 
-table=$("$bench" --n 1)
+table=$("$bench" --n 1 --seconds 0)
 for workload in $("$bench" --help | sed -n 's/^Workloads: //p') iterate2 hooks restore_1pct; do
     grep -qE "^$workload +1 +$number " <<<"$table" || fail "$workload has no time for troupe in: $table"
 done
