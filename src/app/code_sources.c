@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#include <troupe/log.h>
+
 // Adds a file or folder to those seen, and gives whether it is new: a link may lead back up, or to a file twice.
 static bool first_visit(tr_map *seen, const char *path) {
     uint64_t identity = tr_file_identity(path);
@@ -31,6 +33,21 @@ static bool is_source(const char *path) {
     return tr_text_ends_with(path, ".c");
 }
 
+// C++ beside C may be anybody's tool. With no C at all, it was meant to be the game.
+static void warn_of_cpp(const char *folder) {
+    tr_paths entries = {0};
+    tr_folder_list(folder, &entries, NULL);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *path = entries.at[i];
+        if (!tr_text_ends_with(path, ".cpp") && !tr_text_ends_with(path, ".cc") && !tr_text_ends_with(path, ".cxx"))
+            continue;
+        tr_log(TR_LOG_WARN, "%s: only C is compiled; build C++ with troupe_add_game, and name the .so under \"code\"",
+               path);
+        break;
+    }
+    tr_paths_free(&entries);
+}
+
 static bool search(const tr_config *config, const char *root, tr_map *seen, tr_paths *sources, tr_error *error) {
     tr_paths folders = {0};
     tr_array_push(&folders, tr_text_copy(root));
@@ -51,14 +68,19 @@ static bool search(const tr_config *config, const char *root, tr_map *seen, tr_p
         }
         tr_paths_free(&entries);
     }
+    for (size_t i = 0; ok && sources->count == 0 && i < folders.count; i++) warn_of_cpp(folders.at[i]);
     tr_paths_free(&folders);
     return ok;
 }
 
 static bool add_entry(const tr_config *config, const char *path, tr_map *seen, tr_paths *sources, tr_error *error) {
     if (tr_file_is_folder(path)) return search(config, path, seen, sources, error);
-    if (!tr_file_exists(path))
-        return tr_error_set(error, path, 0, 0, "troupe.json lists this under \"code\", but there is no such file");
+    if (!tr_file_exists(path)) {
+        char *hint = tr_file_missing_hint(path);
+        tr_error_set(error, path, 0, 0, "troupe.json lists this under \"code\", but there is no such file%s", hint);
+        tr_free(hint);
+        return false;
+    }
     if (!is_source(path))
         return tr_error_set(error, path, 0, 0, "\"code\" takes .c files and folders, or else a single .so module");
     if (first_visit(seen, path)) tr_array_push(sources, tr_text_copy(path));

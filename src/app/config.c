@@ -71,10 +71,12 @@ static bool read_scene(owned_config *owned, tr_json value, tr_error *error) {
         if (tr_file_exists(usual)) config->scene = usual;
         return true;
     }
-    return read_path(owned, value, &config->scene, error) &&
-           (tr_file_exists(config->scene) ||
-            tr_json_fail(value, error, "the scene \"%s\" is not there: no such file as %s", tr_json_text(value),
-                         config->scene));
+    if (!read_path(owned, value, &config->scene, error)) return false;
+    if (tr_file_is_folder(config->scene))
+        return tr_json_fail(value, error, "the scene \"%s\" is a folder, not a file", tr_json_text(value));
+    return tr_file_exists(config->scene) ||
+           tr_json_fail(value, error, "the scene \"%s\" is not there: no such file as %s%s", tr_json_text(value),
+                        config->scene, keep(owned, tr_file_missing_hint(config->scene)));
 }
 
 // One path, or a list of them. They need not exist: a program with its own main ships without its sources.

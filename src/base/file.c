@@ -18,7 +18,10 @@ typedef TR_ARRAY(char) byte_array;
 static bool refuse(tr_error *error, const char *path, const char *verb, int code) {
     char reason[128];
     if (strerror_r(code, reason, sizeof reason) != 0) tr_text_print_into(reason, sizeof reason, "error %d", code);
-    return tr_error_set(error, path, 0, 0, "cannot %s the file: %s", verb, reason);
+    char *hint = error && code == ENOENT ? tr_file_missing_hint(path) : NULL;
+    tr_error_set(error, path, 0, 0, "cannot %s the file: %s%s", verb, reason, hint ? hint : "");
+    tr_free(hint);
+    return false;
 }
 
 bool tr_file_exists(const char *path) {

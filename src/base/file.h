@@ -25,6 +25,10 @@ TR_INTERNAL bool tr_file_write(const char *path, const void *bytes, size_t size,
 TR_INTERNAL bool tr_file_exists(const char *path);
 TR_INTERNAL bool tr_file_is_folder(const char *path);
 
+/// What to add to "no such file": which folder of `path` is missing, if one is, and the nearest name that is there, as
+/// in `; did you mean "ship.png"?`. It may be "". The caller frees it with tr_free.
+TR_INTERNAL char *tr_file_missing_hint(const char *path);
+
 // ---- Paths ----
 // These take `/` and `\` alike, and look at no file. Those that give `char *` give a normalised path, which the caller
 // frees with tr_free.

@@ -142,7 +142,24 @@ static void paths_are_normalised_with_either_separator(void **state) {
     assert_string_equal(tr_path_extension("a.d/.hidden"), "");
 }
 
+static void a_missing_file_gets_the_nearest_name_and_a_missing_folder_is_named(void **state) {
+    (void)state;
+    test_write_text("sprites/ship.png", "");
+    test_write_text("sprites/rock.png", "");
+    assert_took(tr_file_missing_hint(test_scratch_path("sprites/ship.png")), "");
+    assert_took(tr_file_missing_hint(test_scratch_path("sprites/explosion.png")), "");
+    assert_took(tr_file_missing_hint(test_scratch_path("sprites/Ship.PNG")), "; did you mean \"ship.png\"?");
+    assert_took(tr_file_missing_hint(test_format("%s//sprite/ship.png", test_scratch_path("."))),
+                "; there is no folder \"sprite\"; did you mean \"sprites\"?");
+    tr_error error;
+    assert_null(tr_file_read(test_scratch_path("sprites/rock"), 9, NULL, &error));
+    assert_contains(error.message, "did you mean \"rock.png\"?");
+    assert_false(tr_file_write(test_format("%s/saves/a", test_scratch_path(".")), "", 0, &error));
+    assert_contains(error.message, "no folder \"saves\"");
+}
+
 TEST_MAIN(TEST(a_file_is_read_up_to_its_limit), TEST(a_pipe_is_read_to_its_end),
           TEST(text_reads_alike_however_it_was_saved), TEST(what_is_not_text_is_refused_at_its_place),
           TEST(a_save_keeps_permissions_and_links), TEST(the_old_file_is_whole_if_the_disk_fills_or_the_process_dies),
-          TEST(paths_are_normalised_with_either_separator))
+          TEST(paths_are_normalised_with_either_separator),
+          TEST(a_missing_file_gets_the_nearest_name_and_a_missing_folder_is_named))
