@@ -71,7 +71,8 @@ TR_API uint64_t tr_app_steps(const tr_app *app);
 
 // ---- The first player's actions in this step, whether or not it ticks ----
 
-/// An action's value: 0 at rest, 1 for a key, from -1 to 1 for an axis.
+/// An action's value: 0 at rest, 1 for a key, from -1 to 1 for an axis. Asking any of these for an action that is not
+/// among those in troupe.json logs one warning.
 TR_API float tr_app_axis(const tr_app *app, const char *action);
 
 /// Whether the value is not zero.

@@ -2,6 +2,7 @@
 #include "app/bindings.h"
 
 #include "app/settings.h"
+#include "base/hash.h"
 
 #include <math.h>
 
@@ -78,6 +79,20 @@ bool tr_bindings_read(tr_bindings *bindings, tr_json table, tr_error *error) {
 void tr_bindings_free(tr_bindings *bindings) {
     for (size_t i = 0; i < bindings->actions.count; i++) tr_array_free(&bindings->actions.at[i].bindings);
     tr_array_free(&bindings->actions);
+}
+
+bool tr_bindings_have(const tr_bindings *bindings, const char *action) {
+    tr_name name = tr_name_hash(action);
+    for (size_t i = 0; i < bindings->actions.count; i++) {
+        if (tr_name_same(bindings->actions.at[i].name, name)) return true;
+    }
+    return false;
+}
+
+const char *tr_bindings_hint(const tr_bindings *bindings, tr_spelling *spelling) {
+    for (size_t i = 0; i < bindings->actions.count; i++)
+        tr_spelling_consider(spelling, tr_name_text(bindings->actions.at[i].name));
+    return tr_spelling_hint(spelling);
 }
 
 bool tr_bound_to(const tr_bound_action *action, tr_control control) {

@@ -3,6 +3,7 @@
 #define TROUPE_APP_BINDINGS_H
 
 #include "base/array.h"
+#include "base/text.h"
 #include "platform/controls.h"
 
 #include <troupe/json.h>
@@ -31,6 +32,12 @@ typedef struct tr_bindings {
 bool tr_bindings_read(tr_bindings *bindings, tr_json table, tr_error *error);
 
 void tr_bindings_free(tr_bindings *bindings);
+
+/// Whether `action` is listed, with controls or without.
+bool tr_bindings_have(const tr_bindings *bindings, const char *action);
+
+/// What tr_spelling_hint gives once `spelling` has considered every action.
+const char *tr_bindings_hint(const tr_bindings *bindings, tr_spelling *spelling);
 
 /// Whether `control` is among an action's.
 bool tr_bound_to(const tr_bound_action *action, tr_control control);

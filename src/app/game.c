@@ -39,8 +39,17 @@ uint64_t tr_app_steps(const tr_app *app) {
     return app->steps;
 }
 
+// A misspelt action would otherwise just never happen.
+static const tr_live_action *find_action(const tr_app *app, const char *action) {
+    const tr_bindings *bindings = app->config->bindings;
+    if (bindings->actions.count > 0 && !tr_bindings_have(bindings, action))
+        tr_log_once(TR_LOG_WARN, "the game asks for the action \"%s\", which troupe.json does not have%s", action,
+                    tr_bindings_hint(bindings, &(tr_spelling){.word = action}));
+    return tr_live_input_find(&app->input, 0, action);
+}
+
 float tr_app_axis(const tr_app *app, const char *action) {
-    return tr_live_input_find(&app->input, 0, action)->value;
+    return find_action(app, action)->value;
 }
 
 bool tr_app_held(const tr_app *app, const char *action) {
@@ -48,11 +57,11 @@ bool tr_app_held(const tr_app *app, const char *action) {
 }
 
 bool tr_app_pressed(const tr_app *app, const char *action) {
-    return tr_live_input_find(&app->input, 0, action)->pressed;
+    return find_action(app, action)->pressed;
 }
 
 bool tr_app_released(const tr_app *app, const char *action) {
-    return tr_live_input_find(&app->input, 0, action)->released;
+    return find_action(app, action)->released;
 }
 
 void tr_app_skip_tick(tr_app *app) {

@@ -1,35 +1,53 @@
 // Loading scenes and maps into fresh worlds.
 #include "app/app.h"
 
+#include "assets/tiled_parsed.h"
 #include "base/file.h"
 
 #include <troupe/tilemap.h>
 
-// Tiled's XML goes to the map loader too, which knows what to say about it.
-static bool is_xml(const char *path) {
-    char *text = tr_file_read_text(path, TR_JSON_MAX_SIZE, NULL, NULL);
-    bool xml = text && text[strspn(text, " \t\n")] == '<';
-    tr_free(text);
-    return xml;
+static bool read_map(tr_level *level, tr_error *error) {
+    level->map = tr_tilemap_load(level->world, level->path, error);
+    return tr_alive(level->world, level->map);
 }
 
-static bool tell_map_from_scene(const char *path, bool *is_map, tr_error *error) {
-    tr_json_document *document = tr_json_load(path, NULL, error);
-    if (!document) return *is_map = is_xml(path);
-    tr_json root = tr_json_root(document);
+static bool read_json(tr_level *level, tr_tiled_file file, tr_json root, size_t size, tr_error *error) {
     const char *type = tr_json_text(tr_json_get(root, "type"));
-    *is_map = (type && strcmp(type, "map") == 0) ||
-              (tr_json_exists(tr_json_get(root, "layers")) && !tr_json_exists(tr_json_get(root, "objects")));
+    bool has_objects = tr_json_exists(tr_json_get(root, "objects"));
+    if (type ? strcmp(type, "map") == 0 : !has_objects && tr_json_exists(tr_json_get(root, "layers")))
+        return tr_assets_tiled_parsed(tr_world_assets(level->world), file, root, size, error) && read_map(level, error);
+    if (type && (strcmp(type, "tileset") == 0 || strcmp(type, "template") == 0))
+        return tr_json_fail(tr_json_get(root, "type"), error, "this is a Tiled %s: play a map that uses it", type);
+    return tr_scene_load(level->world, level->path, error);
+}
+
+static bool refuse_other_kind(const tr_level *level, tr_error *error) {
+    return tr_error_set(error, level->path, 1, 1, "this is neither a scene nor a Tiled map, which are JSON objects");
+}
+
+static bool read_text(tr_level *level, tr_tiled_file file, const char *text, size_t size, tr_error *error) {
+    char first = text[strspn(text, " \t\n")];
+    if (first == '<') return read_map(level, error); // which knows what to say about Tiled's XML
+    if (!strchr("{[/", first)) return refuse_other_kind(level, error);
+    tr_json_document *document = tr_json_parse(text, size, level->path, NULL, error);
+    bool ok = document && read_json(level, file, tr_json_root(document), size, error);
     tr_json_free(document);
-    return true;
+    return ok;
 }
 
 static bool read_file(tr_level *level, tr_error *error) {
-    bool is_map;
-    if (!tell_map_from_scene(level->path, &is_map, error)) return false;
-    if (!is_map) return tr_scene_load(level->world, level->path, error);
-    level->map = tr_tilemap_load(level->world, level->path, error);
-    return tr_alive(level->world, level->map);
+    tr_assets *assets = tr_world_assets(level->world);
+    tr_tiled_file file = {tr_assets_path(assets, level->path)};
+    if (tr_assets_has_tiled(assets, file)) return read_map(level, error);
+
+    size_t size;
+    tr_error failure;
+    char *text = tr_file_read_text(level->path, TR_JSON_MAX_SIZE, &size, &failure);
+    if (!text && failure.line == 1 && failure.column == 1) return refuse_other_kind(level, error);
+    if (!text && error) *error = failure;
+    bool ok = text && read_text(level, file, text, size, error);
+    tr_free(text);
+    return ok;
 }
 
 static bool show_to_game(tr_app *app, const tr_level *level, tr_error *error) {

@@ -130,19 +130,11 @@ static bool read_command(reader *r, tr_script_line *line) {
 
 // ---- Lines ----
 
-static bool is_bound(const reader *r, const char *word) {
-    tr_name name = tr_name_hash(word);
-    for (size_t i = 0; i < r->bindings->actions.count; i++) {
-        if (tr_name_same(r->bindings->actions.at[i].name, name)) return true;
-    }
-    return false;
-}
-
 // A game's own action wins over a verb of the same name.
 static bool read_verb(reader *r, const char *word, tr_script_verb *verb) {
     *verb = TR_SCRIPT_ACTION;
     if (!*word) return expected(r, "an action");
-    if (is_bound(r, word)) return true;
+    if (tr_bindings_have(r->bindings, word)) return true;
     tr_spelling spelling = {.word = word};
     for (tr_script_verb other = TR_SCRIPT_POINTER; other <= TR_SCRIPT_END; other++) {
         if (strcmp(word, verb_names[other]) == 0) {
@@ -152,9 +144,7 @@ static bool read_verb(reader *r, const char *word, tr_script_verb *verb) {
         tr_spelling_consider(&spelling, verb_names[other]);
     }
     if (r->bindings->actions.count == 0) return true;
-    for (size_t i = 0; i < r->bindings->actions.count; i++)
-        tr_spelling_consider(&spelling, tr_name_text(r->bindings->actions.at[i].name));
-    return FAIL(r, "troupe.json has no action \"%s\"%s", word, tr_spelling_hint(&spelling));
+    return FAIL(r, "troupe.json has no action \"%s\"%s", word, tr_bindings_hint(r->bindings, &spelling));
 }
 
 static bool read_change(reader *r, tr_script_line *line) {

@@ -108,9 +108,9 @@ static entry *find_or_add(tr_assets *assets, const tr_asset_kind *kind, tr_name 
     return e;
 }
 
-static void load(tr_assets *assets, entry *e, tr_name path, tr_error *error) {
+static void load(tr_assets *assets, entry *e, tr_name path, const void *head_start, tr_error *error) {
     tr_error failure;
-    e->asset = e->kind->load(assets, tr_name_text(path), &failure);
+    e->asset = e->kind->load(assets, tr_name_text(path), head_start, &failure);
     if (e->asset) return;
     if (error) {
         *error = failure;
@@ -118,18 +118,23 @@ static void load(tr_assets *assets, entry *e, tr_name path, tr_error *error) {
     }
     e->failure_logged = true;
     if (failure.line > 0) {
-        tr_log(TR_LOG_WARN, "%s:%d:%d: %s; %s", failure.file, failure.line, failure.column, failure.message,
+        tr_log(TR_LOG_WARN, "%s:%d:%d: %s (%s)", failure.file, failure.line, failure.column, failure.message,
                e->kind->fallback);
     } else {
-        tr_log(TR_LOG_WARN, "%s: %s; %s", failure.file, failure.message, e->kind->fallback);
+        tr_log(TR_LOG_WARN, "%s: %s (%s)", failure.file, failure.message, e->kind->fallback);
     }
 }
 
-const void *tr_assets_get(tr_assets *assets, const tr_asset_kind *kind, tr_name path, tr_error *error) {
+bool tr_assets_has(tr_assets *assets, const tr_asset_kind *kind, tr_name path) {
+    return find_or_add(assets, kind, path)->asset != NULL;
+}
+
+const void *tr_assets_get(tr_assets *assets, const tr_asset_kind *kind, tr_name path, const void *head_start,
+                          tr_error *error) {
     entry *e = find_or_add(assets, kind, path);
     if (!e->asset) {
         tr_mutex_lock(&e->loading);
-        if (!e->asset && (error || !e->failure_logged)) load(assets, e, path, error);
+        if (!e->asset && (error || !e->failure_logged)) load(assets, e, path, head_start, error);
         tr_mutex_unlock(&e->loading);
     }
     return e->asset;

@@ -50,7 +50,8 @@ static void leave_out(tr_image *image, long colour) {
         if ((pixel[0] << 16 | pixel[1] << 8 | pixel[2]) == colour) memset(pixel, 0, 4);
 }
 
-static void *load(tr_assets *assets, const char *path, tr_error *error) {
+static void *load(tr_assets *assets, const char *path, const void *head_start, tr_error *error) {
+    (void)head_start;
     static atomic_uint_fast64_t last_serial = PLACEHOLDER_SERIAL;
     char *file = tr_assets_locate(assets, path);
     long colour_key = take_colour_key(file);
@@ -77,6 +78,6 @@ const tr_image *tr_assets_image(tr_assets *assets, tr_texture texture) {
         tr_log_once(TR_LOG_WARN, "textures need an asset cache (see tr_world_set_assets); drawing placeholders");
         return &placeholder;
     }
-    const tr_image *image = tr_assets_get(assets, &kind, texture.path, NULL);
+    const tr_image *image = tr_assets_get(assets, &kind, texture.path, NULL, NULL);
     return image ? image : &placeholder;
 }

@@ -1,6 +1,7 @@
 // Tiled maps as assets, and looking things up in them.
 #include "assets/cache.h"
 #include "assets/tiled_build.h"
+#include "assets/tiled_parsed.h"
 
 // ---- Properties and tiles ----
 
@@ -49,9 +50,9 @@ static void release(void *asset) {
     tr_free(store);
 }
 
-static void *load(tr_assets *assets, const char *path, tr_error *error) {
+static void *load(tr_assets *assets, const char *path, const void *root, tr_error *error) {
     tr_tiled_builder b = {.assets = assets, .error = error, .store = tr_alloc_zero(sizeof *b.store)};
-    bool ok = tr_tiled_read_json(&b, path);
+    bool ok = tr_tiled_read_json(&b, path, root);
     tr_map_free(&b.tileset_files);
     tr_map_free(&b.template_files);
     if (ok) return b.store;
@@ -59,9 +60,20 @@ static void *load(tr_assets *assets, const char *path, tr_error *error) {
     return NULL;
 }
 
+static const tr_asset_kind map_kind = {load, release, "its tiles are not drawn"};
+
+bool tr_assets_has_tiled(tr_assets *assets, tr_tiled_file file) {
+    return tr_assets_has(assets, &map_kind, file.path);
+}
+
+const tr_tiled_map *tr_assets_tiled_parsed(tr_assets *assets, tr_tiled_file file, tr_json root, size_t size,
+                                           tr_error *error) {
+    // A file past the limit is left for the reader to refuse.
+    return tr_assets_get(assets, &map_kind, file.path, size <= TR_TILED_MAX_FILE_SIZE ? &root : NULL, error);
+}
+
 const tr_tiled_map *tr_assets_tiled(tr_assets *assets, tr_tiled_file file, tr_error *error) {
-    static const tr_asset_kind kind = {load, release, "its tiles are not drawn"};
-    if (assets && file.path.hash) return tr_assets_get(assets, &kind, file.path, error);
+    if (assets && file.path.hash) return tr_assets_get(assets, &map_kind, file.path, NULL, error);
     tr_error_set(error, tr_name_text(file.path), 0, 0, "%s",
                  assets ? "the map's path is empty" : "a map needs an asset cache; see tr_world_set_assets");
     return NULL;

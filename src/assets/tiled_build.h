@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/map.h"
 
+#include <troupe/json.h>
 #include <troupe/tiled.h>
 
 enum {
@@ -32,8 +33,8 @@ typedef struct tr_tiled_builder {
     tr_map tileset_files, template_files; // from a path's hash to what was read there
 } tr_tiled_builder;
 
-/// The JSON front end: fills the builder's store from the map at `path`.
-bool tr_tiled_read_json(tr_tiled_builder *b, const char *path);
+/// The JSON front end: fills the builder's store from the map at `path`, whose content is `parsed` unless that is NULL.
+bool tr_tiled_read_json(tr_tiled_builder *b, const char *path, const tr_json *parsed);
 
 // ---- Memory and text ----
 

@@ -212,8 +212,9 @@ static bool read_map(const tr_tiled_reader *r, tr_json json, tr_tiled_map *map) 
            read_tilesets(r, tr_json_optional(json, "tilesets")) && read_layers(r, tr_json_get(json, "layers"), -1, 0);
 }
 
-bool tr_tiled_read_json(tr_tiled_builder *b, const char *path) {
+bool tr_tiled_read_json(tr_tiled_builder *b, const char *path, const tr_json *parsed) {
     tr_tiled_reader r;
+    if (parsed) return tr_tiled_begin(&r, b, path) && read_map(&r, *parsed, &b->store->map);
     bool ok = tr_tiled_open(&r, b, path, "map", (tr_json){0}) && read_map(&r, tr_json_root(r.document), &b->store->map);
     tr_json_free(r.document);
     return ok;

@@ -16,6 +16,9 @@ typedef struct tr_tiled_reader {
     tr_json_document *document;
 } tr_tiled_reader;
 
+/// Starts on the file at `path`, without reading it.
+bool tr_tiled_begin(tr_tiled_reader *r, tr_tiled_builder *b, const char *path);
+
 /// Parses the file at `path`, whose "type" must be `type` if it has one. A file that cannot be read is blamed on the
 /// value that names it, if there is one. The caller frees `r->document`, whatever this gives.
 bool tr_tiled_open(tr_tiled_reader *r, tr_tiled_builder *b, const char *path, const char *type, tr_json named_by);

@@ -20,12 +20,15 @@ static bool parse(tr_tiled_reader *r, const char *type, const char *text, size_t
                         found);
 }
 
-bool tr_tiled_open(tr_tiled_reader *r, tr_tiled_builder *b, const char *path, const char *type, tr_json named_by) {
+bool tr_tiled_begin(tr_tiled_reader *r, tr_tiled_builder *b, const char *path) {
     char *location = tr_assets_locate(b->assets, path);
     *r = (tr_tiled_reader){.b = b, .error = b->error, .path = path, .location = tr_tiled_keep(b, location)};
     tr_free(location);
-    if (!r->location) return false;
+    return r->location != NULL;
+}
 
+bool tr_tiled_open(tr_tiled_reader *r, tr_tiled_builder *b, const char *path, const char *type, tr_json named_by) {
+    if (!tr_tiled_begin(r, b, path)) return false;
     size_t size;
     tr_error failure;
     char *text = tr_file_read_text(r->location, TR_TILED_MAX_FILE_SIZE, &size, &failure);

@@ -2,6 +2,8 @@
 #include "app/rig.h"
 #include "support/log.h"
 
+#include <unistd.h>
+
 typedef struct progress {
     int loads, steps;
 } progress;
@@ -172,10 +174,55 @@ static void a_program_with_its_own_main_runs_the_game_to_its_end(void **state) {
     assert_int_equal(tr_run(test_scratch_path("nowhere"), NULL), 1);
 }
 
+static void a_file_of_another_kind_is_called_so(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"#include <stdio.h>", "neither a scene nor a Tiled map"},
+        {"\x89PNG\r\n", "neither a scene nor a Tiled map"},
+        {"{\"type\": \"tileset\"}", "this is a Tiled tileset"},
+        {"// a comment\n{\"objects\": 3}", "must be an array"},
+        {"", "empty"},
+    };
+    start(NULL, NULL, NULL);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        tr_error error;
+        assert_false(tr_app_load(rig.app, test_write_text("game/other", cases[i][0]), &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+// A pipe can be read only once.
+static const char *piped(const char *text) {
+    int ends[2];
+    assert_true(pipe(ends) == 0 && write(ends[1], text, strlen(text)) > 0 && close(ends[1]) == 0);
+    return test_format("/dev/fd/%d", ends[0]);
+}
+
+static void a_level_is_read_once(void **state) {
+    (void)state;
+    const char *map = piped("{\"orientation\": \"orthogonal\", \"width\": 2, \"height\": 2, \"tilewidth\": 8,"
+                            "\"tileheight\": 8, \"tilesets\": [], \"layers\": []}");
+    start(NULL, NULL, NULL);
+    assert_true(load(map) && plan.was_map);
+    assert_true(load(map) && plan.was_map);
+}
+
+static void a_misspelt_action_is_warned_of_once(void **state) {
+    (void)state;
+    tr_app *app = rig_start("\"input\": {\"jump\": \"space\", \"quit\": []}", NULL, (tr_app_options){.headless = true});
+    test_log_capture();
+    assert_false(tr_app_held(app, "jump") || tr_app_pressed(app, "quit"));
+    assert_false(tr_app_held(app, "jmup") || tr_app_pressed(app, "jmup") || tr_app_released(app, "jmup"));
+    test_log_release();
+    assert_int_equal(test_log_count("troupe.json does not have"), 1);
+    assert_contains(test_log_text(), "\"jmup\", which troupe.json does not have; did you mean \"jump\"?");
+}
+
 TEST_MAIN(RIG_TEST(callbacks_run_in_order_and_quitting_runs_no_further_tick),
           RIG_TEST(a_load_gives_a_fresh_world_that_gets_what_is_held_and_spares_the_state),
           RIG_TEST(a_path_is_looked_for_beside_the_running_file_and_then_in_the_game),
           RIG_TEST(a_failed_load_is_reported_and_the_old_world_runs_on),
           RIG_TEST(the_game_may_choose_the_first_scene_unless_the_caller_does),
           RIG_TEST(a_map_is_told_from_a_scene_by_its_content), RIG_TEST(misuse_names_the_call_and_the_mend),
-          RIG_TEST(a_program_with_its_own_main_runs_the_game_to_its_end))
+          RIG_TEST(a_program_with_its_own_main_runs_the_game_to_its_end), RIG_TEST(a_file_of_another_kind_is_called_so),
+          RIG_TEST(a_level_is_read_once), RIG_TEST(a_misspelt_action_is_warned_of_once))
