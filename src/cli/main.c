@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const command *const commands[] = {&run_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -41,6 +42,10 @@ int main(int argc, char **argv) {
         if (strcmp(name, commands[i]->name) == 0)
             return command_main(commands[i], help ? (char *[]){"--help", NULL} : argv + 2);
         words[i + 2] = commands[i]->name;
+    }
+    if (access(name, F_OK) == 0 && !tr_nearest_word(name, words, COMMAND_COUNT + 2)) {
+        fprintf(stderr, "troupe: \"%s\" is no command; to play it, put \"run\" before it\n", name);
+        return STATUS_WRONG_CALL;
     }
     return refuse_word(NULL, name[0] == '-' ? "option" : "command", name, words, COMMAND_COUNT + 2);
 }

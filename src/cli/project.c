@@ -1,6 +1,7 @@
 // Opening games and files, and choosing how to build a game's code.
 #include "cli/project.h"
 
+#include "cli/crash.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
@@ -8,6 +9,21 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// A mistake in a macro's arguments is shown at the game's line, not down a chain of the engine's headers. Dropping a
+// const is an error, since a write through that pointer would escape the history.
+#ifdef __clang__
+#define DIAGNOSTIC_FLAGS "-fmacro-backtrace-limit=1 -Werror=incompatible-pointer-types"
+#else
+// Once it loses track of macros, gcc takes the checks on a field's options for slips.
+#define DIAGNOSTIC_FLAGS \
+    "-ftrack-macro-expansion=0 -Wno-address -Werror=discarded-qualifiers -Werror=incompatible-pointer-types"
+#endif
+
+// What a crash report needs: line tables, and every caller on the stack.
+#define REPORT_FLAGS "-g1 -fno-optimize-sibling-calls"
+
+enum { MAX_FLAGS_SIZE = 8192 };
 
 static const char *last_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -33,7 +49,10 @@ static bool open_file(project *project, const char *file, tr_error *error) {
     char above[PATH_MAX];
     memcpy(above, project->folder, sizeof above);
     while (!holds(above, "troupe.json") && go_up(above)) continue;
-    if (holds(above, "troupe.json")) memcpy(project->folder, above, sizeof above);
+    if (holds(above, "troupe.json")) {
+        memcpy(project->folder, above, sizeof above);
+        tr_log(TR_LOG_INFO, "a file runs without its game's code and settings; for those, run the folder %s", above);
+    }
 
     project->file = file;
     project->config = tr_config_load(NULL, error);
@@ -45,8 +64,7 @@ static bool open_file(project *project, const char *file, tr_error *error) {
 bool project_open(project *project, const char *operand, tr_error *error) {
     memset(project, 0, sizeof *project);
     struct stat found;
-    if (stat(operand, &found) != 0) return tr_error_set(error, operand, 0, 0, "cannot open it: %s", strerror(errno));
-    if (!S_ISDIR(found.st_mode) && strcmp(last_name(operand), "troupe.json") != 0)
+    if (stat(operand, &found) == 0 && !S_ISDIR(found.st_mode) && strcmp(last_name(operand), "troupe.json") != 0)
         return open_file(project, operand, error);
     return (project->config = tr_config_load(operand, error)) != NULL;
 }
@@ -76,12 +94,21 @@ static void announce(void *context, const char *source, size_t number, size_t co
 }
 
 tr_code_result project_load_code(const project *project, tr_error *error) {
-    char headers[PATH_MAX];
+    const char *compiler = find_compiler(), *chosen = getenv("TROUPE_CFLAGS");
+    char headers[PATH_MAX], flags[MAX_FLAGS_SIZE];
+    if (snprintf(flags, sizeof flags, REPORT_FLAGS " %s %s %s", TR_GAME_CFLAGS,
+                 strcmp(compiler, TR_GAME_CC) == 0 ? DIAGNOSTIC_FLAGS : "", chosen ? chosen : "") >= MAX_FLAGS_SIZE) {
+        tr_error_set(error, NULL, 0, 0, "with TROUPE_CFLAGS, the flags pass the limit of %d bytes", MAX_FLAGS_SIZE);
+        return TR_CODE_FAILED;
+    }
     tr_build_options options = {
-        .compiler = find_compiler(),
-        .flags = TR_GAME_CFLAGS,
+        .compiler = compiler,
+        .flags = flags,
         .include_folder = find_headers(headers),
         .on_compile = announce,
     };
-    return tr_code_load(project->config, &options, error);
+    size_t module = loaded_module_count();
+    tr_code_result result = tr_code_load(project->config, &options, error);
+    if (result == TR_CODE_LOADED) report_crashes(module, compiler);
+    return result;
 }

@@ -1,5 +1,6 @@
 // troupe run: plays a game, a scene or a map.
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/project.h"
 #include "cli/terminal.h"
 
@@ -33,6 +34,8 @@ static void override_settings(tr_config *config, const given *given) {
 
 static tr_app *start(const project *project, const given *given, tr_error *error) {
     override_settings(project->config, given);
+    if (!check_scene_output(given[SAVE].text, error) || !check_picture_output(given[SCREENSHOT].text, error))
+        return NULL;
     tr_code_result code = project_load_code(project, error);
     if (code == TR_CODE_FAILED) return NULL;
     catch_interrupts();
@@ -55,6 +58,8 @@ static void show_progress(const tr_app *app, uint64_t last_step) {
 
 static bool play(tr_app *app, const given *given, tr_error *error) {
     tr_app_report report = tr_app_report_of(app);
+    if (!*tr_app_scene(app) && tr_object_count(tr_app_world(app)) == 0)
+        tr_log(TR_LOG_INFO, "the world starts empty: there is no scene.json, and troupe.json names no \"scene\"");
     if (given[TICKS].text && given[TICKS].number == 0) return true;
     if (report.endless) {
         tr_log(TR_LOG_INFO, "no tick was run, since nothing would end the game: give --ticks or --input");

@@ -4,6 +4,7 @@
 #include "support/test.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@ static int set_up(void **state) {
     game = test_format("-游戏 #%d $HOME 'a' \"b\":;%%s", ++count);
     setenv("XDG_CACHE_HOME", test_scratch_path(test_format("缓存 %d", count)), 1);
     unsetenv("TROUPE_CC");
+    unsetenv("TROUPE_CFLAGS");
     test_write_text(test_format("%s/troupe.json", game), "{}");
     return 0;
 }
@@ -150,9 +152,64 @@ static void a_module_that_is_already_built_is_just_loaded(void **state) {
     assert_fails("game.so: ");
 }
 
+// A game that runs `statement`, which is on line 4 of a.c, with a const world `seen` and a writable one `w`.
+static void put_game(const char *statement) {
+    put("a.c", test_format("#include <troupe/troupe.h>\nTR_STRUCT(Score, (int32_t, points));\n"
+                           "static void step(tr_app *app, tr_world *w) { const tr_world *seen = w; (void)seen;\n"
+                           "%s\n}\nTR_GAME(.between_ticks = step);\n",
+                           statement));
+}
+
+static void a_mistake_in_a_macro_is_shown_at_the_line_of_the_game(void **state) {
+    (void)state;
+    put_game("tr_add(w, tr_spawn(w, \"a\"), Scroe);");
+    const char *messages = run().err, *line = strstr(messages, "error: ");
+    assert_non_null(line);
+    while (line > messages && line[-1] != '\n') line--;
+    assert_contains(test_format("%.*s", (int)strcspn(line, "\n"), line), "a.c:4:");
+    put_game("tr_single(seen, Score)->points++;");
+    assert_fails("this file did not compile");
+}
+
+static void a_crash_or_an_assertion_names_the_line_of_the_game(void **state) {
+    (void)state;
+    put_game("tr_mut(w, tr_spawn(w, \"a\"), tr_transform)->position.x += 1;");
+    test_process result = run();
+    assert_int_not_equal(result.status, 0);
+    assert_contains(result.err, "a.c:4");
+    bool sanitized = strstr(result.err, "Sanitizer") || strstr(result.err, "runtime error");
+    if (!sanitized) assert_contains(result.err, "error: the game crashed: a NULL pointer");
+
+    put_game("tr_app_destroy(app);");
+    result = run();
+    assert_int_equal(result.status, 128 + SIGABRT);
+    assert_contains(result.err, "a.c:4");
+}
+
+static void flags_from_the_environment_reach_the_compiler(void **state) {
+    (void)state;
+    put("a.c", saying("#ifndef LOUD\n#define LOUD 0\n#endif", "LOUD ? \"loud\" : \"quiet\""));
+    setenv("TROUPE_CFLAGS", "-O0  -DLOUD", 1);
+    assert_runs("loud\n", 1);
+    unsetenv("TROUPE_CFLAGS");
+    assert_runs("quiet\n", 1);
+}
+
+static void a_game_with_only_cpp_is_told_how_to_build_it(void **state) {
+    (void)state;
+    put("src/game.cpp", "");
+    assert_contains(run().err, "game.cpp: only C is compiled");
+    put("a.c", "int a;\n");
+    assert_null(strstr(run().err, "only C"));
+}
+
 TEST_MAIN(BUILD_TEST(only_what_changed_is_compiled_again),
           BUILD_TEST(tests_art_builds_and_hidden_folders_are_left_out_unless_listed),
           BUILD_TEST(a_compile_error_is_shown_and_never_runs_the_old_code),
           BUILD_TEST(missing_and_doubled_definitions_are_named), BUILD_TEST(a_missing_compiler_is_named),
           BUILD_TEST(the_game_folder_is_never_written_to_even_with_no_cache),
-          BUILD_TEST(runs_at_the_same_time_share_one_build), BUILD_TEST(a_module_that_is_already_built_is_just_loaded))
+          BUILD_TEST(runs_at_the_same_time_share_one_build), BUILD_TEST(a_module_that_is_already_built_is_just_loaded),
+          BUILD_TEST(a_mistake_in_a_macro_is_shown_at_the_line_of_the_game),
+          BUILD_TEST(a_crash_or_an_assertion_names_the_line_of_the_game),
+          BUILD_TEST(flags_from_the_environment_reach_the_compiler),
+          BUILD_TEST(a_game_with_only_cpp_is_told_how_to_build_it))

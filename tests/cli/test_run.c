@@ -194,6 +194,44 @@ static void ctrl_c_ends_the_run_after_its_tick_and_writes_the_results(void **sta
     assert_contains(test_read_text("stopped.json"), "\"objects\"");
 }
 
+static void a_sound_game_builds_and_runs_without_a_word(void **state) {
+    (void)state;
+    setenv("XDG_CACHE_HOME", test_scratch_path("fresh cache"), 1);
+    test_process run = test_run_troupe("run", SHOOTER, "--headless", "--input", SCRIPT);
+    assert_string_equal(run.err, "");
+    assert_int_equal(run.status, 0);
+}
+
+static void a_wrong_path_gets_the_nearest_one(void **state) {
+    (void)state;
+    test_write_text("asteroids/troupe.json", "{\"scene\": \"frist.json\"}");
+    test_write_text("asteroids/first.json", "{\"objects\": []}");
+    assert_refused(test_run_troupe("run", "asteroid"), 1, "did you mean \"asteroids\"?");
+    assert_refused(test_run_troupe("run", "asteroids"), 1, "did you mean \"first.json\"?");
+    assert_refused(test_run_troupe("asteroids"), 2, "put \"run\" before it");
+    assert_contains(test_run_troupe("run", "asteroids/first.json", "--headless").err, "without its game's code");
+    test_write_text("asteroids/troupe.json", "{\"scene\": \".\"}");
+    assert_refused(test_run_troupe("run", "asteroids"), 1, "troupe.json:1:11: the scene \".\" is a folder");
+    test_write_text("asteroids/troupe.json", "{}");
+    assert_contains(test_run_troupe("run", "asteroids", "--headless").err, "the world starts empty");
+}
+
+static void a_bad_place_for_a_result_is_refused_before_the_game_runs(void **state) {
+    (void)state;
+    test_write_text("chatty/troupe.json", "{}");
+    test_write_text("chatty/game.c", chatty_game);
+    test_write_text("noted.json", "{\"objects\": []} // a note");
+    test_write_text("cave.tmj", "{\"tilesets\": []}");
+    static const char *const cases[][3] = {
+        {"--save", "nowhere/a.json", "no folder \"nowhere\""}, {"--screenshot", "nowhere/a.png", "no folder"},
+        {"--save", "chatty", "a folder, not a file"},          {"--screenshot", "a.JPG", "written as PNG"},
+        {"--save", "noted.json", "this file's comments"},      {"--save", "cave.tmj", "this Tiled map"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_refused(test_run_troupe("run", "chatty", "--headless", cases[i][0], cases[i][1]), 1, cases[i][2]);
+    for (int i = 0; i < 2; i++) assert_int_equal(summarise("chatty", "--headless", "--save", "again.json").ticks, 9);
+}
+
 TEST_MAIN(RUN_TEST(help_and_version_go_to_standard_output),
           RUN_TEST(a_wrong_call_gives_status_2_and_the_nearest_spelling),
           RUN_TEST(bad_data_gives_status_1_with_file_line_and_column), RUN_TEST(with_no_display_it_says_what_to_do),
@@ -202,4 +240,6 @@ TEST_MAIN(RUN_TEST(help_and_version_go_to_standard_output),
           RUN_TEST(a_window_gives_the_same_hash_as_none), RUN_TEST(a_screenshot_shows_the_last_tick_with_no_display),
           RUN_TEST(a_file_with_no_camera_is_fitted_and_finds_the_art_of_its_game),
           RUN_TEST(a_game_ends_the_run_and_its_printing_stays_out_of_the_json),
-          RUN_TEST(ctrl_c_ends_the_run_after_its_tick_and_writes_the_results))
+          RUN_TEST(ctrl_c_ends_the_run_after_its_tick_and_writes_the_results),
+          RUN_TEST(a_sound_game_builds_and_runs_without_a_word), RUN_TEST(a_wrong_path_gets_the_nearest_one),
+          RUN_TEST(a_bad_place_for_a_result_is_refused_before_the_game_runs))

@@ -1,0 +1,14 @@
+// Saying where in a game's code the process crashed.
+#ifndef TROUPE_CLI_CRASH_H
+#define TROUPE_CLI_CRASH_H
+
+#include <stddef.h>
+
+/// How many programs and libraries are loaded: the number that the next one gets.
+size_t loaded_module_count(void);
+
+/// From now on a fault or a failed assertion lists the running lines of that module before it ends the process as it
+/// would have. It takes addr2line from beside `compiler`, or from PATH. A sanitizer's handlers stay in place.
+void report_crashes(size_t module, const char *compiler);
+
+#endif
