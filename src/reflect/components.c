@@ -65,6 +65,8 @@ void tr_define_component_(const tr_type *type, const tr_component_definition_ *d
     record->type.component = true;
     record->pooled = definition->multiple || definition->sparse;
     record->hooks = hooks;
+    record->plain = !(hooks & TR_LIFETIME_HOOKS) && !type->multiple && !type->presentation && !type->starts_inactive &&
+                    !type->need_count && !record->has_lists;
     record->call = definition->call;
     record->sweep = definition->sweep;
     check_hooks(record);

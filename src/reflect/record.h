@@ -40,6 +40,7 @@ struct tr_record {
     bool has_lists, has_objs, has_opaque;
 
     bool pooled;    // kept in a pool of its own, not in its object's row
+    bool plain;     // a single simulation component with no lists, for which adding and removing involve nothing else
     unsigned hooks; // a bit for each tr_hook_
     const char *(*call)(tr_hook_ hook, tr_world *w, tr_obj o, void *self, void *argument);
     size_t (*sweep)(tr_hook_ hook, tr_world *w, const tr_sweep_ *rows);
@@ -50,6 +51,7 @@ static inline const tr_record *tr_record_of(const tr_type *type) {
 }
 
 #define TR_HOOK_BIT(hook) (1u << (hook))
+#define TR_LIFETIME_HOOKS (TR_HOOK_BIT(TR_ATTACH_) | TR_HOOK_BIT(TR_DETACH_) | TR_HOOK_BIT(TR_ENABLE_))
 
 // ---- registry.c ----
 

@@ -37,8 +37,7 @@ void tr_attach_quietly(tr_world *w, tr_obj o, const tr_component *components, co
 
 static void announce(tr_world *w, tr_obj o) {
     if (!tr_is_alive(w, o)) return;
-    const size_t base =
-        tr_instances_stack(w, o.index, TR_HOOK_BIT(TR_ATTACH_) | TR_HOOK_BIT(TR_DETACH_) | TR_HOOK_BIT(TR_ENABLE_));
+    const size_t base = tr_instances_stack(w, o.index, TR_LIFETIME_HOOKS);
     for (size_t i = w->instances.count; i-- > base;) tr_announce_one(w, o, w->instances.at[i]);
     w->instances.count = base;
 }
@@ -49,7 +48,7 @@ void tr_announce(tr_world *w, const tr_obj *objects, size_t count) {
 
 // The shape of an object with just these components, or NULL unless they can go straight into a row: each once, after
 // what it needs, and with no hook to run. Presentation has no say, since this decides the order of rows.
-static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t count) {
+__attribute__((noinline)) static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t count) {
     tr_shape *shape = w->shapes.at[TR_EMPTY_SHAPE];
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_admit_component(w, components[i].type, "tr_spawn_with");
@@ -98,25 +97,45 @@ static inline tr_shape *recall_plain_shape(tr_world *w, const tr_component *comp
     return shape;
 }
 
+// The rest of a spawn whose components' bytes are in their row.
+static void finish_spawn(tr_world *w, tr_obj o, uint32_t place, const tr_component *components, size_t count) {
+    bool shown = false;
+    for (size_t i = 0; i < count; i++) {
+        const tr_record *type = tr_record_of(components[i].type);
+        shown |= type->type.presentation;
+        if (type->has_lists) tr_value_own(w, type, tr_row_value(w, place, type));
+        if (w->watched.at[type->id]) tr_watch_add(w, o, type);
+    }
+    if (shown) present(w, o, components, count);
+}
+
+__attribute__((noinline)) static tr_obj spawn_in_steps(tr_world *w, const char *name, const tr_component *components,
+                                                       size_t count) {
+    const tr_obj o = tr_spawn(w, name);
+    tr_attach_quietly(w, o, components, NULL, count);
+    announce(w, o);
+    return o;
+}
+
 tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *components, size_t count) {
     tr_check_unlocked(w, "tr_spawn_with");
     tr_shape *shape = recall_plain_shape(w, components, count);
-    if (!shape) {
-        const tr_obj o = tr_spawn(w, name);
-        tr_attach_quietly(w, o, components, NULL, count);
-        announce(w, o);
-        return o;
-    }
-    const tr_rows row = tr_rows_spawn(w, tr_table_of(w, shape), 1, tr_word_for(shape));
-    const tr_obj o = *row.objs;
+    if (TR_UNLIKELY_(!shape)) return spawn_in_steps(w, name, components, count);
+
+    const tr_rows row = tr_rows_add(w, tr_table_of(w, shape), 1, tr_word_for(shape));
+    const tr_obj o = *row.objs = tr_slot_take(w, row.place);
+    const tr_block_ chunk = w->store.directory.blocks[tr_place_block(row.place)];
+    const bool *watched = w->watched.at;
+    bool more = shape->has_lists || shape->count < count;
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_record_of(components[i].type);
         if (TR_UNLIKELY_(type->type.presentation)) continue;
-        tr_value_copy(w, type, tr_row_write(w, row.place, type), components[i].data);
-        if (TR_UNLIKELY_(w->watched.at[type->id])) tr_watch_add(w, o, type);
+        more |= watched[type->id];
+        tr_copy_small(tr_value_in(&chunk, type, tr_place_row(row.place)),
+                      components[i].data ? components[i].data : type->defaults, type->type.size);
     }
     if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
-    if (shape->count < count) present(w, o, components, count);
+    if (more) finish_spawn(w, o, row.place, components, count);
     return o;
 }
 
@@ -127,7 +146,6 @@ static const void *value_at(tr_component column, size_t index) {
 static void fill_column(tr_world *w, tr_rows rows, const tr_record *type, const void *values) {
     const size_t size = type->type.size;
     unsigned char *column = tr_row_value(w, rows.place, type);
-    tr_block_write_all(&w->store, tr_place_block(rows.place), column, rows.count * size);
     if (values) memcpy(column, values, rows.count * size);
     for (size_t i = 0; !values && i < rows.count; i++) tr_copy_small(column + i * size, type->defaults, size);
     for (size_t i = 0; type->has_lists && i < rows.count; i++) tr_value_own(w, type, column + i * size);
@@ -152,7 +170,8 @@ void tr_spawn_columns(tr_world *w, size_t count, tr_obj *objects, const tr_compo
         return;
     }
     for (size_t done = 0; done < count;) {
-        const tr_rows rows = tr_rows_spawn(w, tr_table_of(w, shape), count - done, tr_word_for(shape));
+        const tr_rows rows = tr_rows_add(w, tr_table_of(w, shape), count - done, tr_word_for(shape));
+        tr_slots_take(w, rows.objs, rows.count, rows.place);
         for (size_t i = 0; i < width; i++)
             fill_column(w, rows, tr_record_of(columns[i].type), value_at(columns[i], done));
         if (objects) memcpy(objects + done, rows.objs, rows.count * sizeof *objects);

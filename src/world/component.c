@@ -43,8 +43,7 @@ static const char *activate(tr_world *w, tr_obj o, tr_instance *instance) {
 uint32_t tr_first_flags(const tr_record *type, tr_activation activation) {
     const bool wanted =
         activation == TR_ACTIVATE_BY_DEFAULT ? !type->type.starts_inactive : activation == TR_ACTIVATE_ALWAYS;
-    if (type->hooks & (TR_HOOK_BIT(TR_ATTACH_) | TR_HOOK_BIT(TR_DETACH_) | TR_HOOK_BIT(TR_ENABLE_)))
-        return wanted ? TR_PART_NEW | TR_PART_WANTED : TR_PART_NEW;
+    if (type->hooks & TR_LIFETIME_HOOKS) return wanted ? TR_PART_NEW | TR_PART_WANTED : TR_PART_NEW;
     return wanted ? TR_PART_ENABLED : 0;
 }
 
@@ -87,7 +86,7 @@ static bool has_its_one(const tr_world *w, tr_obj o, const tr_record *type) {
     return tr_shape_has(tr_shape_of(w, o.index), type->id, 0);
 }
 
-void *tr_component_add(tr_world *w, tr_obj o, const tr_type *type, const void *value) {
+__attribute__((noinline)) static void *add(tr_world *w, tr_obj o, const tr_type *type, const void *value) {
     const tr_record *record = tr_admit_component(w, type, "tr_add");
     if (!tr_is_sound(w, o)) return NULL;
     if (type->need_count && !has_its_one(w, o, record) && !add_needs(w, o, type)) return NULL;
@@ -96,6 +95,11 @@ void *tr_component_add(tr_world *w, tr_obj o, const tr_type *type, const void *v
     const uint32_t flags = tr_first_flags(record, TR_ACTIVATE_BY_DEFAULT);
     void *data = tr_instance_insert(w, o, record, value, flags);
     return !(flags & TR_PART_NEW) || tr_announce_one(w, o, (tr_instance){.type = record, .data = data}) ? data : NULL;
+}
+
+void *tr_component_add(tr_world *w, tr_obj o, const tr_type *type, const void *value) {
+    void *data = tr_record_of(type)->plain && !w->locked ? tr_insert_plain(w, o, tr_record_of(type), value) : NULL;
+    return TR_LIKELY_(data) ? data : add(w, o, type, value);
 }
 
 static bool needs(const tr_type *type, const tr_type *needed) {
@@ -127,6 +131,7 @@ static bool remove_instance(tr_world *w, tr_obj o, tr_instance *instance) {
 }
 
 bool tr_component_remove(tr_world *w, tr_obj o, const tr_type *type) {
+    if (tr_record_of(type)->plain && !w->locked && tr_erase_plain(w, o, tr_record_of(type))) return true;
     tr_instance instance;
     return tr_instance_newest(w, o, tr_record_of(type), &instance) && remove_instance(w, o, &instance);
 }

@@ -36,6 +36,7 @@ static void keep_poses(void *context, uint32_t block) {
 
 void tr_after_time_travel(tr_world *w) {
     tr_world_refresh(w);
+    tr_pools_bind(w);
     tr_watch_refresh(w);
     tr_rows_guard(w, true);
     w->edits++;

@@ -46,13 +46,8 @@ void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place
     state->slot_count += (uint32_t)fresh;
 }
 
-static void leave_shape(tr_world *w, uint32_t word) {
-    tr_shape *shape = tr_word_shape(w, word);
-    if (shape->last_left < w->state->tick) shape->last_left = w->state->tick;
-}
-
 void tr_slot_end(tr_world *w, uint32_t index) {
-    leave_shape(w, tr_word_of(w, index));
+    tr_note_leaving(w, tr_shape_of(w, index));
     tr_pending *pending = tr_pending_of(w, index);
     const uint32_t row = pending ? pending->home : tr_slot_at(w, index).place;
     if (pending) pending->word = 0;
@@ -66,7 +61,7 @@ void tr_slot_end(tr_world *w, uint32_t index) {
     w->edits++;
 }
 
-static tr_pending *add_pending(tr_world *w, tr_obj o, uint32_t word, uint32_t home) {
+static inline tr_pending *add_pending(tr_world *w, tr_obj o, uint32_t word, uint32_t home) {
     TR_ASSERT(w->pending.count < TR_PLACE_FREE - TR_PLACE_PENDING, "too many changes at once: call tr_sync in between");
     tr_slot_write(w, o.index)->place = TR_PLACE_PENDING + (uint32_t)w->pending.count;
     tr_pending *pending = tr_array_add(&w->pending, 1);
@@ -83,31 +78,15 @@ tr_pending *tr_make_pending(tr_world *w, uint32_t index) {
     return add_pending(w, tr_handle(w, index), word, home);
 }
 
-static void set_word(tr_world *w, uint32_t index, uint32_t word) {
-    tr_pending *pending = tr_pending_of(w, index);
-    if (pending)
-        pending->word = word;
-    else
-        tr_row_set_word(w, tr_slot_at(w, index).place, word);
-    w->edits++;
-}
-
 void tr_set_flags(tr_world *w, uint32_t index, uint32_t flags, bool on) {
     const uint32_t word = tr_word_of(w, index), changed = on ? word | flags : word & ~flags;
-    if (changed != word) set_word(w, index, changed);
-}
-
-void tr_set_shape(tr_world *w, uint32_t index, const tr_shape *shape) {
-    const uint32_t word = tr_word_of(w, index);
-    leave_shape(w, word);
-    set_word(w, index, (word & TR_WORD_FLAGS & ~(uint32_t)TR_WORD_PARTIAL) | tr_word_for(shape));
+    if (changed != word) tr_set_word(w, index, changed);
 }
 
 tr_obj tr_spawn(tr_world *w, const char *name) {
     tr_check_unlocked(w, "tr_spawn");
     if (w->closing) return TR_NO_OBJ;
-    tr_obj o;
-    tr_slots_take(w, &o, 1, 0);
+    const tr_obj o = tr_slot_take(w, 0);
     add_pending(w, o, TR_EMPTY_SHAPE << TR_WORD_BITS, 0);
     if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
     return o;

@@ -62,11 +62,37 @@ static inline uint32_t tr_word_for(const tr_shape *shape) {
 }
 
 static inline uint32_t tr_newest_place(const tr_world *w, uint32_t index, const tr_record *type) {
-    return tr_side_read(w, tr_type_state_of(w, type).newest, uint32_t, index);
+    const tr_table *pool = tr_pool_find(w, type);
+    return pool ? tr_side_read(w, *pool->newest, uint32_t, index) : 0;
 }
 
-static inline void tr_set_newest_place(tr_world *w, uint32_t index, const tr_record *type, uint32_t place) {
-    *tr_side_write(w, &tr_type_state_write(w, type)->newest, uint32_t, index) = place;
+// The same, writable. The pool must exist.
+static inline uint32_t *tr_newest_write(tr_world *w, uint32_t index, const tr_table *pool) {
+    tr_side newest = *pool->newest;
+    const bool has_page = tr_side_find_(w, newest, index, sizeof(uint32_t)) != NULL;
+    if (TR_LIKELY_(has_page)) return tr_side_write(w, &newest, uint32_t, index);
+    return tr_side_write(w, &tr_type_state_write(w, pool->types[0])->newest, uint32_t, index);
+}
+
+static inline void tr_note_leaving(tr_world *w, tr_shape *shape) {
+    if (shape->last_left < w->state->tick) shape->last_left = w->state->tick;
+}
+
+static inline void tr_set_word(tr_world *w, uint32_t index, uint32_t word) {
+    tr_pending *pending = tr_pending_of(w, index);
+    if (pending)
+        pending->word = word;
+    else
+        tr_row_set_word(w, tr_slot_at(w, index).place, word);
+    w->edits++;
+}
+
+// Gives an object, whose word is `word`, the shape that tr_shape_with makes of its own.
+static inline void tr_reshape(tr_world *w, uint32_t index, uint32_t word, uint32_t position, uint32_t part) {
+    tr_shape *shape = tr_word_shape(w, word);
+    tr_note_leaving(w, shape);
+    const uint32_t flags = word & TR_WORD_FLAGS & ~(uint32_t)TR_WORD_PARTIAL;
+    tr_set_word(w, index, flags | tr_word_for(tr_shape_with(w, shape, position, part)));
 }
 
 // ---- objects.c ----
@@ -76,6 +102,22 @@ void tr_slots_init(tr_world *w);
 // Makes handles for new objects in the rows from `first_place` on.
 void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place);
 
+// The same for one.
+static inline tr_obj tr_slot_take(tr_world *w, uint32_t place) {
+    tr_state *state = w->state;
+    tr_obj o;
+    if (TR_UNLIKELY_(state->free_slots.count == 0)) {
+        tr_slots_take(w, &o, 1, place);
+        return o;
+    }
+    o.index = ((const uint32_t *)tr_cell_data(w, state->free_slots.cell))[--state->free_slots.count];
+    state->object_count++;
+    tr_slot_ *slot = tr_slot_write(w, o.index);
+    slot->place = place;
+    o.generation = slot->generation;
+    return o;
+}
+
 // Ends an object that nothing else in the world holds any more.
 void tr_slot_end(tr_world *w, uint32_t index);
 
@@ -83,7 +125,6 @@ void tr_slot_end(tr_world *w, uint32_t index);
 tr_pending *tr_make_pending(tr_world *w, uint32_t index);
 
 void tr_set_flags(tr_world *w, uint32_t index, uint32_t flags, bool on);
-void tr_set_shape(tr_world *w, uint32_t index, const tr_shape *shape);
 
 // ---- labels.c ----
 

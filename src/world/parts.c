@@ -105,13 +105,16 @@ size_t tr_instances_stack(tr_world *w, uint32_t index, unsigned hooks) {
     return base;
 }
 
-static void *make_room(tr_world *w, tr_obj o, const tr_record *type) {
+static inline void *make_room(tr_world *w, tr_obj o, const tr_record *type) {
     if (type->pooled) {
-        const uint32_t place = tr_row_add(w, tr_pool_of(w, type), o, tr_newest_place(w, o.index, type));
-        tr_set_newest_place(w, o.index, type, place);
-        return tr_row_write(w, place, type);
+        tr_table *pool = tr_pool_of(w, type);
+        uint32_t *newest = tr_newest_write(w, o.index, pool);
+        const uint32_t place = tr_row_add(w, pool, o, type->type.multiple ? *newest : 0);
+        *newest = place;
+        return tr_row_value(w, place, type);
     }
-    tr_pending *pending = tr_make_pending(w, o.index);
+    tr_pending *pending = tr_pending_of(w, o.index);
+    if (!pending) pending = tr_make_pending(w, o.index);
     tr_staged *staged = tr_arena_alloc(&w->staging, sizeof *staged + type->type.size);
     staged->older = pending->staged;
     staged->type = type;
@@ -119,32 +122,39 @@ static void *make_room(tr_world *w, tr_obj o, const tr_record *type) {
     return staged->data;
 }
 
-void *tr_instance_insert(tr_world *w, tr_obj o, const tr_record *type, const void *value, uint32_t flags) {
-    if (type->type.presentation) return tr_shown_add(w, o, type, value, flags)->data;
+static inline void *insert(tr_world *w, tr_obj o, uint32_t word, const tr_record *type, const void *value,
+                           uint32_t flags) {
     void *data = make_room(w, o, type);
     tr_value_copy(w, type, data, value);
-    tr_shape *shape = tr_shape_of(w, o.index);
-    tr_set_shape(w, o.index, tr_shape_with(w, shape, shape->count, tr_part(type, flags)));
-    if (w->watched.at[type->id]) tr_watch_add(w, o, type);
+    tr_reshape(w, o.index, word, tr_word_shape(w, word)->count, tr_part(type, flags));
+    if (TR_UNLIKELY_(w->watched.at[type->id])) tr_watch_add(w, o, type);
     return data;
 }
 
+void *tr_instance_insert(tr_world *w, tr_obj o, const tr_record *type, const void *value, uint32_t flags) {
+    if (type->type.presentation) return tr_shown_add(w, o, type, value, flags)->data;
+    return insert(w, o, tr_word_of(w, o.index), type, value, flags);
+}
+
+// A shape that was last left by adding this type has not got it, and the world knows the type.
+void *tr_insert_plain(tr_world *w, tr_obj o, const tr_record *type, const void *value) {
+    const uint32_t word = tr_word_if_alive(w, o);
+    if (!word || (word & TR_WORD_DYING)) return NULL;
+    const tr_shape *shape = tr_word_shape(w, word);
+    const bool again = shape->last_edge == tr_shape_edge(shape, shape->count, tr_part(type, TR_PART_ENABLED));
+    if (!again && (type->id >= w->types.count || tr_shape_has(shape, type->id, 0))) return NULL;
+    return insert(w, o, word, type, value, TR_PART_ENABLED);
+}
+
 static void leave_pool(tr_world *w, uint32_t index, const tr_instance *instance) {
-    const uint32_t older = tr_row_word(w, instance->place);
-    uint32_t newer = tr_newest_place(w, index, instance->type);
-    if (newer == instance->place) {
-        tr_set_newest_place(w, index, instance->type, older);
-    } else {
-        while (tr_row_word(w, newer) != instance->place) newer = tr_row_word(w, newer);
-        tr_row_set_older(w, newer, older);
-    }
-    tr_row_vacate(w, instance->place);
+    tr_pool_relink(w, tr_pool_find(w, instance->type), index, instance->place, tr_row_word(w, instance->place));
+    tr_pool_vacate(w, instance->place);
 }
 
 // A staged instance keeps its memory until the sync point, but look-ups no longer have to pass it.
-static void leave_row(tr_world *w, uint32_t index, const tr_instance *instance) {
+static inline void leave_row(tr_world *w, uint32_t index, const tr_record *type) {
     tr_staged **link = &tr_make_pending(w, index)->staged;
-    while (*link && (*link)->type != instance->type) link = &(*link)->older;
+    while (*link && (*link)->type != type) link = &(*link)->older;
     if (*link) *link = (*link)->older;
 }
 
@@ -156,12 +166,30 @@ void tr_instance_erase(tr_world *w, uint32_t index, const tr_instance *instance)
     if (instance->type->pooled)
         leave_pool(w, index, instance);
     else
-        leave_row(w, index, instance);
+        leave_row(w, index, instance->type);
     tr_value_discard(w, instance->type, instance->data);
-    tr_set_shape(w, index, tr_shape_with(w, tr_shape_of(w, index), instance->position, 0));
+    tr_reshape(w, index, tr_word_of(w, index), instance->position, 0);
     for (tr_shown *shown = tr_shown_of(w, index); shown; shown = shown->older)
         shown->after -= shown->after > instance->position;
     if (instance->type == w->transform) tr_matrices_stale(w, index);
+}
+
+bool tr_erase_plain(tr_world *w, tr_obj o, const tr_record *type) {
+    const uint32_t word = tr_word_if_alive(w, o);
+    if (!word || (word & TR_WORD_DYING) || type == w->transform || tr_shown_of(w, o.index)) return false;
+    const tr_shape *shape = tr_word_shape(w, word);
+    uint32_t end = shape->count;
+    while (end && shape->parts[end - 1] >> TR_PART_BITS != type->id) end--;
+    if (!end || shape->has_needs) return false;
+    if (type->pooled) {
+        uint32_t *newest = tr_newest_write(w, o.index, tr_pool_find(w, type));
+        tr_pool_vacate(w, *newest);
+        *newest = 0;
+    } else {
+        leave_row(w, o.index, type);
+    }
+    tr_reshape(w, o.index, word, end - 1, 0);
+    return true;
 }
 
 void tr_instances_erase_all(tr_world *w, uint32_t index) {
@@ -184,8 +212,7 @@ void tr_instance_set_flags(tr_world *w, uint32_t index, tr_instance *instance, u
         instance->shown->flags = flags;
         w->edits++;
     } else {
-        tr_set_shape(w, index,
-                     tr_shape_with(w, tr_shape_of(w, index), instance->position, tr_part(instance->type, flags)));
+        tr_reshape(w, index, tr_word_of(w, index), instance->position, tr_part(instance->type, flags));
     }
 }
 

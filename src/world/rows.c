@@ -24,22 +24,6 @@ static uint32_t add_chunk(tr_world *w, tr_table *table, uint32_t last) {
     return chain->last = block;
 }
 
-static void set_obj(tr_world *w, uint32_t place, tr_obj o) {
-    const tr_obj *at = tr_chunk_objs(tr_chunk_at(w, tr_place_block(place))) + tr_place_row(place);
-    *(tr_obj *)tr_block_write(&w->store, tr_place_block(place), at, sizeof o) = o;
-}
-
-void tr_row_set_older(tr_world *w, uint32_t place, uint32_t older) {
-    const uint32_t *at = tr_chunk_words(tr_chunk_at(w, tr_place_block(place))) + tr_place_row(place);
-    *(uint32_t *)tr_block_write(&w->store, tr_place_block(place), at, sizeof older) = older;
-}
-
-void tr_row_set_word(tr_world *w, uint32_t place, uint32_t word) {
-    const bool was_dormant = tr_row_word(w, place) & TR_WORD_DORMANT, dormant = word & TR_WORD_DORMANT;
-    if (dormant != was_dormant) tr_chunk_write(w, tr_place_block(place))->dormant += dormant ? 1 : UINT32_MAX;
-    tr_row_set_older(w, place, word);
-}
-
 static void guard_rows(const tr_world *w, uint32_t block, uint32_t first, uint32_t count, bool on) {
     const tr_table *table = w->tables.at[tr_chunk_at(w, block)->table];
     for (size_t i = 0; i < table->type_count; i++) {
@@ -60,44 +44,32 @@ void tr_rows_guard(const tr_world *w, bool on) {
     }
 }
 
-// Adds as many of the rows as fit in one chunk. Their handles are left for the caller.
-static inline tr_rows extend(tr_world *w, tr_table *table, size_t wanted, uint32_t word) {
+void tr_rows_unguard(const tr_world *w, uint32_t place, uint32_t count) {
+    guard_rows(w, tr_place_block(place), tr_place_row(place), count, false);
+}
+
+tr_chunk_head *tr_table_open(tr_world *w, tr_table *table) {
     uint32_t block = tr_chain_of(w, table).last;
-    if (TR_UNLIKELY_(!block || tr_chunk_at(w, block)->count == tr_chunk_at(w, block)->capacity))
-        block = add_chunk(w, table, block);
-    tr_chunk_head *chunk = tr_chunk_write(w, block);
-    const uint32_t first = chunk->count, room = chunk->capacity - first;
-    const uint32_t count = wanted == 1 || wanted < room ? (uint32_t)wanted : room;
-    if (first == chunk->settled) {
-        tr_array_push(&w->grown, block);
-        w->unsettled = true;
-    }
-    if (TR_ASAN) guard_rows(w, block, first, count, false);
-    if (!table->pool && (word & TR_WORD_DORMANT)) chunk->dormant += count;
-    chunk->count += count;
-    uint32_t *words = tr_block_write(&w->store, block, tr_chunk_words(chunk) + first, count * sizeof *words);
-    for (uint32_t i = 0; i < count; i++) words[i] = word;
-    tr_obj *objs = tr_block_write(&w->store, block, tr_chunk_objs(chunk) + first, count * sizeof *objs);
-    return (tr_rows){tr_place(block, first), count, objs};
-}
-
-uint32_t tr_row_add(tr_world *w, tr_table *table, tr_obj o, uint32_t word) {
-    const tr_rows row = extend(w, table, 1, word);
-    *row.objs = o;
-    return row.place;
-}
-
-tr_rows tr_rows_spawn(tr_world *w, tr_table *table, size_t wanted, uint32_t word) {
-    const tr_rows rows = wanted == 1 ? extend(w, table, 1, word) : extend(w, table, wanted, word);
-    tr_slots_take(w, rows.objs, rows.count, rows.place);
-    return rows;
-}
-
-void tr_row_vacate(tr_world *w, uint32_t place) {
-    if (!w->tables.at[tr_chunk_at(w, tr_place_block(place))->table]->pool) tr_row_set_word(w, place, 0);
-    set_obj(w, place, TR_NO_OBJ);
-    tr_array_push(&w->holes, place);
+    if (!block || tr_chunk_at(w, block)->count == tr_chunk_at(w, block)->capacity) block = add_chunk(w, table, block);
+    tr_array_push(&w->grown, block);
     w->unsettled = true;
+    table->open_block = block;
+    return table->open = tr_chunk_write(w, block);
+}
+
+// Marks the rows that were added to a chunk, and makes them settled ones.
+static void close_chunk(tr_world *w, uint32_t block) {
+    tr_chunk_head *chunk = tr_chunk_write(w, block);
+    tr_table *table = w->tables.at[chunk->table];
+    const size_t first = chunk->settled, count = chunk->count - first;
+    tr_block_write_all(&w->store, block, tr_chunk_objs(chunk) + first, count * sizeof(tr_obj));
+    tr_block_write_all(&w->store, block, tr_chunk_words(chunk) + first, count * sizeof(uint32_t));
+    for (size_t i = 0; i < table->type_count; i++) {
+        const size_t size = table->types[i]->type.size;
+        tr_block_write_all(&w->store, block, tr_column(w, block, table->types[i]) + first * size, count * size);
+    }
+    chunk->settled = chunk->count;
+    table->open = NULL;
 }
 
 // Takes the holes off the end of a table, and returns its last row, if it still has one. The chunks that this empties
@@ -127,11 +99,10 @@ static uint32_t trim(tr_world *w, const tr_table *table) {
     return 0;
 }
 
-// Whatever led to the instance at `from` now leads to `to`.
-static void relink_instance(tr_world *w, const tr_record *type, tr_obj owner, uint32_t from, uint32_t to) {
-    uint32_t newer = tr_newest_place(w, owner.index, type);
+void tr_pool_relink(tr_world *w, const tr_table *pool, uint32_t owner, uint32_t from, uint32_t to) {
+    uint32_t *newest = tr_newest_write(w, owner, pool), newer = *newest;
     if (newer == from) {
-        tr_set_newest_place(w, owner.index, type, to);
+        *newest = to;
         return;
     }
     while (tr_row_word(w, newer) != from) newer = tr_row_word(w, newer);
@@ -144,11 +115,11 @@ static void move_row(tr_world *w, const tr_table *table, uint32_t from, uint32_t
         const tr_record *type = table->types[i];
         tr_copy_small(tr_row_write(w, to, type), tr_row_value(w, from, type), type->type.size);
     }
-    set_obj(w, to, o);
-    set_obj(w, from, TR_NO_OBJ);
+    tr_row_set_obj(w, to, o);
+    tr_row_set_obj(w, from, TR_NO_OBJ);
     if (table->pool) {
         tr_row_set_older(w, to, tr_row_word(w, from));
-        relink_instance(w, table->types[0], o, from, to);
+        tr_pool_relink(w, table, o.index, from, to);
     } else {
         tr_row_set_word(w, to, tr_row_word(w, from));
         tr_row_set_word(w, from, 0);
@@ -157,10 +128,7 @@ static void move_row(tr_world *w, const tr_table *table, uint32_t from, uint32_t
 }
 
 void tr_rows_settle(tr_world *w) {
-    for (size_t i = 0; i < w->grown.count; i++) {
-        tr_chunk_head *chunk = tr_chunk_write(w, w->grown.at[i]);
-        chunk->settled = chunk->count;
-    }
+    for (size_t i = 0; i < w->grown.count; i++) close_chunk(w, w->grown.at[i]);
     for (size_t i = 0; i < w->holes.count; i++) {
         const uint32_t hole = w->holes.at[i];
         const tr_chunk_head *chunk = tr_chunk_at(w, tr_place_block(hole));

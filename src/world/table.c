@@ -55,6 +55,14 @@ static size_t rank_among(tr_table *const *tables, size_t count, uint64_t key) {
     return low;
 }
 
+static void bind_pool(tr_world *w, tr_table *pool) {
+    pool->newest = &tr_type_state_write(w, pool->types[0])->newest;
+}
+
+void tr_pools_bind(tr_world *w) {
+    for (size_t i = 0; i < w->sorted_pools.count; i++) bind_pool(w, w->sorted_pools.at[i]);
+}
+
 tr_table *tr_table_add(tr_world *w, const tr_record *const *types, size_t count, bool pool) {
     tr_table *table = tr_alloc_zero(sizeof *table + count * sizeof(const tr_record *));
     table->key = key_of(types, count);
@@ -75,10 +83,12 @@ tr_table *tr_table_add(tr_world *w, const tr_record *const *types, size_t count,
     table->next = rank < sorted->count ? sorted->at[rank] : NULL;
     if (rank > 0) sorted->at[rank - 1]->next = table;
     tr_array_insert(sorted, rank, table);
-    if (pool)
+    if (pool) {
         w->pool_of.at[types[0]->id] = table->id;
-    else
+        bind_pool(w, table);
+    } else {
         tr_map_set(&w->tables_by_key, table->key, table->id);
+    }
     return table;
 }
 
@@ -94,11 +104,6 @@ tr_table *tr_table_for_shape(tr_world *w, tr_shape *shape) {
     tr_free((void *)types);
     shape->table = (uint32_t)id;
     return w->tables.at[id];
-}
-
-tr_table *tr_pool_of(tr_world *w, const tr_record *type) {
-    const uint32_t id = w->pool_of.at[type->id];
-    return id ? w->tables.at[id] : tr_table_add(w, &type, 1, true);
 }
 
 void tr_tables_bind(tr_world *w) {

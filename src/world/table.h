@@ -52,6 +52,9 @@ struct tr_table {
     uint32_t column_limit;
     size_t row_size;
     tr_layout layouts[TR_SIZE_CLASSES]; // small chunks waste little, and large ones sweep fast
+    tr_chunk_head *open;                // its last chunk, if rows were added to that since the last sync point
+    uint32_t open_block;
+    const tr_side *newest; // of a pool: that of its type's state
     size_t type_count;
     const tr_record *types[]; // by key
 };
@@ -62,15 +65,21 @@ static inline tr_table *tr_table_of(tr_world *w, tr_shape *shape) {
     return TR_LIKELY_(shape->table) ? w->tables.at[shape->table] : tr_table_for_shape(w, shape);
 }
 
-tr_table *tr_pool_of(tr_world *w, const tr_record *type);
-
 // NULL if the world never had an instance.
 static inline const tr_table *tr_pool_find(const tr_world *w, const tr_record *type) {
     return type->id < w->pool_of.count ? w->tables.at[w->pool_of.at[type->id]] : NULL;
 }
 
-// The next table, for a snapshot. The types are sorted.
+// A table with the next id. The types are sorted.
 tr_table *tr_table_add(tr_world *w, const tr_record *const *types, size_t count, bool pool);
+
+static inline tr_table *tr_pool_of(tr_world *w, const tr_record *type) {
+    const uint32_t id = w->pool_of.at[type->id];
+    return TR_LIKELY_(id) ? w->tables.at[id] : tr_table_add(w, &type, 1, true);
+}
+
+// Finds the pools' `newest` again, after going back in time.
+void tr_pools_bind(tr_world *w);
 
 // Points the views of all chunks at their layouts, after a snapshot was restored.
 void tr_tables_bind(tr_world *w);
@@ -135,10 +144,13 @@ static inline uint32_t tr_row_word(const tr_world *w, uint32_t place) {
     return tr_chunk_words(tr_chunk_at(w, tr_place_block(place)))[tr_place_row(place)];
 }
 
-// The row must have this column.
+// For these three, the chunk must have the column.
+static inline void *tr_value_in(const tr_block_ *chunk, const tr_record *type, size_t row) {
+    return chunk->data + (size_t)chunk->columns[type->id] * TR_LINE + row * type->type.size;
+}
+
 static inline void *tr_row_value(const tr_world *w, uint32_t place, const tr_record *type) {
-    const tr_block_ *view = &w->store.directory.blocks[tr_place_block(place)];
-    return view->data + (size_t)view->columns[type->id] * TR_LINE + tr_place_row(place) * type->type.size;
+    return tr_value_in(&w->store.directory.blocks[tr_place_block(place)], type, tr_place_row(place));
 }
 
 static inline void *tr_row_write(tr_world *w, uint32_t place, const tr_record *type) {
@@ -147,22 +159,70 @@ static inline void *tr_row_write(tr_world *w, uint32_t place, const tr_record *t
 
 // ---- rows.c ----
 
-// A row at the end of the table, with its columns uninitialised.
-uint32_t tr_row_add(tr_world *w, tr_table *table, tr_obj o, uint32_t word);
+// Makes the table's last chunk, or a new one, its open chunk with room for a row.
+tr_chunk_head *tr_table_open(tr_world *w, tr_table *table);
+
+void tr_rows_unguard(const tr_world *w, uint32_t place, uint32_t count);
 
 typedef struct tr_rows {
     uint32_t place, count;
     tr_obj *objs;
 } tr_rows;
 
-// The same for new objects: as many of those wanted as fit in one chunk.
-tr_rows tr_rows_spawn(tr_world *w, tr_table *table, size_t wanted, uint32_t word);
+// Adds rows at the end of the table: as many of those wanted as fit in one chunk. The caller fills in their handles and
+// columns, with no marks, since the sync point marks all new rows.
+static inline tr_rows tr_rows_add(tr_world *w, tr_table *table, size_t wanted, uint32_t word) {
+    tr_chunk_head *chunk = table->open;
+    if (TR_UNLIKELY_(!chunk || chunk->count == chunk->capacity)) chunk = tr_table_open(w, table);
+    const uint32_t first = chunk->count, room = chunk->capacity - first;
+    const uint32_t count = wanted == 1 || wanted < room ? (uint32_t)wanted : room;
+    const tr_rows rows = {tr_place(table->open_block, first), count, (tr_obj *)tr_chunk_objs(chunk) + first};
+    chunk->count += count;
+    if (TR_UNLIKELY_(!table->pool && (word & TR_WORD_DORMANT))) chunk->dormant += count;
+    uint32_t *words = (uint32_t *)tr_chunk_words(chunk) + first;
+    for (uint32_t i = 0; i < count; i++) words[i] = word;
+    if (TR_ASAN) tr_rows_unguard(w, rows.place, count);
+    return rows;
+}
 
-void tr_row_set_word(tr_world *w, uint32_t place, uint32_t word);
-void tr_row_set_older(tr_world *w, uint32_t place, uint32_t older);
+static inline uint32_t tr_row_add(tr_world *w, tr_table *table, tr_obj o, uint32_t word) {
+    const tr_rows row = tr_rows_add(w, table, 1, word);
+    *row.objs = o;
+    return row.place;
+}
 
-// Leaves a hole. Its values, and in a pool its word, stay readable until the next sync point.
-void tr_row_vacate(tr_world *w, uint32_t place);
+static inline void tr_row_set_older(tr_world *w, uint32_t place, uint32_t older) {
+    const uint32_t *at = tr_chunk_words(tr_chunk_at(w, tr_place_block(place))) + tr_place_row(place);
+    *(uint32_t *)tr_block_write(&w->store, tr_place_block(place), at, sizeof older) = older;
+}
+
+static inline void tr_row_set_word(tr_world *w, uint32_t place, uint32_t word) {
+    const bool was_dormant = tr_row_word(w, place) & TR_WORD_DORMANT, dormant = word & TR_WORD_DORMANT;
+    if (TR_UNLIKELY_(dormant != was_dormant))
+        tr_chunk_write(w, tr_place_block(place))->dormant += dormant ? 1 : UINT32_MAX;
+    tr_row_set_older(w, place, word);
+}
+
+static inline void tr_row_set_obj(tr_world *w, uint32_t place, tr_obj o) {
+    const tr_obj *at = tr_chunk_objs(tr_chunk_at(w, tr_place_block(place))) + tr_place_row(place);
+    *(tr_obj *)tr_block_write(&w->store, tr_place_block(place), at, sizeof o) = o;
+}
+
+// Leaves a hole in a pool. Its value and its word stay readable until the next sync point.
+static inline void tr_pool_vacate(tr_world *w, uint32_t place) {
+    tr_row_set_obj(w, place, TR_NO_OBJ);
+    tr_array_push(&w->holes, place);
+    w->unsettled = true;
+}
+
+// The same in a table of objects, where the word goes too.
+static inline void tr_row_vacate(tr_world *w, uint32_t place) {
+    tr_row_set_word(w, place, 0);
+    tr_pool_vacate(w, place);
+}
+
+// Whatever led to the owner's instance at `from` now leads to `to`.
+void tr_pool_relink(tr_world *w, const tr_table *pool, uint32_t owner, uint32_t from, uint32_t to);
 
 // Closes the holes, and ends the chunks that this empties.
 void tr_rows_settle(tr_world *w);
