@@ -28,7 +28,7 @@ typedef struct tr_world tr_world;
 ///     .doc       A line for tools to show.
 ///     .unsaved   Left out of scenes, but hashed and rewound.
 ///     .net .step Marks the field for replication, and gives the precision that it needs.
-#define TR_STRUCT(...) TR_STRUCT_(__VA_ARGS__, , )
+#define TR_STRUCT(...) TR_STRUCT_(__VA_ARGS__, , , )
 
 /// Declares an enum that files hold by name: `TR_ENUM(Team, TEAM_RED, TEAM_BLUE);`. A member may be given a value made
 /// of integers, earlier members, parentheses and the operators - + ~ * << |.

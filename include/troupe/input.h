@@ -36,6 +36,10 @@ TR_API tr_vec2 tr_view_angles(const tr_input *input);
 
 // ---- Writing, between ticks. Input is part of the state, so a rewind brings back what was held then. ----
 
+/// Says that the game has this action. Once any was declared, asking for another logs a warning, once, with the nearest
+/// spelling. It is no part of the state.
+TR_API void tr_input_declare(tr_world *w, const char *action);
+
 /// Sets an action's value, which holds until it is set again. One that is not finite counts as 0.
 TR_API void tr_input_set(tr_world *w, int player, const char *action, float value);
 TR_API void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer);

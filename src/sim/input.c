@@ -1,7 +1,10 @@
 // Each tick's input. It is kept in the state, because what counts as a press depends on what was held before.
 #include "base/hash.h"
+#include "base/text.h"
 #include "sim/sim.h"
 #include "world/value.h"
+
+#include <troupe/log.h>
 
 #include <math.h>
 
@@ -45,8 +48,27 @@ static tr_action action_of(const tr_input *input, uint64_t name) {
     return ((const tr_action *)tr_span_items(input->w, input->w->state->actions))[at];
 }
 
+void tr_input_declare(tr_world *w, const char *action) {
+    tr_map_set(&w->declared_actions, tr_intern(action).hash, true);
+}
+
+static TR_COLD_ void warn_of_undeclared(const tr_world *w, const char *action) {
+    tr_spelling spelling = {.word = action ? action : ""};
+    tr_map_entry declared;
+    for (size_t cursor = 0; tr_map_next(&w->declared_actions, &cursor, &declared);)
+        tr_spelling_consider(&spelling, tr_name_text((tr_name){declared.key}));
+    tr_log_once(TR_LOG_WARN, "the game has no action \"%s\"%s", spelling.word, tr_spelling_hint(&spelling));
+}
+
+static tr_action action_named(const tr_input *input, const char *action) {
+    const tr_map *declared = &input->w->declared_actions;
+    const uint64_t name = tr_name_hash(action).hash;
+    if (declared->count && !tr_map_get(declared, name, NULL)) warn_of_undeclared(input->w, action);
+    return action_of(input, name);
+}
+
 float tr_axis(const tr_input *input, const char *action) {
-    return action_of(input, tr_name_hash(action).hash).value;
+    return action_named(input, action).value;
 }
 
 bool tr_held(const tr_input *input, const char *action) {
@@ -54,11 +76,11 @@ bool tr_held(const tr_input *input, const char *action) {
 }
 
 bool tr_pressed(const tr_input *input, const char *action) {
-    return action_of(input, tr_name_hash(action).hash).pressed;
+    return action_named(input, action).pressed;
 }
 
 bool tr_released(const tr_input *input, const char *action) {
-    return action_of(input, tr_name_hash(action).hash).released;
+    return action_named(input, action).released;
 }
 
 tr_vec2 tr_pointer(const tr_input *input) {

@@ -119,24 +119,24 @@ static void run_alike(sweep *s, uint32_t block, uint32_t first, uint32_t end, co
     }
 }
 
-static void run_chunk(sweep *s, uint32_t block) {
-    const tr_chunk_head *chunk = tr_chunk_at(s->w, block);
+static void run_chunk(sweep *s, const tr_task *task) {
+    const tr_chunk_head *chunk = tr_chunk_at(s->w, task->block);
     if (!s->system->picky && !chunk->dormant) {
-        run_rows(s, block, 0, chunk->count, NULL);
+        run_rows(s, task->block, task->first_row, task->end_row - task->first_row, NULL);
         return;
     }
     const uint32_t *words = tr_chunk_words(chunk);
-    for (uint32_t first = 0, end = 0; first < chunk->count; first = end) {
-        while (end < chunk->count && words[end] == words[first]) end++;
-        if (accepts(s, words[first])) run_alike(s, block, first, end, tr_word_shape(s->w, words[first]));
+    for (uint32_t first = task->first_row, end = first; first < task->end_row; first = end) {
+        while (end < task->end_row && words[end] == words[first]) end++;
+        if (accepts(s, words[first])) run_alike(s, task->block, first, end, tr_word_shape(s->w, words[first]));
     }
 }
 
-static void run_pool_chunk(sweep *s, uint32_t block) {
-    const tr_chunk_head *chunk = tr_chunk_at(s->w, block);
-    for (uint32_t row = 0; row < chunk->count; row++) {
+static void run_pool_chunk(sweep *s, const tr_task *task) {
+    const tr_chunk_head *chunk = tr_chunk_at(s->w, task->block);
+    for (uint32_t row = task->first_row; row < task->end_row; row++) {
         const tr_obj o = tr_chunk_objs(chunk)[row];
-        if (accepts(s, tr_word_of(s->w, o.index))) run_object(s, o, tr_place(block, row));
+        if (accepts(s, tr_word_of(s->w, o.index))) run_object(s, o, tr_place(task->block, row));
     }
 }
 
@@ -170,9 +170,9 @@ void tr_run_task(tr_world *w, const tr_task *task, tr_outbox *outbox) {
     if (!s.system->primary)
         run_items(&s);
     else if (s.system->primary->type->pooled)
-        run_pool_chunk(&s, task->block);
+        run_pool_chunk(&s, task);
     else
-        run_chunk(&s, task->block);
+        run_chunk(&s, task);
 }
 
 void tr_finish_task(tr_world *w, const tr_task *task) {

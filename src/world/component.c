@@ -23,7 +23,8 @@ const char *tr_call_hook(tr_world *w, tr_obj o, const tr_instance *instance, tr_
     if (instance->shown) w->locked = "a hook of a presentation component, which may only read the simulation";
     w->hook_depth++;
     void *self = hook == TR_ENABLE_ ? instance->data : tr_instance_write(w, o, instance);
-    const char *refusal = instance->type->call(hook, w, o, self, NULL);
+    const char *refusal = w->timed_call ? w->timed_call(instance->type, hook, w, o, self, NULL)
+                                        : instance->type->call(hook, w, o, self, NULL);
     w->hook_depth--;
     w->locked = locked;
     return refusal;

@@ -3,6 +3,7 @@
 #include "world/transforms.h"
 
 #include <troupe/history.h>
+#include <troupe/log.h>
 
 static void mark_root(tr_world *w) {
     tr_block_write(&w->store, TR_ROOT_BLOCK, w->state, sizeof *w->state);
@@ -37,6 +38,7 @@ static void keep_poses(void *context, uint32_t block) {
 void tr_after_time_travel(tr_world *w) {
     tr_world_refresh(w);
     tr_pools_bind(w);
+    w->fillings++;
     tr_watch_refresh(w);
     tr_rows_guard(w, true);
     w->edits++;
@@ -44,6 +46,8 @@ void tr_after_time_travel(tr_world *w) {
 }
 
 bool tr_rewind(tr_world *w, int ticks) {
+    if (w->journal.limit == 0)
+        tr_log_once(TR_LOG_WARN, "tr_rewind: this world keeps no history: set its \"history\" to a number of ticks");
     const bool possible = ticks >= 0 && ticks <= tr_rewind_reach(w);
     if (!possible && w->hook_depth == 0) return false; // before the sync point, which could reorder rows
     tr_settle(w, "tr_rewind");

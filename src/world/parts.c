@@ -72,10 +72,6 @@ bool tr_cursor_next_of(tr_cursor *cursor, const tr_record *type, tr_instance *in
     return advance(cursor, type, 0, instance);
 }
 
-bool tr_cursor_next_with(tr_cursor *cursor, unsigned hooks, tr_instance *instance) {
-    return advance(cursor, NULL, hooks, instance);
-}
-
 bool tr_instance_newest(const tr_world *w, tr_obj o, const tr_record *type, tr_instance *instance) {
     if (!tr_is_alive(w, o)) return false;
     tr_cursor cursor = tr_cursor_of(w, o.index);

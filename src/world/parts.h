@@ -28,10 +28,9 @@ typedef struct tr_cursor {
 
 tr_cursor tr_cursor_of(const tr_world *w, uint32_t index);
 
-// The next instance: any, one of `type`, or one with any of `hooks`.
+// The next instance: any, or one of `type`.
 bool tr_cursor_next(tr_cursor *cursor, tr_instance *instance);
 bool tr_cursor_next_of(tr_cursor *cursor, const tr_record *type, tr_instance *instance);
-bool tr_cursor_next_with(tr_cursor *cursor, unsigned hooks, tr_instance *instance);
 
 // These three take any handle.
 bool tr_instance_newest(const tr_world *w, tr_obj o, const tr_record *type, tr_instance *instance);

@@ -21,6 +21,7 @@ static uint32_t add_chunk(tr_world *w, tr_table *table, uint32_t last) {
         tr_chunk_write(w, last)->next = block;
     else
         chain->first = block;
+    w->fillings += !last;
     return chain->last = block;
 }
 

@@ -158,6 +158,7 @@ struct tr_world {
     TR_ARRAY(tr_table *) sorted_tables, sorted_pools;
     tr_map tables_by_key;
     uint32_t catalogue; // counts the times that it was replaced
+    uint32_t fillings;  // counts the times that an empty table may have got rows
 
     // Waiting for the next sync point
     TR_ARRAY(tr_pending) pending;
@@ -193,6 +194,10 @@ struct tr_world {
     size_t most_changes;   // and since the scratch was freed
     size_t most_objects;   // since the sides were last swept
 
+    // While the world is profiled, this stands in for a type's `call`.
+    const char *(*timed_call)(const tr_record *type, tr_hook_ hook, tr_world *w, tr_obj o, void *self, void *argument);
+
+    tr_map declared_actions;
     TR_ARRAY(tr_module) modules;
     uint64_t multiplications; // of matrices
     struct tr_sim *sim;

@@ -77,13 +77,15 @@ static inline void *tr_block_write(tr_store *store, uint32_t block, const void *
     return view->data + offset;
 }
 
-// The same, faster for many lines, where no other thread marks them meanwhile.
+// The same, faster for many lines. Another thread may mark the first and the last meanwhile, but none between.
 static inline void tr_block_write_all(tr_store *store, uint32_t block, const void *at, size_t size) {
     tr_block_ *view = &store->directory.blocks[block];
     if (!size || !view->marks) return;
-    const size_t offset = (size_t)((const unsigned char *)at - view->data), first = offset >> TR_LINE_BITS_;
-    memset(view->marks + first, 1, ((offset + size - 1) >> TR_LINE_BITS_) - first + 1);
-    __atomic_store_n(&view->marked, 1, __ATOMIC_RELAXED);
+    const size_t offset = (size_t)((const unsigned char *)at - view->data);
+    const size_t first = offset >> TR_LINE_BITS_, last = (offset + size - 1) >> TR_LINE_BITS_;
+    tr_mark_(view, offset, 1);
+    tr_mark_(view, offset + size - 1, 1);
+    if (last > first + 1) memset(view->marks + first + 1, 1, last - first - 1);
 }
 
 #endif

@@ -50,6 +50,12 @@ static void update(tr_world *w, tr_obj o, Bad *self, float dt) {}
 TR_COMPONENT(Bad, .presentation = true, .on_update = update);
 #elif FAULT == 17
 TR_SYSTEM(sweep, (read, Damage, damage)) {}
+#elif FAULT == 18
+TR_STRUCT(Bad, (float, x), (float, y));
+#elif FAULT == 19
+TR_SYSTEM(heal, (write, Health, health), (read, tr_transform, at)) {}
+#elif FAULT == 20
+TR_STRUCT(Bad, (int, x));
 #endif
 // clang-format on
 

@@ -15,6 +15,9 @@ fails_with RESERVED_FIELD_NAMES build 1
 fails_with RESERVED_FIELD_NAMES build 2
 fails_with 'a value in braces cannot be a macro argument' build 3
 fails_with TR_COMPONENT_Damage build 4
+fails_with 'no commas between fields' build 18
+fails_with 'no commas between terms' build 19
+fails_with use_int32_t_in_place_of_int build 20
 
 refused_at_start 5 'TR_SYSTEM(clash) names Health in two terms'
 refused_at_start 6 'cycle: eggs after hens after eggs'

@@ -1,4 +1,5 @@
 // The hooks of a tick and a frame, events, and input.
+#include "support/log.h"
 #include "support/world.h"
 
 TR_STRUCT(Ping, (int32_t, n));
@@ -265,7 +266,17 @@ static void each_player_has_actions_a_pointer_and_commands(void **state) {
     assert_true(tr_pointer(second).y == 4 && tr_view_angles(second).x == 1 && tr_pointer(tr_input_of(w, 0)).y == 0);
 }
 
-TEST_MAIN(WORLD_TEST(a_tick_runs_input_update_systems_and_late_update),
+static void a_misspelt_action_is_warned_of_once(void **state) {
+    test_log_capture();
+    tr_held(tr_input_of(w, 0), "anything");
+    tr_input_declare(w, "jump");
+    for (int i = 0; i < 2; i++)
+        assert_false(tr_pressed(tr_input_of(w, 0), "jmup") || tr_held(tr_input_of(w, 0), "jump"));
+    test_log_release();
+    assert_string_equal(test_log_text(), "warn: the game has no action \"jmup\"; did you mean \"jump\"?\n");
+}
+
+TEST_MAIN(WORLD_TEST(a_misspelt_action_is_warned_of_once), WORLD_TEST(a_tick_runs_input_update_systems_and_late_update),
           WORLD_TEST(objects_activated_late_still_run_in_attach_order),
           WORLD_TEST(pooled_components_run_in_attach_order_and_once),
           WORLD_TEST(each_of_100_objects_can_remove_its_component_in_its_own_update),

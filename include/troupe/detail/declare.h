@@ -76,6 +76,13 @@ TR_END_C_
 
 #define TR_DECLARATION_(T) (&tr_declaration_##T)
 
+// These are no field types, since their sizes vary. The compiler's complaint about the unknown name says what to do.
+#define tr_declaration_int use_int32_t_in_place_of_int
+#define tr_declaration_short use_int16_t_in_place_of_short
+#define tr_declaration_long use_int64_t_in_place_of_long
+#define tr_declaration_unsigned use_uint32_t_in_place_of_unsigned
+#define tr_declaration_size_t use_uint64_t_in_place_of_size_t
+
 #define TR_LIST_OF_(T) tr_list_of_##T
 
 // Declares T and tr_list(T). The pointer in a list only carries the item type for the macros, and is never stored.
@@ -96,7 +103,8 @@ TR_END_C_
 
 // The three small structs are what a system gets for its read_any, write_any and push terms. Their members' names are
 // how the compiler holds it to them.
-#define TR_STRUCT_(T, fields, ...) \
+#define TR_STRUCT_(T, fields, extra, ...) \
+    TR_STATIC_ASSERT_(sizeof(#extra) == 1, "no commas between fields: write (float, x) (float, y)"); \
     typedef struct T { TR_WALK_(TR_MEMBER_FIRST_ fields) } T; \
     _Pragma("GCC diagnostic push") \
     _Pragma("GCC diagnostic ignored \"-Warray-bounds\"") \

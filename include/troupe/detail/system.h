@@ -117,6 +117,7 @@ TR_END_C_
 // Options are handed over one at a time, so that a second .after adds to the first.
 #define TR_SYSTEM_OPTION_0(x, a)
 #define TR_SYSTEM_OPTION_1(x, a) { tr_system_options_ x = TR_ZERO_; x a; tr_define_option_(system_, &x); }
+#define TR_SYSTEM_OPTION_2(x, a) TR_STATIC_ASSERT_(0, "no commas between terms: write (read, A, a) (write, B, b)");
 
 // The external function makes two systems of one name in one program a link error.
 #define TR_REGISTER_SYSTEM_(id, terms, chunks, ...) \
