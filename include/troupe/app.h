@@ -11,13 +11,6 @@
 
 TR_BEGIN_C_
 
-/// Where the main loop gets its time, in nanoseconds from any origin.
-typedef struct tr_clock {
-    uint64_t (*now)(void *context);
-    void (*sleep)(void *context, uint64_t nanoseconds);
-    void *context;
-} tr_clock;
-
 /// Zero means the default. Relative paths start at the working folder.
 typedef struct tr_app_options {
     const char *scene; ///< The scene or map to start with, in place of the configuration's.
@@ -32,6 +25,9 @@ typedef struct tr_app_options {
 
     /// In place of the callbacks that TR_GAME registered.
     const tr_game *game;
+
+    /// Every world that the app makes adds its times to this, which must outlive the app.
+    tr_profile *profile;
 } tr_app_options;
 
 /// Plays the game in the folder `game` to its end, with the code that is linked into this program. `game` is as for

@@ -2,6 +2,7 @@
 #ifndef TROUPE_CORE_H
 #define TROUPE_CORE_H
 
+#include <troupe/clock.h>
 #include <troupe/component.h>
 #include <troupe/debug.h>
 #include <troupe/declare.h>
@@ -17,9 +18,11 @@
 #include <troupe/memory.h>
 #include <troupe/name.h>
 #include <troupe/object.h>
+#include <troupe/profile.h>
 #include <troupe/query.h>
 #include <troupe/random.h>
 #include <troupe/scene.h>
+#include <troupe/schedule.h>
 #include <troupe/system.h>
 #include <troupe/transform.h>
 #include <troupe/type.h>

@@ -3,6 +3,7 @@
 #ifndef TROUPE_WORLD_H
 #define TROUPE_WORLD_H
 
+#include <troupe/clock.h>
 #include <troupe/declare.h>
 #include <troupe/random.h>
 
@@ -15,6 +16,10 @@ typedef struct tr_world_options {
     int history;        ///< How many ticks tr_rewind can go back: none.
     uint64_t seed;      ///< For the random numbers.
     const char *groups; ///< The groups of systems to run, such as "server, editor": all. Ungrouped systems always run.
+
+    /// Times systems, for profiles and to tell which are worth several threads: the system's. It is copied, and any of
+    /// the world's threads may read it.
+    const tr_clock *clock;
 } tr_world_options;
 
 /// An empty world, which the caller destroys. `options` may be NULL. This is where faulty declarations are reported,

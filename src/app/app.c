@@ -46,6 +46,7 @@ tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr
     app->clock = options->clock ? *options->clock : (tr_clock){.now = system_now, .sleep = system_sleep};
     app->paced = options->clock || !options->headless;
     app->time_scale = 1;
+    app->profile = options->profile;
     app->fit_view = options->fit_view;
 
     // The window comes last, so that a bad file does not flash one.

@@ -52,6 +52,7 @@ struct tr_app {
     bool moving; // the last step ticked or rewound, so frames interpolate
     bool loaded; // a level was loaded during this frame
     tr_timings tick_times;
+    tr_profile *profile;
 
     tr_window *window;
     tr_renderer *renderer;

@@ -83,6 +83,7 @@ static bool load(tr_app *app, char *path, tr_error *error) {
     }
 
     tr_sync(level.world);
+    tr_world_set_profile(level.world, app->profile);
     tr_log(TR_LOG_DEBUG, "loaded %s: %zu objects", path ? path : "an empty world", tr_object_count(level.world));
     tr_array_push(&app->retired, app->level);
     app->level = level;

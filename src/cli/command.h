@@ -33,7 +33,7 @@ typedef struct command {
     int (*run)(const call *call); ///< Gives the exit status.
 } command;
 
-extern const command run_command;
+extern const command run_command, schedule_command;
 
 /// Reads the arguments after the command's name, up to a NULL, and runs it, or prints its help. Gives the exit status.
 int command_main(const command *command, char **arguments);

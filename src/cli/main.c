@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&run_command};
+static const command *const commands[] = {&run_command, &schedule_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_usage(FILE *to) {

@@ -8,7 +8,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SCENE, HEADLESS, TICKS, THREADS, SEED, INPUT, SAVE, SCREENSHOT, JSON, LOG, OPTION_COUNT };
+enum { SCENE, HEADLESS, TICKS, THREADS, SEED, INPUT, SAVE, SCREENSHOT, JSON, PROFILE, TRACE, LOG, OPTION_COUNT };
+
+enum { TRACE_SPANS = 500000 };
 
 static const char *const log_levels[] = {"debug", "info", "warn", "error", NULL};
 
@@ -22,6 +24,9 @@ static const option options[OPTION_COUNT] = {
     [SAVE] = {"--save", "FILE", .help = "Write the world as a scene after the last tick"},
     [SCREENSHOT] = {"--screenshot", "PNG", .help = "Write a picture after the last tick"},
     [JSON] = {"--json", .help = "Print {ticks, hash, objects, tick_ms: {mean, p99}} and nothing else"},
+    [PROFILE] = {"--profile-systems",
+                 .help = "Print the time of each phase, system and hook; with --json, as \"profile\""},
+    [TRACE] = {"--trace", "FILE", .help = "Write a timeline of the last ticks, which Perfetto opens"},
     [LOG] = {"--log", "LEVEL", .help = "Log from this level up: debug, info, warn or error", .choices = log_levels},
 };
 
@@ -32,7 +37,7 @@ static void override_settings(tr_config *config, const given *given) {
     tr_set_log_level(config->log_level);
 }
 
-static tr_app *start(const project *project, const given *given, tr_error *error) {
+static tr_app *start(const project *project, const given *given, tr_profile *profile, tr_error *error) {
     override_settings(project->config, given);
     if (!check_scene_output(given[SAVE].text, error) || !check_picture_output(given[SCREENSHOT].text, error))
         return NULL;
@@ -45,6 +50,7 @@ static tr_app *start(const project *project, const given *given, tr_error *error
         .steps = given[TICKS].number,
         .headless = given[HEADLESS].text != NULL,
         .fit_view = code == TR_CODE_NONE,
+        .profile = profile,
     };
     return tr_app_create(project->config, &app, error);
 }
@@ -84,7 +90,25 @@ static void print_milliseconds(FILE *to, double milliseconds) {
     fprintf(to, "%" PRIu64 ".%06" PRIu64, nanoseconds / 1000000, nanoseconds % 1000000);
 }
 
-static bool print_json(FILE *to, tr_app *app, tr_error *error) {
+// The names are C identifiers, which need no escapes.
+static void print_profile_json(FILE *to, tr_profile *profile) {
+    static const char *const kinds[] = {
+        [TR_PROFILE_PHASE] = "phase", [TR_PROFILE_SYSTEM] = "system", [TR_PROFILE_HOOK] = "hook"};
+    size_t count;
+    const tr_profile_entry *entries = tr_profile_entries(profile, &count);
+    fprintf(to, ", \"profile\": {\"ticks\": %" PRIu64 ", \"entries\": [", tr_profile_ticks(profile));
+    for (size_t i = 0; i < count; i++) {
+        const tr_profile_entry *entry = &entries[i];
+        fprintf(to,
+                "%s\n  {\"name\": \"%s\", \"kind\": \"%s\", \"depth\": %d, \"calls\": %" PRIu64 ", \"rows\": %" PRIu64,
+                i ? "," : "", entry->name, kinds[entry->kind], entry->depth, entry->calls, entry->rows);
+        fprintf(to, ", \"wall_ns\": %" PRIu64 ", \"cpu_ns\": %" PRIu64 ", \"worst_ns\": %" PRIu64 "}", entry->wall_ns,
+                entry->cpu_ns, entry->worst_ns);
+    }
+    fputs("\n]}", to);
+}
+
+static bool print_json(FILE *to, tr_app *app, tr_profile *profile, tr_error *error) {
     tr_world *w = tr_app_world(app);
     tr_app_report report = tr_app_report_of(app);
     uint64_t hash = tr_hash(w);
@@ -93,14 +117,18 @@ static bool print_json(FILE *to, tr_app *app, tr_error *error) {
     print_milliseconds(to, report.tick_mean_ms);
     fputs(", \"p99\": ", to);
     print_milliseconds(to, report.tick_p99_ms);
-    fputs("}}\n", to);
+    fputc('}', to);
+    if (profile) print_profile_json(to, profile);
+    fputs("}\n", to);
     return fflush(to) == 0 || tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
 }
 
-static bool write_results(tr_app *app, const given *given, FILE *json, tr_error *error) {
-    return (!given[SAVE].text || tr_scene_save(tr_app_world(app), given[SAVE].text, error)) &&
+static bool write_results(tr_app *app, const given *given, tr_profile *profile, FILE *json, tr_error *error) {
+    if (given[PROFILE].text && !json) tr_profile_print(profile, stdout);
+    return (!given[TRACE].text || tr_profile_save_trace(profile, given[TRACE].text, error)) &&
+           (!given[SAVE].text || tr_scene_save(tr_app_world(app), given[SAVE].text, error)) &&
            (!given[SCREENSHOT].text || tr_app_screenshot(app, given[SCREENSHOT].text, error)) &&
-           (!json || print_json(json, app, error));
+           (!json || print_json(json, app, given[PROFILE].text ? profile : NULL, error));
 }
 
 static int run(const call *call) {
@@ -108,12 +136,16 @@ static int run(const call *call) {
     FILE *json = given[JSON].text ? reserve_standard_output() : NULL;
     if (given[LOG].text) tr_set_log_level((tr_log_level)given[LOG].number);
 
+    const tr_profile_options profiling = {.trace_spans = given[TRACE].text ? TRACE_SPANS : 0};
+    tr_profile *profile = given[PROFILE].text || given[TRACE].text ? tr_profile_create(&profiling) : NULL;
+
     tr_error error;
     project project;
-    tr_app *app = project_open(&project, call->operand, &error) ? start(&project, given, &error) : NULL;
-    bool ok = app && play(app, given, &error) && write_results(app, given, json, &error);
+    tr_app *app = project_open(&project, call->operand, &error) ? start(&project, given, profile, &error) : NULL;
+    bool ok = app && play(app, given, &error) && write_results(app, given, profile, json, &error);
     if (!ok) tr_error_print(&error);
     tr_app_destroy(app);
+    tr_profile_destroy(profile);
     project_close(&project);
     return ok ? STATUS_FINE : STATUS_BAD_DATA;
 }

@@ -2,7 +2,7 @@
 //
 // Rows stay where they are until the sync point, so a pass just walks those that were there when it began. An object's
 // turn is decided when it comes, and each component's again if an earlier hook changed any object at all.
-#include "sim/sim.h"
+#include "sim/profile.h"
 
 #include <troupe/event.h>
 
@@ -39,7 +39,11 @@ void tr_run_hook_on(tr_world *w, tr_obj o, tr_hook_ hook, void *argument) {
         if (w->edits != edits && !(tr_is_active(w, o) && tr_instance_refresh(w, o, &instance))) continue;
         if (!is_running(&instance) || (is_phase(hook) && is_new(w, &instance))) continue;
         void *self = hook == TR_RENDER_ ? instance.data : tr_instance_write(w, o, &instance);
-        instance.type->call(hook, w, o, self, hook == TR_INPUT_ ? input_for(w, o) : argument);
+        void *with = hook == TR_INPUT_ ? input_for(w, o) : argument;
+        if (TR_UNLIKELY_(w->sim->profile))
+            tr_profile_call_hook(instance.type, hook, w, o, self, with);
+        else
+            instance.type->call(hook, w, o, self, with);
         if (is_over(hook, argument)) break;
     }
     w->hook_depth--;
@@ -73,8 +77,10 @@ static void run_chunk(tr_world *w, uint32_t block, tr_hook_ hook, void *argument
             continue;
         }
         void *column = tr_column(w, block, type) + row * type->type.size;
+        if (TR_UNLIKELY_(w->sim->profile)) tr_profile_enter_hook(w, type, hook);
         const size_t ran =
             type->sweep(hook, w, &(tr_sweep_){objs + row, words + row, column, count - row, w->state->dt});
+        if (TR_UNLIKELY_(w->sim->profile)) tr_profile_leave(w, ran);
         if (w->journal.started) tr_block_write_all(&w->store, block, column, ran * type->type.size);
         row += ran;
     }
@@ -92,30 +98,37 @@ static bool is_in_a_pass(const tr_world *w, uint32_t index, tr_hook_ hook) {
 // Stacks an object on w->objects, unless it is there already or will have its turn anyway.
 static void gather(tr_world *w, tr_obj o, tr_hook_ hook) {
     if (!o.index || is_in_a_pass(w, o.index, hook)) return;
-    uint64_t *bits = &w->sim->gathered.at[o.index / 64];
+    tr_sim *sim = w->sim;
+    const size_t word = o.index / 64;
+    if (word >= sim->gathered.count) tr_array_resize(&sim->gathered, w->state->slot_count / 64 + 1);
+    sim->peaks.gathered = sim->gathered.count;
+    uint64_t *bits = &sim->gathered.at[word];
     const uint64_t bit = UINT64_C(1) << o.index % 64;
     if (!(*bits & bit)) tr_array_push(&w->objects, o);
     *bits |= bit;
 }
 
-static void gather_rows(tr_world *w, const tr_table *table, tr_hook_ hook) {
-    if (!(table->hooks & TR_HOOK_BIT(hook))) return;
-    // In a table of objects, only its last chunks can have rows that are not settled.
-    for (uint32_t block = tr_chain_of(w, table).last; block; block = tr_chunk_at(w, block)->previous) {
-        const tr_chunk_head *chunk = tr_chunk_at(w, block);
-        const uint32_t first = table->pool ? 0 : chunk->settled;
-        for (uint32_t row = chunk->count; row-- > first;) gather(w, tr_chunk_objs(chunk)[row], hook);
-        if (first) break;
-    }
+static void gather_rows(tr_world *w, uint32_t block, uint32_t first, tr_hook_ hook) {
+    const tr_chunk_head *chunk = tr_chunk_at(w, block);
+    for (uint32_t row = chunk->count; row-- > first;) gather(w, tr_chunk_objs(chunk)[row], hook);
+}
+
+static void gather_pool(tr_world *w, const tr_table *pool, tr_hook_ hook) {
+    if (!(pool->hooks & TR_HOOK_BIT(hook))) return;
+    for (uint32_t block = tr_chain_of(w, pool).last; block; block = tr_chunk_at(w, block)->previous)
+        gather_rows(w, block, 0, hook);
+}
+
+static void gather_unsettled(tr_world *w, uint32_t block, tr_hook_ hook) {
+    const tr_chunk_head *chunk = tr_chunk_at(w, block);
+    if (w->tables.at[chunk->table]->hooks & TR_HOOK_BIT(hook)) gather_rows(w, block, chunk->settled, hook);
 }
 
 // The objects that have the hook but no settled row in a table that has it.
 static void gather_others(tr_world *w, tr_hook_ hook) {
     const size_t base = w->objects.count;
-    if (w->sim->gathered.count <= w->state->slot_count / 64)
-        tr_array_resize(&w->sim->gathered, w->state->slot_count / 64 + 1);
-    for (size_t i = 0; i < w->sorted_pools.count; i++) gather_rows(w, w->sorted_pools.at[i], hook);
-    for (size_t i = 0; w->grown.count && i < w->sorted_tables.count; i++) gather_rows(w, w->sorted_tables.at[i], hook);
+    for (size_t i = 0; i < w->sorted_pools.count; i++) gather_pool(w, w->sorted_pools.at[i], hook);
+    for (size_t i = 0; i < w->grown.count; i++) gather_unsettled(w, w->grown.at[i], hook);
     for (size_t i = 0; i < w->pending.count; i++) {
         const tr_pending *pending = &w->pending.at[i];
         if (pending->word && (tr_word_shape(w, pending->word)->hooks & TR_HOOK_BIT(hook)))
@@ -126,15 +139,26 @@ static void gather_others(tr_world *w, tr_hook_ hook) {
     for (size_t i = base; i < w->objects.count; i++) w->sim->gathered.at[w->objects.at[i].index / 64] = 0;
 }
 
-void tr_run_hook(tr_world *w, tr_hook_ hook, void *argument) {
+static void run_pass(tr_world *w, tr_hook_ hook, void *argument) {
     const size_t base = w->objects.count;
     gather_others(w, hook);
     const size_t end = w->objects.count;
+    tr_occupancy_update(w);
+    tr_occupancy *occupancy = &w->sim->occupancy;
 
     w->hook_depth++;
-    for (const tr_table *table = w->sorted_tables.count ? w->sorted_tables.at[0] : NULL; table; table = table->next)
-        if (table->hooks & TR_HOOK_BIT(hook)) tr_each_chunk(w, table, block) run_chunk(w, block, hook, argument);
+    occupancy->passes++;
+    for (size_t i = 0; i < occupancy->hooked[hook].count; i++)
+        tr_each_chunk(w, occupancy->hooked[hook].at[i], block) run_chunk(w, block, hook, argument);
+    occupancy->passes--;
     for (size_t i = base; i < end; i++) tr_run_hook_on(w, w->objects.at[i], hook, argument);
     w->hook_depth--;
     w->objects.count = base;
+}
+
+void tr_run_hook(tr_world *w, tr_hook_ hook, void *argument) {
+    const bool of_frame = hook == TR_FRAME_ || hook == TR_RENDER_;
+    if (of_frame) tr_stage_begin(w, hook == TR_FRAME_ ? TR_STAGE_ON_FRAME : TR_STAGE_ON_RENDER);
+    run_pass(w, hook, argument);
+    if (of_frame) tr_stage_end(w);
 }

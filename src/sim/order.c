@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-bool tr_system_precedes(const tr_system *first, const tr_system *second) {
-    return tr_names_have(&second->after, (tr_name){first->key}) ||
-           tr_names_have(&first->before, (tr_name){second->key});
-}
-
 static int by_phase_and_name(const void *a, const void *b) {
     const tr_system *x = *(const tr_system *const *)a, *y = *(const tr_system *const *)b;
     return x->phase != y->phase ? (x->phase < y->phase ? -1 : 1) : strcmp(x->name, y->name);

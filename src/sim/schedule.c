@@ -3,13 +3,6 @@
 
 #include <stdlib.h>
 
-// What a later system owes an earlier one.
-typedef enum bond_kind {
-    FREE,
-    NOT_BEFORE, // both leave letters, which are delivered in order after each wave
-    AFTER,
-} bond_kind;
-
 typedef enum term_realm { NONE, COMPONENTS, SINGLETONS, QUEUES, COMMANDS } term_realm;
 
 static term_realm realm_of(const tr_term *term) {
@@ -24,21 +17,23 @@ static term_realm realm_of(const tr_term *term) {
     }
 }
 
-static bond_kind bond_of_terms(const tr_term *a, const tr_term *b) {
+static tr_bond_kind bond_of_terms(const tr_term *a, const tr_term *b) {
     const term_realm realm = realm_of(a);
-    if (realm == NONE || realm != realm_of(b) || a->type != b->type) return FREE;
-    if (realm == COMMANDS || (a->access == TR_ACCESS_PUSH_ && b->access == TR_ACCESS_PUSH_)) return NOT_BEFORE;
-    if (realm == QUEUES) return a->access == TR_ACCESS_PEEK_ && b->access == TR_ACCESS_PEEK_ ? FREE : AFTER;
-    return tr_term_writes(a) || tr_term_writes(b) ? AFTER : FREE;
+    if (realm == NONE || realm != realm_of(b) || a->type != b->type) return TR_BOND_NONE;
+    if (realm == COMMANDS || (a->access == TR_ACCESS_PUSH_ && b->access == TR_ACCESS_PUSH_)) return TR_BOND_NOT_BEFORE;
+    if (realm == QUEUES)
+        return a->access == TR_ACCESS_PEEK_ && b->access == TR_ACCESS_PEEK_ ? TR_BOND_NONE : TR_BOND_AFTER;
+    return tr_term_writes(a) || tr_term_writes(b) ? TR_BOND_AFTER : TR_BOND_NONE;
 }
 
-static bond_kind bond_of(const tr_system *earlier, const tr_system *later) {
-    if (earlier->alone || later->alone || tr_system_precedes(earlier, later)) return AFTER;
-    bond_kind strongest = FREE;
-    for (size_t i = 0; i < earlier->terms.count; i++) {
-        for (size_t j = 0; j < later->terms.count; j++) {
-            const bond_kind bond = bond_of_terms(&earlier->terms.at[i], &later->terms.at[j]);
-            if (bond > strongest) strongest = bond;
+tr_bond tr_bond_of(const tr_system *earlier, const tr_system *later) {
+    if (earlier->alone || later->alone || tr_system_precedes(earlier, later)) return (tr_bond){.kind = TR_BOND_AFTER};
+    tr_bond strongest = {0};
+    if (!(earlier->changes & later->touches) && !(earlier->touches & later->changes)) return strongest;
+    for (const tr_term *a = earlier->terms.at; a < earlier->terms.at + earlier->terms.count; a++) {
+        for (const tr_term *b = later->terms.at; b < later->terms.at + later->terms.count; b++) {
+            const tr_bond_kind kind = bond_of_terms(a, b);
+            if (kind > strongest.kind) strongest = (tr_bond){kind, a, b};
         }
     }
     return strongest;
@@ -62,10 +57,11 @@ static void note_drain(tr_sim *sim, const tr_system *system) {
 
 static void add(tr_sim *sim, const tr_system *system) {
     tr_scheduled entry = {.system = system, .order = (uint32_t)sim->schedule.count};
-    for (size_t i = 0; i < sim->schedule.count; i++) {
+    for (size_t i = sim->schedule.count; i-- > 0 && sim->schedule.at[i].system->phase == system->phase;) {
         const tr_scheduled *earlier = &sim->schedule.at[i];
-        const bond_kind bond = earlier->system->phase == system->phase ? bond_of(earlier->system, system) : FREE;
-        if (bond != FREE && entry.wave < earlier->wave + (bond == AFTER)) entry.wave = earlier->wave + (bond == AFTER);
+        if (earlier->wave < entry.wave) continue;
+        const uint32_t wave = tr_wave_after(earlier, tr_bond_of(earlier->system, system));
+        if (wave > entry.wave) entry.wave = wave;
     }
     entry.fixed = (void **)tr_alloc_zero(system->terms.count * sizeof *entry.fixed);
     entry.flags = tr_alloc_zero(system->terms.count * sizeof *entry.flags);
@@ -79,11 +75,23 @@ static int by_wave(const void *a, const void *b) {
     return (x->order > y->order) - (x->order < y->order);
 }
 
+static void find_bounds(tr_sim *sim) {
+    const size_t count = sim->schedule.count;
+    for (size_t phase = 0; phase <= TR_PHASE_COUNT; phase++) sim->phase_starts[phase] = count;
+    for (size_t i = count; i-- > 0;) {
+        tr_scheduled *entry = &sim->schedule.at[i];
+        const tr_phase phase = entry->system->phase;
+        const bool last = i + 1 == count || entry[1].system->phase != phase || entry[1].wave != entry->wave;
+        entry->wave_end = last ? (uint32_t)i + 1 : entry[1].wave_end;
+        for (int earlier = TR_PHASE_EARLY; earlier <= phase; earlier++) sim->phase_starts[earlier - TR_PHASE_EARLY] = i;
+    }
+}
+
 void tr_schedule_update(tr_world *w) {
     tr_sim *sim = w->sim;
     const uint32_t version = tr_registry_settle();
     if (version == sim->version) return;
-    tr_schedule_free(sim);
+    tr_schedule_clear(sim);
     tr_systems systems = {0};
     tr_systems_list(&systems);
     tr_admit_types(w);
@@ -91,10 +99,11 @@ void tr_schedule_update(tr_world *w) {
         if (is_chosen(sim, systems.at[i])) add(sim, systems.at[i]);
     tr_array_free(&systems);
     if (sim->schedule.count) qsort(sim->schedule.at, sim->schedule.count, sizeof *sim->schedule.at, by_wave);
+    find_bounds(sim);
     sim->version = version;
 }
 
-void tr_schedule_free(tr_sim *sim) {
+void tr_schedule_clear(tr_sim *sim) {
     for (size_t i = 0; i < sim->schedule.count; i++) {
         tr_array_free(&sim->schedule.at[i].tables);
         tr_free((void *)sim->schedule.at[i].fixed);
@@ -102,35 +111,5 @@ void tr_schedule_free(tr_sim *sim) {
     }
     tr_array_free(&sim->schedule);
     tr_map_free(&sim->drained);
-}
-
-static bool matches(const tr_system *system, const tr_table *table) {
-    if (system->primary->type->pooled) return table->pool && table->types[0] == system->primary->type;
-    if (table->pool) return false;
-    for (size_t i = 0; i < system->terms.count; i++) {
-        const tr_term *term = &system->terms.at[i];
-        if (tr_term_is_required(term) && !term->type->pooled && !tr_table_has(table, term->type)) return false;
-    }
-    for (size_t i = 0; i < system->without.count; i++)
-        if (tr_table_has(table, system->without.at[i])) return false;
-    return true;
-}
-
-static int by_table_key(const void *a, const void *b) {
-    const uint64_t x = (*(const tr_table *const *)a)->key, y = (*(const tr_table *const *)b)->key;
-    return (x > y) - (x < y);
-}
-
-void tr_schedule_match(const tr_world *w, tr_scheduled *entry) {
-    if (entry->catalogue != w->catalogue) {
-        entry->catalogue = w->catalogue;
-        entry->tables.count = 0;
-        entry->tables_seen = 1;
-    }
-    const size_t before = entry->tables.count;
-    for (; entry->tables_seen < w->tables.count; entry->tables_seen++)
-        if (matches(entry->system, w->tables.at[entry->tables_seen]))
-            tr_array_push(&entry->tables, w->tables.at[entry->tables_seen]);
-    if (entry->tables.count > before)
-        qsort((void *)entry->tables.at, entry->tables.count, sizeof *entry->tables.at, by_table_key);
+    tr_occupancy_free(&sim->occupancy);
 }

@@ -10,23 +10,36 @@
 #include <troupe/debug.h>
 #include <troupe/input.h>
 
+enum {
+    TR_PHASE_COUNT = TR_PHASE_LATE - TR_PHASE_EARLY + 1,
+    TR_LANES_PER_THREAD = 32, // in a large wave, so that the threads finish close together
+};
+
+typedef TR_ARRAY(const tr_table *) tr_tables; // in canonical order
+
+// What a system has been seen to take, in a world with threads.
+typedef struct tr_cost {
+    float row_ns, last_sample; // zero until it has run
+    uint32_t runs_to_sample;
+} tr_cost;
+
 // A system in one world's schedule. Those of one phase and wave can run side by side.
 typedef struct tr_scheduled {
     const tr_system *system;
+    tr_tables tables; // that match
     uint32_t wave, order;
-
-    TR_ARRAY(const tr_table *) tables; // that match, in canonical order
-    size_t tables_seen;
-    uint32_t catalogue;
+    uint32_t wave_end; // the first entry of the next wave
+    tr_cost cost;
 
     // For this tick
+    size_t rows;
     uint64_t seed;
     void **fixed;   // by term: the pointers that are the same for every row
     tr_side *flags; // by term: those of a `changed` one
     size_t items;   // in its queue
 } tr_scheduled;
 
-// A system's run over one chunk, its queue, or nothing. Work is cut the same way on any number of threads.
+// A system's run over some rows of a chunk, over its queue, or over nothing.
 typedef struct tr_task {
     tr_scheduled *entry;
     uint32_t block;
@@ -36,9 +49,12 @@ typedef struct tr_task {
     size_t moved_begin, moved_end; // the same of its moved objects
 } tr_task;
 
-// Tasks that run one after the other on one thread.
+// Tasks of one system that run one after the other on one thread.
 typedef struct tr_lane {
-    size_t first, count;
+    tr_scheduled *entry;
+    size_t first, count, rows;
+    int worker;
+    uint64_t started, ended; // if it was timed
 } tr_lane;
 
 // What one worker's systems want done that has to wait: pushes, commands, and word of moved transforms.
@@ -54,12 +70,37 @@ struct tr_input {
     uint16_t player;
 };
 
+// A table that has got rows, with the tr_type_bit of each of its types.
+typedef struct tr_arrival {
+    const tr_table *table;
+    uint64_t types;
+} tr_arrival;
+
+typedef struct tr_occupancy {
+    uint32_t catalogue, fillings; // the world's, as of the lists
+    TR_ARRAY(bool) listed;        // by table id
+    tr_tables hooked[TR_HOOK_COUNT_];
+    int passes; // over those, in progress
+    TR_ARRAY(tr_arrival) arrivals;
+    tr_tables chosen; // empty between uses
+} tr_occupancy;
+
+// The most that the scratch arrays have held since the last trim.
+typedef struct tr_peaks {
+    size_t tasks, letters, moved, commands, gathered;
+} tr_peaks;
+
 typedef struct tr_sim {
     tr_names groups;
     bool all_groups;
     uint32_t version; // of the registry, when the schedule was made
     TR_ARRAY(tr_scheduled) schedule;
+    size_t phase_starts[TR_PHASE_COUNT + 1];
+    tr_occupancy occupancy;
     tr_map drained; // the ids of the types whose queues a system drains
+
+    tr_clock clock;
+    struct tr_profile *profile;
 
     tr_workers *workers; // NULL for one thread
     tr_outbox *outboxes;
@@ -70,6 +111,9 @@ typedef struct tr_sim {
     TR_ARRAY(tr_obj) spawned;
 
     TR_ARRAY(uint64_t) gathered; // a bit for each object; all clear between uses
+    tr_peaks peaks;
+    uint32_t ticks_since_trim;
+
     tr_input inputs[TR_MAX_PLAYERS];
 
     tr_mutex debug_lock;
@@ -79,18 +123,70 @@ typedef struct tr_sim {
     bool in_frame;
 } tr_sim;
 
+static inline uint64_t tr_sim_now(const tr_sim *sim) {
+    return sim->clock.now(sim->clock.context);
+}
+
 // ---- schedule.c ----
+
+// What a later system owes an earlier one.
+typedef enum tr_bond_kind {
+    TR_BOND_NONE,
+    TR_BOND_NOT_BEFORE, // both leave letters, which are delivered in order after each wave
+    TR_BOND_AFTER,
+} tr_bond_kind;
+
+typedef struct tr_bond {
+    tr_bond_kind kind;
+    const tr_term *earlier, *later; // if it comes of their access
+} tr_bond;
+
+tr_bond tr_bond_of(const tr_system *earlier, const tr_system *later);
+
+// The first wave that a bond to `earlier` allows.
+static inline uint32_t tr_wave_after(const tr_scheduled *earlier, tr_bond bond) {
+    return bond.kind == TR_BOND_NONE ? 0 : earlier->wave + (bond.kind == TR_BOND_AFTER);
+}
 
 // Makes the schedule, if systems were registered since it was last made.
 void tr_schedule_update(tr_world *w);
-void tr_schedule_free(tr_sim *sim);
+void tr_schedule_clear(tr_sim *sim);
 
-// Brings the entry's tables up to date.
-void tr_schedule_match(const tr_world *w, tr_scheduled *entry);
+// ---- occupancy.c ----
+
+void tr_occupancy_refresh(tr_world *w);
+
+// After this the systems' and the hooks' lists have every table of theirs with a settled row.
+static inline void tr_occupancy_update(tr_world *w) {
+    const tr_occupancy *occupancy = &w->sim->occupancy;
+    if (occupancy->fillings != w->fillings || occupancy->catalogue != w->catalogue) tr_occupancy_refresh(w);
+}
+
+// Takes the empty tables off the lists.
+void tr_occupancy_trim(tr_world *w);
+
+// The next update starts afresh.
+void tr_occupancy_free(tr_occupancy *occupancy);
+
+// ---- lanes.c ----
+
+// Lists a wave's tasks, in one lane for each system that has rows.
+void tr_lanes_lay(tr_world *w, tr_scheduled *entries, size_t count);
+
+// Whether those are worth several threads. If so, it has cut them into many lanes.
+bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count);
+
+// Notes what the lanes that have run took.
+void tr_lanes_learn(tr_sim *sim);
+
+// ---- trim.c ----
+
+// Call it after each tick.
+void tr_sim_trim(tr_world *w);
 
 // ---- waves.c ----
 
-// Runs the systems of a phase in a settled world, and then their commands.
+// Runs the systems of a phase in a settled world, their commands, and a sync point.
 void tr_run_phase(tr_world *w, tr_phase phase);
 
 // ---- sweep.c ----

@@ -20,12 +20,6 @@ void tr_names_parse(tr_names *names, const char *text) {
     }
 }
 
-bool tr_names_have(const tr_names *names, tr_name name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (tr_name_same(names->at[i], name)) return true;
-    return false;
-}
-
 tr_system *tr_define_system_(const char *name, void (*run)(const tr_batch_ *batch), bool chunks) {
     const tr_name interned = tr_intern(name);
     tr_system *system = tr_alloc(sizeof *system);
@@ -82,6 +76,12 @@ static void check_term(const tr_system *system, const tr_term *term) {
             system->name);
 }
 
+static bool may_grow_store(const tr_term *term) {
+    if (term->access == TR_ACCESS_WRITE_ANY_ && &term->type->type == TR_TYPE(tr_transform)) return true;
+    if (tr_term_writes(term) || term->access == TR_ACCESS_PUSH_) return term->type->has_lists;
+    return term->access == TR_ACCESS_WORLD_;
+}
+
 static void note_term(tr_system *system, const tr_term *term) {
     const tr_access_ access = term->access;
     if (tr_term_is_required(term) && !system->primary) system->primary = term;
@@ -89,13 +89,29 @@ static void note_term(tr_system *system, const tr_term *term) {
     system->whole_world |= access == TR_ACCESS_WORLD_;
     system->filtered |= access == TR_ACCESS_CHANGED_;
     system->by_object |= tr_term_is_sibling(term) && term->type->pooled;
-    if (access == TR_ACCESS_WRITE_ANY_ || access == TR_ACCESS_WRITE_SINGLE_) system->splits = false;
-    if (tr_term_writes(term) || access == TR_ACCESS_PUSH_) system->alone |= term->type->has_lists;
-    if (access == TR_ACCESS_WRITE_ANY_) system->alone |= &term->type->type == TR_TYPE(tr_transform);
+    if (!system->alone && may_grow_store(term)) system->alone = term;
+    // Two instances of a multiple primary share their siblings.
+    const bool overlaps = access == TR_ACCESS_WRITE_ANY_ || access == TR_ACCESS_WRITE_SINGLE_ ||
+                          (term == system->primary && term->type->type.multiple);
+    if (!system->unsplit && (overlaps || term == system->queue)) system->unsplit = term;
+    // Cuts follow the clock, and a promised handle's number would show where they fell.
+    if (access == TR_ACCESS_COMMAND_) system->cuts = false;
+}
+
+static void note_bits(tr_system *system, const tr_term *term) {
+    const tr_access_ access = term->access;
+    if (!term->type && access != TR_ACCESS_COMMAND_) return;
+    const uint64_t bit = tr_type_bit(term->type);
+    system->touches |= bit;
+    if (tr_term_writes(term) || access == TR_ACCESS_PUSH_ || access == TR_ACCESS_DRAIN_ || !term->type)
+        system->changes |= bit;
+    if (term->type && tr_term_is_required(term) && !term->type->pooled && !system->primary->type->pooled)
+        system->needs |= bit;
 }
 
 static void examine(tr_system *system) {
-    system->examined = system->splits = true;
+    system->examined = true;
+    system->cuts = !system->chunks;
     for (size_t i = 0; i < system->terms.count; i++) note_term(system, &system->terms.at[i]);
     for (size_t i = 0; i < system->terms.count; i++) check_term(system, &system->terms.at[i]);
     TR_ASSERT(system->primary || !system->without.count,
@@ -105,9 +121,8 @@ static void examine(tr_system *system) {
         check_type(system, system->without.at[i], true);
         system->picky |= system->without.at[i]->pooled;
     }
-    system->alone |= system->whole_world;
-    // Two instances of a multiple primary share their siblings.
-    if (system->alone || !system->primary || system->primary->type->type.multiple) system->splits = false;
+    for (size_t i = 0; i < system->terms.count; i++) note_bits(system, &system->terms.at[i]);
+    system->splits = system->primary && !system->alone && !system->unsplit;
 }
 
 static bool declares_the_same(const tr_system *a, const tr_system *b) {

@@ -29,14 +29,25 @@ typedef struct tr_system {
     bool examined;
     const tr_term *primary, *queue; // at most one of them
     bool whole_world;
-    bool alone;     // it can make the store grow, which nothing else may see happen
-    bool splits;    // its chunks can run on different threads
-    bool by_object; // a term is pooled, so its rows are not side by side
-    bool filtered;  // it has a `changed` term
-    bool picky;     // being in the right table is not enough for a row
+    const tr_term *alone;   // through which it can make the store grow, which nothing else may see happen
+    const tr_term *unsplit; // that keeps it on one thread
+    bool splits;            // its chunks can run on different threads
+    bool cuts;              // so can the rows of one chunk
+    bool by_object;         // a term is pooled, so its rows are not side by side
+    bool filtered;          // it has a `changed` term
+    bool picky;             // being in the right table is not enough for a row
+
+    // Sets of tr_type_bit, which rule out most tables and most conflicts at once
+    uint64_t needs; // in a table
+    uint64_t touches, changes;
 } tr_system;
 
 typedef TR_ARRAY(const tr_system *) tr_systems;
+
+// One of 64 bits. Types may share theirs. NULL stands for commands.
+static inline uint64_t tr_type_bit(const tr_record *type) {
+    return UINT64_C(1) << (type ? type->id % 64 : 0);
+}
 
 static inline bool tr_term_is_required(const tr_term *term) {
     return term->access == TR_ACCESS_READ_ || term->access == TR_ACCESS_WRITE_ || term->access == TR_ACCESS_CHANGED_;
@@ -53,11 +64,22 @@ static inline bool tr_term_writes(const tr_term *term) {
            term->access == TR_ACCESS_WRITE_SINGLE_ || term->access == TR_ACCESS_WRITE_ANY_;
 }
 
+static inline bool tr_names_have(const tr_names *names, tr_name name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (tr_name_same(names->at[i], name)) return true;
+    return false;
+}
+
+// Whether one of the two says that `first` comes before `second`.
+static inline bool tr_system_precedes(const tr_system *first, const tr_system *second) {
+    return tr_names_have(&second->after, (tr_name){first->key}) ||
+           tr_names_have(&first->before, (tr_name){second->key});
+}
+
 // ---- systems.c ----
 
 // Adds the names in "a, b c".
 void tr_names_parse(tr_names *names, const char *text);
-bool tr_names_have(const tr_names *names, tr_name name);
 
 // All systems in the order in which they run. Fails an assertion if a declaration is at fault, of a component too.
 void tr_systems_list(tr_systems *list);
@@ -66,8 +88,5 @@ void tr_systems_list(tr_systems *list);
 
 // Sorts by phase, then .after and .before, then name.
 void tr_systems_sort(tr_systems *systems);
-
-// Whether one of the two says that `first` comes before `second`.
-bool tr_system_precedes(const tr_system *first, const tr_system *second);
 
 #endif

@@ -1,12 +1,24 @@
 // The life of a world: its start, its tick and its end.
-#include "sim/sim.h"
+#include "sim/profile.h"
 #include "world/destroy.h"
+
+#include <time.h>
 
 enum { MAX_THREADS = 256 };
 
+static uint64_t system_now(void *context) {
+    (void)context;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
 static tr_sim *create_sim(tr_world *w, const tr_world_options *options) {
     TR_ASSERT(options->threads >= 0, "tr_world_create: the number of threads cannot be negative: use 0 for one");
+    TR_ASSERT(!options->clock || options->clock->now,
+              "tr_world_create: the clock has no `now`: use NULL for the system's");
     tr_sim *sim = tr_alloc_zero(sizeof *sim);
+    sim->clock = options->clock ? *options->clock : (tr_clock){.now = system_now};
     sim->all_groups = !options->groups;
     tr_names_parse(&sim->groups, options->groups);
     if (options->threads > 1)
@@ -21,7 +33,7 @@ static tr_sim *create_sim(tr_world *w, const tr_world_options *options) {
 
 static void destroy_sim(tr_sim *sim) {
     tr_workers_destroy(sim->workers);
-    tr_schedule_free(sim);
+    tr_schedule_clear(sim);
     for (int i = 0; i < sim->outbox_count; i++) {
         tr_array_free(&sim->outboxes[i].letters);
         tr_array_free(&sim->outboxes[i].moved);
@@ -59,29 +71,41 @@ void tr_world_destroy(tr_world *w) {
     tr_free(w);
 }
 
-static void run_hook_phase(tr_world *w, tr_hook_ hook) {
+static void run_hook_phase(tr_world *w, tr_hook_ hook, tr_stage stage) {
     float dt = w->state->dt;
+    tr_stage_begin(w, stage);
     tr_run_hook(w, hook, &dt);
-    tr_apply_pending(w);
+    tr_stage_sync(w);
+    tr_stage_end(w);
 }
 
-void tr_tick(tr_world *w) {
-    tr_settle(w, "tr_tick");
-    tr_schedule_update(w);
-    w->epoch++;
-
-    run_hook_phase(w, TR_INPUT_);
-    run_hook_phase(w, TR_UPDATE_);
-    for (int phase = TR_PHASE_EARLY; phase <= TR_PHASE_LATE; phase++) {
-        tr_run_phase(w, (tr_phase)phase);
-        tr_apply_pending(w);
-    }
-    run_hook_phase(w, TR_LATE_UPDATE_);
-
+static void clean_up(tr_world *w) {
+    tr_stage_begin(w, TR_STAGE_CLEANUP);
     tr_destroy_doomed(w);
     tr_queues_end_tick(w);
     tr_input_end_tick(w);
-    tr_apply_pending(w);
+    tr_stage_sync(w);
+    tr_sim_trim(w);
+    tr_stage_end(w);
+}
+
+void tr_tick(tr_world *w) {
+    TR_ASSERT(w->hook_depth == 0,
+              "tr_tick: called from a hook or a system, whose pointers it would end: call it between ticks");
+    tr_stage_begin(w, TR_STAGE_TICK);
+    tr_stage_sync(w);
+    tr_schedule_update(w);
+    w->epoch++;
+
+    run_hook_phase(w, TR_INPUT_, TR_STAGE_ON_INPUT);
+    run_hook_phase(w, TR_UPDATE_, TR_STAGE_ON_UPDATE);
+    for (int phase = TR_PHASE_EARLY; phase <= TR_PHASE_LATE; phase++) tr_run_phase(w, (tr_phase)phase);
+    run_hook_phase(w, TR_LATE_UPDATE_, TR_STAGE_ON_LATE_UPDATE);
+    clean_up(w);
+
     w->state->tick++;
+    tr_stage_begin(w, TR_STAGE_HISTORY);
     tr_commit_tick(w);
+    tr_stage_end(w);
+    tr_stage_end(w);
 }

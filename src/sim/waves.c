@@ -1,10 +1,10 @@
-// Running a phase, wave by wave: cutting the work into tasks, sharing them out, and gathering what they leave in order.
+// Running a phase, wave by wave: on this thread or on all, and then gathering in order what the tasks left.
 #include "base/hash.h"
-#include "sim/sim.h"
+#include "sim/profile.h"
 #include "world/transforms.h"
 
-// Below this many rows in a wave, waking another thread costs more than it saves.
-enum { ROWS_WORTH_SHARING = 4096 };
+// Each outbox has room for this many threads' fair shares of a wave.
+enum { OUTBOX_SHARES = 4 };
 
 // Does on this thread all that may allocate in the store.
 static void prepare_terms(tr_world *w, tr_scheduled *entry) {
@@ -23,40 +23,15 @@ static void prepare_terms(tr_world *w, tr_scheduled *entry) {
     }
 }
 
-static void add_task(tr_sim *sim, tr_scheduled *entry, uint32_t block, uint32_t rows) {
-    const bool continues = sim->tasks.count && sim->tasks.at[sim->tasks.count - 1].entry == entry;
-    if (continues && !entry->system->splits)
-        sim->lanes.at[sim->lanes.count - 1].count++;
-    else
-        tr_array_push(&sim->lanes, (tr_lane){sim->tasks.count, 1});
-    tr_array_push(&sim->tasks, (tr_task){.entry = entry, .block = block, .end_row = rows});
-}
-
-// Returns how many rows that is.
-static size_t add_tasks(tr_world *w, tr_scheduled *entry) {
-    const tr_system *system = entry->system;
-    size_t rows = 0;
-    if (system->primary) {
-        tr_schedule_match(w, entry);
-        for (size_t i = 0; i < entry->tables.count; i++) {
-            tr_each_chunk(w, entry->tables.at[i], block) {
-                add_task(w->sim, entry, block, tr_chunk_at(w, block)->count);
-                rows += tr_chunk_at(w, block)->count;
-            }
-        }
-    } else {
-        rows = entry->items = system->queue ? tr_type_state_of(w, system->queue->type).queue.count : 1;
-        if (rows) add_task(w->sim, entry, 0, 0);
-    }
-    if (rows) prepare_terms(w, entry);
-    return rows;
-}
-
 static void run_lane(void *context, size_t index, int worker) {
     tr_world *w = context;
-    tr_outbox *outbox = &w->sim->outboxes[worker];
-    const tr_lane lane = w->sim->lanes.at[index];
-    for (tr_task *task = w->sim->tasks.at + lane.first; task < w->sim->tasks.at + lane.first + lane.count; task++) {
+    const tr_sim *sim = w->sim;
+    tr_outbox *outbox = &sim->outboxes[worker];
+    tr_lane *lane = &sim->lanes.at[index];
+    const bool timed = sim->workers && (sim->profile || lane->entry->cost.runs_to_sample == 0);
+    lane->worker = worker;
+    if (timed) lane->started = tr_sim_now(sim);
+    for (tr_task *task = sim->tasks.at + lane->first, *end = task + lane->count; task < end; task++) {
         task->worker = worker;
         task->begin = outbox->letters.count;
         task->moved_begin = outbox->moved.count;
@@ -65,25 +40,67 @@ static void run_lane(void *context, size_t index, int worker) {
         task->end = outbox->letters.count;
         task->moved_end = outbox->moved.count;
     }
+    if (timed) lane->ended = tr_sim_now(sim);
 }
 
-static void gather(tr_world *w) {
-    tr_sim *sim = w->sim;
-    for (const tr_task *task = sim->tasks.at; task < sim->tasks.at + sim->tasks.count; task++) {
-        const tr_term *queue = task->entry->system->queue;
-        if (queue && queue->access == TR_ACCESS_DRAIN_) tr_queue_drop_first(w, queue->type, task->entry->items);
-        tr_finish_task(w, task);
-        if (task->end > task->begin || task->moved_end > task->moved_begin) tr_outbox_deliver(w, task);
+static void run_lanes_here(tr_world *w) {
+    const tr_sim *sim = w->sim;
+    for (size_t i = 0; i < sim->lanes.count; i++) {
+        if (sim->profile) tr_profile_enter_system(w, sim->lanes.at[i].entry->system);
+        run_lane(w, i, 0);
+        if (sim->profile) tr_profile_leave(w, sim->lanes.at[i].rows);
     }
+}
+
+static void run_lanes_everywhere(tr_world *w) {
+    const tr_sim *sim = w->sim;
+    const uint64_t start = sim->profile ? tr_sim_now(sim) : 0;
+    tr_workers_run(sim->workers, sim->lanes.count, run_lane, w);
+    if (sim->profile) tr_profile_add_lanes(w, start);
+}
+
+// Who gets which lanes is a matter of luck, so outboxes grow together, or else one would at any time.
+static void make_room(tr_sim *sim, size_t letters, size_t moved) {
+    if (letters <= sim->peaks.letters && moved <= sim->peaks.moved) return;
+    if (letters > sim->peaks.letters) sim->peaks.letters = letters;
+    if (moved > sim->peaks.moved) sim->peaks.moved = moved;
+    const size_t parts = ((size_t)sim->outbox_count + OUTBOX_SHARES - 1) / OUTBOX_SHARES;
+    for (int i = 0; i < sim->outbox_count; i++) {
+        tr_array_reserve(&sim->outboxes[i].letters, letters / parts);
+        tr_array_reserve(&sim->outboxes[i].moved, moved / parts);
+    }
+}
+
+static void deliver(tr_world *w) {
+    tr_sim *sim = w->sim;
+    size_t letters = 0, moved = 0;
+    for (int i = 0; i < sim->outbox_count; i++) {
+        letters += sim->outboxes[i].letters.count;
+        moved += sim->outboxes[i].moved.count;
+    }
+    if (!letters && !moved) return;
+    tr_stage_begin(w, TR_STAGE_DELIVER);
+    for (size_t i = 0; i < sim->tasks.count; i++) tr_outbox_deliver(w, &sim->tasks.at[i]);
     for (int i = 0; i < sim->outbox_count; i++) sim->outboxes[i].letters.count = sim->outboxes[i].moved.count = 0;
+    make_room(sim, letters, moved);
+    tr_stage_end(w);
+}
+
+static void finish_lanes(tr_world *w) {
+    const tr_sim *sim = w->sim;
+    for (const tr_lane *lane = sim->lanes.at; lane < sim->lanes.at + sim->lanes.count; lane++) {
+        const tr_system *system = lane->entry->system;
+        if (system->queue && system->queue->access == TR_ACCESS_DRAIN_)
+            tr_queue_drop_first(w, system->queue->type, lane->entry->items);
+        for (size_t i = 0; system->filtered && i < lane->count; i++) tr_finish_task(w, &sim->tasks.at[lane->first + i]);
+    }
 }
 
 static void run_wave(tr_world *w, tr_scheduled *entries, size_t count) {
     tr_sim *sim = w->sim;
-    sim->tasks.count = sim->lanes.count = 0;
-    size_t rows = 0;
-    for (size_t i = 0; i < count; i++) rows += add_tasks(w, &entries[i]);
-    if (rows == 0) return;
+    tr_lanes_lay(w, entries, count);
+    if (sim->lanes.count == 0) return;
+    for (size_t i = 0; i < sim->lanes.count; i++) prepare_terms(w, sim->lanes.at[i].entry);
     tr_poses_reserve(w);
 
     // A system that runs alone has its wave to itself.
@@ -91,24 +108,47 @@ static void run_wave(tr_world *w, tr_scheduled *entries, size_t count) {
     w->locked = first->whole_world ? NULL : "a system, which reaches only what it declares: use a command term";
     w->shared = !first->alone;
     w->hook_depth++;
-    tr_workers_run(rows >= ROWS_WORTH_SHARING && sim->lanes.count > 1 ? sim->workers : NULL, sim->lanes.count, run_lane,
-                   w);
+    if (sim->workers && tr_lanes_share(w, entries, count))
+        run_lanes_everywhere(w);
+    else
+        run_lanes_here(w);
     w->hook_depth--;
     w->shared = false;
     w->locked = NULL;
 
-    gather(w);
-    if (first->whole_world) tr_apply_pending(w);
+    if (sim->workers) tr_lanes_learn(sim);
+    finish_lanes(w);
+    deliver(w);
+    if (!first->whole_world) return;
+    tr_stage_sync(w);
+    tr_occupancy_update(w);
+}
+
+static bool is_idle(const tr_scheduled *entry) {
+    return entry->tables.count == 0 && entry->system->primary;
 }
 
 void tr_run_phase(tr_world *w, tr_phase phase) {
-    tr_scheduled *schedule = w->sim->schedule.at;
-    const size_t count = w->sim->schedule.count;
-    size_t end = 0;
-    while (end < count && schedule[end].system->phase < phase) end++;
-    for (size_t first = end; first < count && schedule[first].system->phase == phase; first = end) {
-        while (end < count && schedule[end].system->phase == phase && schedule[end].wave == schedule[first].wave) end++;
-        run_wave(w, schedule + first, end - first);
+    tr_sim *sim = w->sim;
+    const size_t *bounds = &sim->phase_starts[phase - TR_PHASE_EARLY];
+    if (bounds[0] == bounds[1]) return;
+    tr_stage_begin(w, tr_stage_of_phase(phase));
+    tr_occupancy_update(w);
+    for (size_t first = bounds[0]; first < bounds[1];) {
+        tr_scheduled *entry = &sim->schedule.at[first];
+        if (is_idle(entry)) {
+            first++;
+            continue;
+        }
+        run_wave(w, entry, entry->wave_end - first);
+        first = entry->wave_end;
     }
-    tr_apply_commands(w);
+    if (sim->commands.count) {
+        if (sim->commands.count > sim->peaks.commands) sim->peaks.commands = sim->commands.count;
+        tr_stage_begin(w, TR_STAGE_COMMANDS);
+        tr_apply_commands(w);
+        tr_stage_end(w);
+    }
+    tr_stage_sync(w);
+    tr_stage_end(w);
 }

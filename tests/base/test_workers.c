@@ -3,6 +3,7 @@
 
 #include "support/test.h"
 
+#include <dirent.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -56,4 +57,36 @@ static void sleeping_helpers_wake_and_work_side_by_side(void **state) {
     tr_workers_destroy(workers);
 }
 
-TEST_MAIN(TEST(every_job_runs_once_in_each_of_many_runs), TEST(sleeping_helpers_wake_and_work_side_by_side))
+// The threads that the kernel has running or ready to run, as one that spins always is.
+static int runnable_threads(void) {
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads) return -1;
+    int count = 0;
+    for (const struct dirent *thread; (thread = readdir(threads)) != NULL;) {
+        char path[300], status = 0;
+        snprintf(path, sizeof path, "/proc/self/task/%s/stat", thread->d_name);
+        FILE *file = thread->d_name[0] == '.' ? NULL : fopen(path, "r");
+        if (!file) continue;
+        count += fscanf(file, "%*s %*s %c", &status) == 1 && status == 'R';
+        fclose(file);
+    }
+    closedir(threads);
+    return count;
+}
+
+static void idle_helpers_sleep(void **state) {
+    if (runnable_threads() < 0) skip();
+    tr_workers *workers = tr_workers_create(4);
+    atomic_int arrived = 0;
+    tr_workers_run(workers, 4, wait_for_all_four, &arrived);
+    int quiet_looks = 0;
+    for (int look = 0; look < 30000 && quiet_looks < 20; look++) {
+        quiet_looks = runnable_threads() == 1 ? quiet_looks + 1 : 0;
+        usleep(1000);
+    }
+    assert_int_equal(quiet_looks, 20);
+    tr_workers_destroy(workers);
+}
+
+TEST_MAIN(TEST(every_job_runs_once_in_each_of_many_runs), TEST(sleeping_helpers_wake_and_work_side_by_side),
+          TEST(idle_helpers_sleep))
