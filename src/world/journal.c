@@ -1,7 +1,15 @@
 // Recording the changes of each tick, and undoing them.
 #include "world/journal.h"
 
-enum { LINES_PER_PAGE = TR_PAGE / TR_LINE };
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum {
+    LINES_PER_PAGE = TR_PAGE / TR_LINE,
+    PAGES_AHEAD = 16,    // whose lines are asked for before the first is needed
+    CACHED_PAGES = 1024, // in a tick: the history of a world that changes more will not stay in the caches anyway
+};
 
 static tr_journal_entry *entry_at(const tr_journal *journal, size_t age) {
     return &journal->ring.at[(journal->oldest + age) % journal->ring.count];
@@ -32,15 +40,40 @@ static bool same_line(const unsigned char *a, const unsigned char *b) {
     return differ == 0;
 }
 
+// Writing past the caches saves reading the page that is about to be overwritten.
+static unsigned char *copy_page(unsigned char *to, const unsigned char *from, bool past_caches) {
+#ifdef __SSE2__
+    for (size_t at = 0; past_caches && at < TR_PAGE; at += sizeof(__m128i))
+        _mm_stream_si128((__m128i *)(void *)(to + at), _mm_load_si128((const __m128i *)(const void *)(from + at)));
+    if (past_caches) return to;
+#endif
+    (void)past_caches;
+    // Given a constant size, gcc would use a string instruction, which is slower here than the C library.
+    size_t size = TR_PAGE;
+    __asm__("" : "+r"(size));
+    return memcpy(to, from, size);
+}
+
+static void finish_copies(void) {
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
+static bool is_much(uint64_t lines) {
+    return __builtin_popcountll(lines) > LINES_PER_PAGE / 4;
+}
+
 // Much that is handed out writable is not changed, so this compares before it keeps anything.
 static void record_page(tr_journal_entry *entry, tr_store *store, uint32_t block, uint32_t page, uint64_t marked) {
     const unsigned char *now = tr_block_data(store, block) + (size_t)page * TR_PAGE;
     unsigned char **shadow = &store->infos.at[block].shadow[page];
     tr_change change = {.block = block, .page = page};
-    if (__builtin_popcountll(marked) > LINES_PER_PAGE / 2) {
-        if (memcmp(*shadow, now, TR_PAGE) == 0) return;
+    if (is_much(marked)) {
+        const size_t first = first_line(marked);
+        if (same_line(*shadow + first, now + first) && memcmp(*shadow, now, TR_PAGE) == 0) return;
         change.whole = *shadow;
-        *shadow = memcpy(tr_page_take(store), now, TR_PAGE);
+        *shadow = copy_page(tr_page_take(store), now, ++entry->whole_pages > CACHED_PAGES);
     } else {
         for (; marked; marked &= marked - 1) {
             const size_t at = first_line(marked);
@@ -56,9 +89,20 @@ static void record_page(tr_journal_entry *entry, tr_store *store, uint32_t block
 
 static void record_block(tr_journal_entry *entry, tr_store *store, uint32_t block) {
     tr_block_ *view = &store->views.at[block];
-    for (uint32_t page = 0; page < store->infos.at[block].size / TR_PAGE; page++) {
-        const uint64_t marked = take_marks(view->marks + (size_t)page * LINES_PER_PAGE);
-        if (marked) record_page(entry, store, block, page, marked);
+    const tr_block_info info = store->infos.at[block];
+    const uint32_t pages = (uint32_t)(info.size / TR_PAGE);
+    for (uint32_t first = 0; first < pages; first += PAGES_AHEAD) {
+        uint64_t marked[PAGES_AHEAD];
+        const uint32_t count = pages - first < PAGES_AHEAD ? pages - first : PAGES_AHEAD;
+        for (uint32_t i = 0; i < count; i++) {
+            uint64_t lines = marked[i] = take_marks(view->marks + (size_t)(first + i) * LINES_PER_PAGE);
+            for (int wanted = 4; lines && wanted; lines &= lines - 1, wanted--) {
+                __builtin_prefetch(info.shadow[first + i] + first_line(lines), 1);
+                __builtin_prefetch(view->data + (size_t)(first + i) * TR_PAGE + first_line(lines));
+            }
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (marked[i]) record_page(entry, store, block, first + i, marked[i]);
     }
     view->marked = 0;
 }
@@ -82,7 +126,7 @@ static void empty(tr_journal_entry *entry) {
     enum { SMALL = 1024 };
     if (entry->changes.capacity > 4 * entry->changes.count + SMALL) tr_array_free(&entry->changes);
     if (entry->lines.capacity > 4 * entry->lines.count + SMALL) tr_array_free(&entry->lines);
-    entry->changes.count = entry->lines.count = entry->born.count = entry->buried.count = 0;
+    entry->whole_pages = entry->changes.count = entry->lines.count = entry->born.count = entry->buried.count = 0;
 }
 
 static void forget_oldest(tr_journal *journal, tr_store *store) {
@@ -123,6 +167,7 @@ void tr_journal_commit(tr_journal *journal, tr_store *store) {
             check_shadow(store, block);
         }
     }
+    finish_copies();
 }
 
 // Makes a block live, and what its shadow is.
@@ -148,7 +193,7 @@ static void undo_entry(tr_journal_entry *entry, tr_store *store) {
         if (change.whole) {
             tr_page_give(store, *shadow);
             *shadow = change.whole;
-            memcpy(now, change.whole, TR_PAGE);
+            copy_page(now, change.whole, false);
         }
         for (uint64_t lines = change.lines; lines; lines &= lines - 1, line++) {
             memcpy(now + first_line(lines), line, TR_LINE);

@@ -1,7 +1,7 @@
 // The journal: what it takes to undo the last ticks, at a cost that follows what they changed.
 //
 // Every block has a shadow that holds it as of the last tick. When a tick ends, what the marked lines were goes from
-// the shadow to that tick's entry, and the shadow catches up. Where most of a page changed, the entry takes the whole
+// the shadow to that tick's entry, and the shadow catches up. Where much of a page changed, the entry takes the whole
 // shadow page instead, so that even a world in which everything moves costs one copy.
 #ifndef TROUPE_WORLD_JOURNAL_H
 #define TROUPE_WORLD_JOURNAL_H
@@ -23,6 +23,7 @@ typedef struct tr_journal_entry {
     TR_ARRAY(tr_change) changes;
     TR_ARRAY(tr_line) lines;
     TR_ARRAY(uint32_t) born, buried;
+    size_t whole_pages;
 } tr_journal_entry;
 
 typedef struct tr_journal {

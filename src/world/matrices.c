@@ -112,16 +112,44 @@ void tr_transforms_close(tr_world *w) {
     w->open_transforms.count = 0;
 }
 
-// `above` is NULL for a root.
-static inline tr_affine product(const tr_affine *above, const tr_transform *local) {
-    if (TR_UNLIKELY_(!local)) return above ? *above : tr_affine_identity();
+typedef float lanes __attribute__((vector_size(16)));
+
+// A column of a matrix, and in the last lane the float after it.
+static inline lanes column_at(const tr_affine *matrix, size_t column) {
+    lanes result;
+    memcpy(&result, (const float *)matrix + 3 * column, sizeof result);
+    return result;
+}
+
+// tr_affine_mul with a column to a vector: the same operations in the same order, and so the same bits.
+static inline void multiply(tr_affine *out, const tr_affine *a, const tr_affine *b) {
+    const lanes x = column_at(a, 0), y = column_at(a, 1), z = column_at(a, 2);
+    const lanes position = {a->position.x, a->position.y, a->position.z, 0};
+    const lanes columns[] = {x * b->x.x + y * b->x.y + z * b->x.z, x * b->y.x + y * b->y.y + z * b->y.z,
+                             x * b->z.x + y * b->z.y + z * b->z.z,
+                             x * b->position.x + y * b->position.y + z * b->position.z + position};
+    for (size_t i = 0; i < 3; i++) memcpy((float *)out + 3 * i, &columns[i], sizeof(lanes));
+    out->position = tr_v3(columns[3][0], columns[3][1], columns[3][2]);
+}
+
+// `above` is NULL for a root, and `local` for an object with no transform.
+static inline void product(tr_affine *out, const tr_affine *above, const tr_transform *local) {
+    if (TR_UNLIKELY_(!local)) {
+        *out = above ? *above : tr_affine_identity();
+        return;
+    }
     const tr_affine own = tr_affine_compose(local->position, local->rotation, local->scale);
-    return above ? tr_affine_mul(*above, own) : own;
+    if (above)
+        multiply(out, above, &own);
+    else
+        *out = own;
 }
 
 static tr_affine combine(const tr_world *w, const tr_affine *above, const tr_transform *local) {
     if (above && local && !w->shared) for_caching(w)->multiplications++;
-    return product(above, local);
+    tr_affine result;
+    product(&result, above, local);
+    return result;
 }
 
 static tr_affine cached(const tr_world *w, uint32_t index) {
@@ -187,7 +215,8 @@ tr_affine tr_world_matrix(const tr_world *w, tr_obj o) {
 
 // Refreshes what is stale in a subtree whose parent is fresh. A listed object that is fresh already has a turn of its
 // own, and one that this refreshes needs none, so the whole pass visits each object once.
-static void refresh_subtree(tr_world *w, const forest *f, uint32_t top) {
+static void refresh_subtree(tr_world *w, forest pages, uint32_t top) {
+    const forest *f = &pages; // a copy, which no mark can be taken to change
     uint64_t multiplications = 0;
     for (uint32_t index = top; index;) {
         const tr_links *links = links_at(f, index, false);
@@ -195,7 +224,7 @@ static void refresh_subtree(tr_world *w, const forest *f, uint32_t top) {
         const bool skipped = (flags & OPEN) || (index != top && (flags & LISTED) && (flags & FRESH));
         if (!skipped && !(flags & FRESH)) {
             const tr_transform *local = tr_get(w, tr_handle(w, index), tr_transform);
-            *matrix_at(f, index, true) = product(links->parent ? matrix_at(f, links->parent, false) : NULL, local);
+            product(matrix_at(f, index, true), links->parent ? matrix_at(f, links->parent, false) : NULL, local);
             multiplications += local && links->parent;
             links_at(f, index, true)->matrix_flags = flags | FRESH | (flags & LISTED ? COVERED : 0);
         }
@@ -219,7 +248,7 @@ void tr_update_transforms(const tr_world *world) {
         // One under a stale parent is under another that is listed.
         const tr_links *links = links_at(&f, listed[i], false);
         const bool ready = !links->parent || (links_at(&f, links->parent, false)->matrix_flags & FRESH);
-        if (ready && is_linked(links) && !(links->matrix_flags & COVERED)) refresh_subtree(w, &f, listed[i]);
+        if (ready && is_linked(links) && !(links->matrix_flags & COVERED)) refresh_subtree(w, f, listed[i]);
     }
     // Those at or under an open transform have to wait.
     for (uint32_t i = 0; i < stale.count; i++) {

@@ -58,6 +58,7 @@ void tr_slot_end(tr_world *w, uint32_t index) {
     slot->place = TR_PLACE_FREE;
     if (++slot->generation) tr_span_push(w, &w->state->free_slots, uint32_t, index);
     w->state->object_count--;
+    tr_set_running_(w, TR_NO_OBJ, 0);
     w->edits++;
 }
 
@@ -75,6 +76,7 @@ tr_pending *tr_make_pending(tr_world *w, uint32_t index) {
     if (pending) return pending;
     const uint32_t home = tr_slot_at(w, index).place, word = tr_row_word(w, home);
     tr_row_set_word(w, home, word | TR_WORD_MOVING);
+    tr_set_running_(w, TR_NO_OBJ, 0);
     return add_pending(w, tr_handle(w, index), word, home);
 }
 

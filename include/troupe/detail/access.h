@@ -32,6 +32,8 @@ typedef struct tr_directory_ {
     tr_block_ *blocks;
     const bool *watched; // by type id: something must be told of writes
     uint32_t slot_limit;
+    tr_obj running; // the object whose hook a sweep last called, of use only within that call
+    uint32_t running_place;
 } tr_directory_;
 
 TR_API const void *tr_component_get(const tr_world *w, tr_obj o, const tr_type *type);
@@ -49,33 +51,50 @@ static inline void tr_mark_(tr_block_ *block, size_t offset, size_t size) {
     __atomic_store_n(&block->marked, 1, __ATOMIC_RELAXED);
 }
 
-// Finds a component that lies in its object's row. The slow path finds the others, and tells them from none.
-static inline tr_block_ *tr_locate_(const tr_world *w, tr_obj o, uint32_t type, size_t size, size_t *offset) {
+// The row of a living object, or else a place in block 0, which has no columns.
+static inline uint32_t tr_place_of_(const tr_world *w, tr_obj o) {
     const tr_directory_ *directory = (const tr_directory_ *)(const void *)w;
-    if (!TR_LIKELY_(o.index < directory->slot_limit)) return NULL;
+    // Where a hook is inlined in its sweep, the compiler knows that this is its own object, and the slot is not read.
+    const bool running = (o.index == directory->running.index) & (o.generation == directory->running.generation);
+    if (__builtin_constant_p(running) && running) return directory->running_place;
+    if (!TR_LIKELY_(o.index < directory->slot_limit)) return 0;
     const tr_slot_ slot = directory->slots[o.index];
-    if (!TR_LIKELY_(slot.generation == o.generation && slot.place <= INT32_MAX)) return NULL;
-    tr_block_ *block = &directory->blocks[slot.place >> TR_ROW_BITS_];
+    return TR_LIKELY_(slot.generation == o.generation && slot.place <= INT32_MAX) ? slot.place : 0;
+}
+
+// Finds a component that lies in its object's row. The slow path finds the others, and tells them from none.
+static inline tr_block_ *tr_locate_(const tr_world *w, uint32_t place, uint32_t type, size_t size, size_t *offset) {
+    tr_block_ *block = &((const tr_directory_ *)(const void *)w)->blocks[place >> TR_ROW_BITS_];
     if (!TR_LIKELY_(type < block->column_limit && block->columns[type] != 0)) return NULL;
-    *offset = ((size_t)block->columns[type] << TR_LINE_BITS_) + (slot.place & TR_ROW_MASK_) * size;
+    *offset = ((size_t)block->columns[type] << TR_LINE_BITS_) + (place & TR_ROW_MASK_) * size;
     return block;
 }
 
 static inline const void *tr_get_(const tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
+    const uint32_t place = tr_place_of_(w, o), type = __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
     size_t offset = 0;
-    const tr_block_ *block = tr_locate_(w, o, __atomic_load_n(&declaration->id, __ATOMIC_RELAXED), size, &offset);
+    const tr_block_ *block = tr_locate_(w, place, type, size, &offset);
     return TR_LIKELY_(block != NULL) ? block->data + offset : tr_component_get(w, o, tr_type_of_(declaration));
 }
 
 static inline void *tr_mut_(tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
-    const uint32_t type = __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
+    const uint32_t place = tr_place_of_(w, o), type = __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
     size_t offset = 0;
-    tr_block_ *block = tr_locate_(w, o, type, size, &offset);
+    tr_block_ *block = tr_locate_(w, place, type, size, &offset);
     if (!TR_LIKELY_(block != NULL && !((const tr_directory_ *)(const void *)w)->watched[type]))
         return tr_component_mut(w, o, tr_type_of_(declaration));
     unsigned char *component = block->data + offset;
     tr_mark_(block, offset, size);
     return component;
+}
+
+// For sweeps: says whose turn it is.
+static inline tr_obj tr_set_running_(tr_world *w, tr_obj o, uint32_t place) {
+    tr_directory_ *directory = (tr_directory_ *)(void *)w;
+    directory->running.index = o.index;
+    directory->running.generation = o.generation;
+    directory->running_place = place;
+    return o;
 }
 
 // The state of a tr_each loop.
