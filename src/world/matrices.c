@@ -21,47 +21,62 @@ static uint32_t flags_of(const tr_world *w, uint32_t index) {
     return tr_links_of(w, index).matrix_flags;
 }
 
-// The links and the matrix of an object in a hierarchy, whose pages exist. Passes over many objects look the pages up
-// once, here, and mark what they write by hand.
+// A side, with the page that was last used at hand: relatives mostly have neighbouring indices, and a walk would
+// otherwise wait for three loads at every step.
+typedef struct pages {
+    const uint32_t *blocks;
+    uint32_t first; // index on that page
+    tr_block_ *block;
+    unsigned char *data;
+} pages;
+
+// The links and matrices of objects in a hierarchy, whose pages exist. It holds until a block is next added.
 typedef struct forest {
     tr_block_ *blocks;
-    const uint32_t *links, *matrices;
+    pages links, matrices;
 } forest;
 
-static forest forest_of(const tr_world *w) {
-    return (forest){w->store.directory.blocks, tr_span_items(w, w->state->links.pages),
-                    tr_span_items(w, w->state->matrices.pages)};
+static inline forest forest_of(const tr_world *w) {
+    return (forest){w->store.directory.blocks,
+                    {.blocks = tr_span_items(w, w->state->links.pages), .first = TR_MAX_OBJECTS + 1},
+                    {.blocks = tr_span_items(w, w->state->matrices.pages), .first = TR_MAX_OBJECTS + 1}};
 }
 
-static inline void *entry_at(const forest *f, const uint32_t *pages, uint32_t index, uint32_t size, bool write) {
-    tr_block_ *block = &f->blocks[pages[index / (TR_SIDE_PAGE / size)]];
-    const uint32_t offset = index % (TR_SIDE_PAGE / size) * size;
-    if (write) tr_mark_(block, offset, size);
-    return block->data + offset;
+static inline void *entry_at(const forest *f, pages *side, uint32_t index, uint32_t size, bool write) {
+    const uint32_t per_page = TR_SIDE_PAGE / size;
+    if (TR_UNLIKELY_(index - side->first >= per_page)) {
+        side->first = index - index % per_page;
+        side->block = &f->blocks[side->blocks[index / per_page]];
+        side->data = side->block->data;
+    }
+    const size_t offset = (size_t)(index - side->first) * size;
+    if (write) tr_mark_(side->block, offset, size);
+    return side->data + offset;
 }
 
-static inline tr_links *links_at(const forest *f, uint32_t index, bool write) {
-    return entry_at(f, f->links, index, sizeof(tr_links), write);
+static inline tr_links *links_at(forest *f, uint32_t index, bool write) {
+    return entry_at(f, &f->links, index, sizeof(tr_links), write);
 }
 
-static inline tr_affine *matrix_at(const forest *f, uint32_t index, bool write) {
-    return entry_at(f, f->matrices, index, sizeof(tr_affine), write);
+static inline tr_affine *matrix_at(forest *f, uint32_t index, bool write) {
+    return entry_at(f, &f->matrices, index, sizeof(tr_affine), write);
 }
 
 // As tr_walk, from an object whose links are at hand.
-static inline uint32_t step(const forest *f, uint32_t index, const tr_links *links, uint32_t top, bool descend) {
+static inline uint32_t step(forest *f, uint32_t index, const tr_links *links, uint32_t top, bool descend) {
     if (descend && links->first_child) return links->first_child;
     while (index != top && !links->next) links = links_at(f, index = links->parent, false);
     return index == top ? 0 : links->next;
 }
 
-static void list(tr_world *w, uint32_t index) {
-    if (flags_of(w, index) & LISTED) return;
-    tr_links_write(w, index)->matrix_flags |= LISTED;
+static inline void list(tr_world *w, forest *f, uint32_t index) {
+    if (links_at(f, index, false)->matrix_flags & LISTED) return;
+    links_at(f, index, true)->matrix_flags |= LISTED;
     tr_span_push(w, &w->state->stale, uint32_t, index);
+    if (f->blocks != w->store.directory.blocks) *f = forest_of(w);
 }
 
-static void spoil_subtree(const forest *f, uint32_t top) {
+static inline void spoil_subtree(forest *f, uint32_t top) {
     for (uint32_t index = top; index;) {
         const tr_links *links = links_at(f, index, false);
         const bool fresh = links->matrix_flags & FRESH;
@@ -72,9 +87,9 @@ static void spoil_subtree(const forest *f, uint32_t top) {
 
 void tr_matrices_stale(tr_world *w, uint32_t top) {
     if (!(tr_word_of(w, top) & TR_WORD_LINKED)) return;
-    const forest f = forest_of(w);
+    forest f = forest_of(w);
     spoil_subtree(&f, top);
-    list(w, top);
+    list(w, &f, top);
 }
 
 // Whatever is stale is listed or under something that is, so only the fresh need anything done.
@@ -83,18 +98,17 @@ void tr_matrices_moved(tr_world *w, const uint32_t *indices, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (!(links_at(&f, indices[i], false)->matrix_flags & FRESH)) continue;
         spoil_subtree(&f, indices[i]);
-        list(w, indices[i]);
-        f = forest_of(w);
+        list(w, &f, indices[i]);
     }
 }
 
 void tr_matrices_open(tr_world *w, uint32_t index) {
     if (!(tr_word_of(w, index) & TR_WORD_LINKED)) return;
-    if (flags_of(w, index) & OPEN) return;
-    tr_links_write(w, index)->matrix_flags |= OPEN;
-    const forest f = forest_of(w);
+    forest f = forest_of(w);
+    if (links_at(&f, index, false)->matrix_flags & OPEN) return;
+    links_at(&f, index, true)->matrix_flags |= OPEN;
     spoil_subtree(&f, index);
-    list(w, index);
+    list(w, &f, index);
     tr_array_push(&w->open_transforms, index);
     w->unsettled = true;
 }
@@ -102,7 +116,8 @@ void tr_matrices_open(tr_world *w, uint32_t index) {
 void tr_matrices_join(tr_world *w, uint32_t index) {
     tr_side_write(w, &w->state->matrices, tr_affine, index);
     tr_links_write(w, index)->matrix_flags &= ~(uint32_t)FRESH;
-    list(w, index);
+    forest f = forest_of(w);
+    list(w, &f, index);
     tr_matrices_open(w, index);
 }
 
@@ -215,8 +230,7 @@ tr_affine tr_world_matrix(const tr_world *w, tr_obj o) {
 
 // Refreshes what is stale in a subtree whose parent is fresh. A listed object that is fresh already has a turn of its
 // own, and one that this refreshes needs none, so the whole pass visits each object once.
-static void refresh_subtree(tr_world *w, forest pages, uint32_t top) {
-    const forest *f = &pages; // a copy, which no mark can be taken to change
+static inline void refresh_subtree(tr_world *w, forest *f, uint32_t top) {
     uint64_t multiplications = 0;
     for (uint32_t index = top; index;) {
         const tr_links *links = links_at(f, index, false);
@@ -243,12 +257,12 @@ void tr_update_transforms(const tr_world *world) {
     if (w->shared) return;
     const tr_span_ stale = w->state->stale;
     uint32_t *listed = tr_span_write(w, stale, 0, stale.count, sizeof *listed), kept = 0;
-    const forest f = forest_of(w);
+    forest f = forest_of(w);
     for (uint32_t i = 0; i < stale.count; i++) {
         // One under a stale parent is under another that is listed.
         const tr_links *links = links_at(&f, listed[i], false);
         const bool ready = !links->parent || (links_at(&f, links->parent, false)->matrix_flags & FRESH);
-        if (ready && is_linked(links) && !(links->matrix_flags & COVERED)) refresh_subtree(w, f, listed[i]);
+        if (ready && is_linked(links) && !(links->matrix_flags & COVERED)) refresh_subtree(w, &f, listed[i]);
     }
     // Those at or under an open transform have to wait.
     for (uint32_t i = 0; i < stale.count; i++) {
