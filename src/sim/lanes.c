@@ -1,6 +1,6 @@
 // Cutting a wave into lanes, for threads to take, if what its systems have cost so far says that this pays.
 //
-// Time decides only who runs which rows. Tasks are always listed in serial order, and delivered in that order.
+// Time decides only who runs which rows. Lanes are always listed in serial order, and delivered in that order.
 #include "sim/sim.h"
 
 enum {
@@ -14,73 +14,76 @@ static float row_ns(const tr_scheduled *entry) {
     return entry->cost.row_ns > 0 ? entry->cost.row_ns : GUESSED_ROW_NS;
 }
 
-static tr_lane *open_lane(tr_sim *sim, tr_scheduled *entry) {
-    tr_lane *lane = tr_array_add(&sim->lanes, 1);
-    *lane = (tr_lane){.entry = entry, .first = sim->tasks.count};
-    return lane;
-}
-
-static void add_task(tr_sim *sim, tr_lane *lane, uint32_t block, uint32_t first_row, uint32_t end_row) {
-    *tr_array_add(&sim->tasks, 1) =
-        (tr_task){.entry = lane->entry, .block = block, .first_row = first_row, .end_row = end_row};
-    lane->count++;
-    lane->rows += end_row - first_row;
-}
-
-// Gives the entry lanes of about `limit` rows, and returns how many rows it has.
-static size_t add_lanes(tr_world *w, tr_scheduled *entry, size_t limit) {
-    tr_sim *sim = w->sim;
+static void add_whole_lane(tr_world *w, tr_scheduled *entry) {
     const tr_system *system = entry->system;
-    if (!system->primary) {
+    uint32_t table = 0, block = 0;
+    if (system->primary) {
+        while (table < entry->tables.count && !(block = tr_chain_of(w, entry->tables.at[table]).first)) table++;
+        if (!block) return;
+    } else {
         entry->items = system->queue ? tr_type_state_of(w, system->queue->type).queue.count : 1;
-        if (entry->items) add_task(sim, open_lane(sim, entry), 0, 0, (uint32_t)entry->items);
-        return entry->items;
+        if (!entry->items) return;
     }
-    size_t rows = 0;
-    tr_lane *lane = NULL;
-    for (size_t i = 0; i < entry->tables.count; i++) {
-        tr_each_chunk(w, entry->tables.at[i], block) {
-            const uint32_t count = tr_chunk_at(w, block)->count;
-            for (uint32_t first = 0, end = 0; first < count; first = end) {
-                if (!lane || lane->rows >= limit) lane = open_lane(sim, entry);
-                const size_t room = limit - lane->rows;
-                end = system->cuts && room < count - first ? first + (uint32_t)room : count;
-                add_task(sim, lane, block, first, end);
-            }
-            rows += count;
-        }
-    }
-    return rows;
+    tr_lane *lane = tr_array_add(&w->sim->lanes, 1);
+    *lane = (tr_lane){.entry = entry, .table = table, .block = block, .rows = SIZE_MAX};
 }
 
 void tr_lanes_lay(tr_world *w, tr_scheduled *entries, size_t count) {
-    tr_sim *sim = w->sim;
-    sim->tasks.count = sim->lanes.count = 0;
-    for (tr_scheduled *entry = entries; entry < entries + count; entry++)
-        entry->rows = entry->tables.count || !entry->system->primary ? add_lanes(w, entry, SIZE_MAX) : 0;
-    if (sim->tasks.count > sim->peaks.tasks) sim->peaks.tasks = sim->tasks.count;
+    w->sim->lanes.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!tr_scheduled_is_idle(&entries[i])) add_whole_lane(w, &entries[i]);
+}
+
+// Lanes of `limit` rows, or where chunks cannot be cut, of the fewest chunks that have that many.
+static void add_short_lanes(tr_world *w, tr_scheduled *entry, size_t limit) {
+    tr_lane *lane = NULL;
+    for (uint32_t table = 0; table < entry->tables.count; table++) {
+        tr_each_chunk(w, entry->tables.at[table], block) {
+            const uint32_t count = tr_chunk_at(w, block)->count;
+            for (uint32_t row = 0, taken = 0; row < count; row += taken) {
+                if (!lane || lane->rows >= limit) {
+                    lane = tr_array_add(&w->sim->lanes, 1);
+                    *lane = (tr_lane){.entry = entry, .table = table, .block = block, .row = row};
+                }
+                const size_t room = limit - lane->rows;
+                taken = entry->system->cuts && room < count - row ? (uint32_t)room : count - row;
+                lane->rows += taken;
+            }
+        }
+    }
+}
+
+// Counting takes a pass over the chunks, so between samples the last run's count will do.
+static size_t likely_rows(const tr_world *w, const tr_scheduled *entry) {
+    if (!entry->system->primary) return entry->items;
+    if (entry->cost.runs_to_sample) return entry->cost.rows;
+    size_t rows = 0;
+    for (size_t i = 0; i < entry->tables.count; i++)
+        tr_each_chunk(w, entry->tables.at[i], block) rows += tr_chunk_at(w, block)->count;
+    return rows;
 }
 
 bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count) {
     tr_sim *sim = w->sim;
     float total = 0, longest = 0; // of the systems that stay on one thread
     for (const tr_lane *lane = sim->lanes.at; lane < sim->lanes.at + sim->lanes.count; lane++) {
-        const float cost = row_ns(lane->entry) * (float)lane->rows;
+        const float cost = row_ns(lane->entry) * (float)likely_rows(w, lane->entry);
         total += cost;
         if (!lane->entry->system->splits && cost > longest) longest = cost;
     }
     // Room for any cut, so that a change of mind allocates nothing.
     const size_t most = (size_t)sim->outbox_count * TR_LANES_PER_THREAD;
-    tr_array_reserve(&sim->tasks, sim->tasks.count + most + 1);
-    tr_array_reserve(&sim->lanes, sim->lanes.count + most + 1);
+    tr_array_reserve(&sim->lanes, sim->lanes.count + 2 * most);
     if (total - longest < WORTH_SHARING_NS) return false;
 
     const float lane_ns = total / (float)most > SHORTEST_LANE_NS ? total / (float)most : SHORTEST_LANE_NS;
-    sim->tasks.count = sim->lanes.count = 0;
+    sim->lanes.count = 0;
     for (tr_scheduled *entry = entries; entry < entries + count; entry++) {
         const float rows = lane_ns / row_ns(entry);
-        const bool whole = !entry->system->splits || rows >= (float)entry->rows;
-        if (entry->rows) add_lanes(w, entry, whole ? SIZE_MAX : (size_t)rows + 1);
+        if (entry->system->splits && rows < (float)INT32_MAX)
+            add_short_lanes(w, entry, (size_t)rows + 1);
+        else
+            add_whole_lane(w, entry);
     }
     return sim->lanes.count > 1;
 }
@@ -97,10 +100,13 @@ void tr_lanes_learn(tr_sim *sim) {
     for (const tr_lane *lane = sim->lanes.at, *end = lane + sim->lanes.count; lane < end;) {
         tr_scheduled *entry = lane->entry;
         uint64_t spent = 1; // zero would read as no sample
-        for (; lane < end && lane->entry == entry; lane++) spent += lane->ended - lane->started;
+        for (entry->cost.rows = 0; lane < end && lane->entry == entry; lane++) {
+            spent += lane->ended - lane->started;
+            entry->cost.rows += lane->rows;
+        }
         if (entry->cost.runs_to_sample)
             entry->cost.runs_to_sample--;
         else
-            add_sample(&entry->cost, (float)spent / (float)entry->rows);
+            add_sample(&entry->cost, (float)spent / (float)entry->cost.rows);
     }
 }

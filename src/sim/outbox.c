@@ -5,7 +5,7 @@
 
 #include <troupe/event.h>
 
-typedef enum errand { PUSH, NEW_TASK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, ADD, REMOVE, SEND } errand;
+typedef enum errand { PUSH, NEW_CHUNK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, ADD, REMOVE, SEND } errand;
 
 typedef struct envelope {
     _Alignas(16) errand errand;
@@ -17,7 +17,7 @@ typedef struct envelope {
     size_t size; // with its value, which follows
 } envelope;
 
-// What tr_command_spawn gives has this above the number of the spawn within its task, and a generation that is never
+// What tr_command_spawn gives has this above the number of the spawn within its chunk, and a generation that is never
 // alive.
 #define PROMISED UINT32_C(0x80000000)
 
@@ -48,64 +48,66 @@ static void post(tr_outbox *outbox, envelope head, const void *value) {
     if (!outbox->w->shared) take_ownership(outbox->w, letter);
 }
 
+static void post_command(tr_outbox *outbox, envelope head, const void *value) {
+    if (!outbox->commanded) {
+        post(outbox, (envelope){.errand = NEW_CHUNK}, NULL);
+        outbox->commanded = true;
+        outbox->spawns = 0;
+    }
+    post(outbox, head, value);
+}
+
 void tr_push_(tr_outbox *outbox, const tr_type *type, const void *item) {
     post(outbox, (envelope){.errand = PUSH, .type = tr_record_of(type)}, item);
 }
 
 tr_obj tr_command_spawn(tr_commands *commands, const char *name) {
-    post(commands, (envelope){.errand = SPAWN, .name = tr_intern(name)}, NULL);
+    post_command(commands, (envelope){.errand = SPAWN, .name = tr_intern(name)}, NULL);
     return (tr_obj){PROMISED | commands->spawns++, 0};
 }
 
 tr_obj tr_command_clone(tr_commands *commands, tr_obj o) {
-    post(commands, (envelope){.errand = CLONE, .obj = o}, NULL);
+    post_command(commands, (envelope){.errand = CLONE, .obj = o}, NULL);
     return (tr_obj){PROMISED | commands->spawns++, 0};
 }
 
 void tr_command_destroy(tr_commands *commands, tr_obj o) {
-    post(commands, (envelope){.errand = DESTROY, .obj = o}, NULL);
+    post_command(commands, (envelope){.errand = DESTROY, .obj = o}, NULL);
 }
 
 void tr_command_set_parent(tr_commands *commands, tr_obj child, tr_obj parent) {
-    post(commands, (envelope){.errand = SET_PARENT, .obj = child, .other = parent}, NULL);
+    post_command(commands, (envelope){.errand = SET_PARENT, .obj = child, .other = parent}, NULL);
 }
 
 void tr_command_set_active(tr_commands *commands, tr_obj o, bool active) {
-    post(commands, (envelope){.errand = SET_ACTIVE, .obj = o, .flag = active}, NULL);
+    post_command(commands, (envelope){.errand = SET_ACTIVE, .obj = o, .flag = active}, NULL);
 }
 
 void tr_command_add_value(tr_commands *commands, tr_obj o, const tr_type *type, const void *value) {
-    post(commands, (envelope){.errand = ADD, .obj = o, .type = tr_record_of(type)}, value);
+    post_command(commands, (envelope){.errand = ADD, .obj = o, .type = tr_record_of(type)}, value);
 }
 
 void tr_command_send_value(tr_commands *commands, tr_obj o, const tr_type *type, const void *event) {
-    post(commands, (envelope){.errand = SEND, .obj = o, .type = tr_record_of(type)}, event);
+    post_command(commands, (envelope){.errand = SEND, .obj = o, .type = tr_record_of(type)}, event);
 }
 
 void tr_command_remove_type(tr_commands *commands, tr_obj o, const tr_type *type) {
-    post(commands, (envelope){.errand = REMOVE, .obj = o, .type = tr_record_of(type)}, NULL);
+    post_command(commands, (envelope){.errand = REMOVE, .obj = o, .type = tr_record_of(type)}, NULL);
 }
 
-static void keep_command(tr_sim *sim, const envelope *letter) {
-    memcpy(tr_array_add(&sim->commands, letter->size), letter, letter->size);
-}
-
-void tr_outbox_deliver(tr_world *w, const tr_task *task) {
-    const tr_outbox *outbox = &w->sim->outboxes[task->worker];
-    if (task->moved_end > task->moved_begin)
-        tr_matrices_moved(w, outbox->moved.at + task->moved_begin, task->moved_end - task->moved_begin);
+void tr_outbox_deliver(tr_world *w, const tr_lane *lane) {
+    const tr_outbox *outbox = &w->sim->outboxes[lane->worker];
+    if (lane->moved_end > lane->moved_begin)
+        tr_matrices_moved(w, outbox->moved.at + lane->moved_begin, lane->moved_end - lane->moved_begin);
     unsigned char *letters = outbox->letters.at;
-    bool commanded = false;
-    for (size_t at = task->begin; at < task->end; at += letter_at(letters, at)->size) {
+    for (size_t at = lane->begin; at < lane->end; at += letter_at(letters, at)->size) {
         envelope *next = letter_at(letters, at);
         if (next->errand == PUSH) {
             tr_queue_push(w, &next->type->type, value_of(next));
             if (next->owns) tr_value_release(w, &next->type->type, value_of(next));
         } else {
-            if (!commanded) keep_command(w->sim, &(envelope){.errand = NEW_TASK, .size = sizeof(envelope)});
-            commanded = true;
             take_ownership(w, next);
-            keep_command(w->sim, next);
+            memcpy(tr_array_add(&w->sim->commands, next->size), next, next->size);
         }
     }
 }
@@ -122,7 +124,7 @@ static void apply(tr_world *w, envelope *command) {
     const tr_type *type = command->type ? &command->type->type : NULL;
     if (has_value(command)) tr_value_remap(w, command->type, value_of(command), redeem, sim);
     switch (command->errand) {
-    case NEW_TASK: sim->spawned.count = 0; break;
+    case NEW_CHUNK: sim->spawned.count = 0; break;
     case SPAWN:
         tr_array_push(&sim->spawned, tr_spawn(w, command->name.hash ? tr_name_text(command->name) : NULL));
         break;

@@ -175,15 +175,16 @@ const char *tr_profile_call_hook(const tr_record *type, tr_hook_ hook, tr_world 
 static const tr_lane *add_system(tr_profile *profile, const tr_lane *lane, const tr_lane *end) {
     const tr_scheduled *entry = lane->entry;
     tr_profile_node *node = node_for_system(profile, entry->system);
-    uint64_t started = lane->started, ended = lane->ended, cpu = 0;
+    uint64_t started = lane->started, ended = lane->ended, cpu = 0, rows = 0;
     for (; lane < end && lane->entry == entry; lane++) {
         if (lane->started < started) started = lane->started;
         if (lane->ended > ended) ended = lane->ended;
         cpu += lane->ended - lane->started;
+        rows += lane->rows;
         keep_span(profile, (tr_profile_span){lane->started, lane->ended, index_of(profile, node),
                                              (uint32_t)lane->worker, lane->rows});
     }
-    add_time(profile, node, ended - started, cpu, entry->rows);
+    add_time(profile, node, ended - started, cpu, rows);
     return lane;
 }
 

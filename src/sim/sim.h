@@ -21,6 +21,7 @@ typedef TR_ARRAY(const tr_table *) tr_tables; // in canonical order
 typedef struct tr_cost {
     float row_ns, last_sample; // zero until it has run
     uint32_t runs_to_sample;
+    size_t rows; // of its last run
 } tr_cost;
 
 // A system in one world's schedule. Those of one phase and wave can run side by side.
@@ -32,29 +33,26 @@ typedef struct tr_scheduled {
     tr_cost cost;
 
     // For this tick
-    size_t rows;
     uint64_t seed;
     void **fixed;   // by term: the pointers that are the same for every row
     tr_side *flags; // by term: those of a `changed` one
     size_t items;   // in its queue
 } tr_scheduled;
 
-// A system's run over some rows of a chunk, over its queue, or over nothing.
-typedef struct tr_task {
+static inline bool tr_scheduled_is_idle(const tr_scheduled *entry) {
+    return entry->tables.count == 0 && entry->system->primary;
+}
+
+// A stretch of one system's rows, or its queue, for one thread to run.
+typedef struct tr_lane {
     tr_scheduled *entry;
-    uint32_t block;
-    uint32_t first_row, end_row; // of the chunk; other threads may have its other rows
+    uint32_t table, block, row; // where it starts; the table is one of the entry's
+    size_t rows;                // at most, until it has run
+
     int worker;
     size_t begin, end;             // of the letters that it left in that worker's outbox
     size_t moved_begin, moved_end; // the same of its moved objects
-} tr_task;
-
-// Tasks of one system that run one after the other on one thread.
-typedef struct tr_lane {
-    tr_scheduled *entry;
-    size_t first, count, rows;
-    int worker;
-    uint64_t started, ended; // if it was timed
+    uint64_t started, ended;       // if it was timed
 } tr_lane;
 
 // What one worker's systems want done that has to wait: pushes, commands, and word of moved transforms.
@@ -62,7 +60,8 @@ typedef struct tr_outbox {
     _Alignas(TR_CACHE_LINE) tr_world *w;
     TR_ARRAY(unsigned char) letters;
     TR_ARRAY(uint32_t) moved; // the objects in a hierarchy whose transforms were written
-    uint32_t spawns;          // by the running task
+    bool commanded;           // from the running chunk
+    uint32_t spawns;          // by its commands
 } tr_outbox;
 
 struct tr_input {
@@ -87,7 +86,7 @@ typedef struct tr_occupancy {
 
 // The most that the scratch arrays have held since the last trim.
 typedef struct tr_peaks {
-    size_t tasks, letters, moved, commands, gathered;
+    size_t letters, moved, commands, gathered;
 } tr_peaks;
 
 typedef struct tr_sim {
@@ -105,7 +104,6 @@ typedef struct tr_sim {
     tr_workers *workers; // NULL for one thread
     tr_outbox *outboxes;
     int outbox_count;
-    TR_ARRAY(tr_task) tasks;
     TR_ARRAY(tr_lane) lanes;
     TR_ARRAY(unsigned char) commands; // of this phase, in serial order
     TR_ARRAY(tr_obj) spawned;
@@ -170,7 +168,7 @@ void tr_occupancy_free(tr_occupancy *occupancy);
 
 // ---- lanes.c ----
 
-// Lists a wave's tasks, in one lane for each system that has rows.
+// Gives each system of a wave one lane, if it has rows.
 void tr_lanes_lay(tr_world *w, tr_scheduled *entries, size_t count);
 
 // Whether those are worth several threads. If so, it has cut them into many lanes.
@@ -191,10 +189,11 @@ void tr_run_phase(tr_world *w, tr_phase phase);
 
 // ---- sweep.c ----
 
-void tr_run_task(tr_world *w, const tr_task *task, tr_outbox *outbox);
+// Returns how many rows it had.
+size_t tr_sweep_lane(tr_world *w, const tr_lane *lane, tr_outbox *outbox);
 
-// Lowers the `changed` flags that a task with a multiple primary left up for its object's other instances.
-void tr_finish_task(tr_world *w, const tr_task *task);
+// Lowers the `changed` flags that a system with a multiple primary left up for its object's other instances.
+void tr_sweep_finish(tr_world *w, const tr_scheduled *entry);
 
 // ---- outbox.c ----
 
@@ -202,8 +201,8 @@ static inline void tr_outbox_moved(tr_outbox *outbox, tr_obj o) {
     tr_array_push(&outbox->moved, o.index);
 }
 
-// Acts on what a task left, except for its commands, which join those of the phase.
-void tr_outbox_deliver(tr_world *w, const tr_task *task);
+// Acts on what a lane left, except for its commands, which join those of the phase.
+void tr_outbox_deliver(tr_world *w, const tr_lane *lane);
 void tr_apply_commands(tr_world *w);
 
 // ---- queue.c ----

@@ -1,4 +1,4 @@
-// Running one task: finding the rows that a system wants, and handing them over in batches as long as can be.
+// Running one lane: finding the rows that a system wants, and handing them over in batches as long as can be.
 //
 // This runs on any thread. It writes to its own rows, their marks and its outbox, and only reads the rest.
 #include "sim/sim.h"
@@ -8,12 +8,13 @@ typedef struct sweep {
     tr_world *w;
     const tr_scheduled *entry;
     const tr_system *system;
+    const tr_sibling *siblings, *siblings_end;
     tr_outbox *outbox;
     void *pointers[TR_MAX_TERMS];
     tr_batch_ batch;
 } sweep;
 
-static void run_batch(sweep *s, const tr_obj *objs, size_t count) {
+static inline void run_batch(sweep *s, const tr_obj *objs, size_t count) {
     s->batch.rows.objs = objs;
     s->batch.rows.count = count;
     s->system->run(&s->batch);
@@ -28,25 +29,38 @@ static void announce_writes(const sweep *s, const tr_record *type, const tr_obj 
     for (size_t i = 0; w->drawn && i < count; i++) tr_pose_keep(w, objs[i], (const tr_transform *)values + i);
 }
 
-static void run_rows(sweep *s, uint32_t block, uint32_t first, uint32_t count, const tr_shape *partial) {
+static void note_moves(tr_outbox *outbox, const tr_obj *objs, const uint32_t *words, uint32_t count) {
+    for (uint32_t row = 0; row < count; row++)
+        if (words[row] & TR_WORD_LINKED) tr_outbox_moved(outbox, objs[row]);
+}
+
+// Rows of a chunk whose `sibling` is about to be written, where the history or a watcher must hear of it.
+static void note_writes(const sweep *s, uint32_t block, uint32_t first, uint32_t count, const tr_sibling *sibling) {
     tr_world *w = s->w;
+    const void *values = s->pointers[sibling->term];
+    tr_block_write_all(&w->store, block, values, (size_t)count * sibling->size);
+    if (!w->watched.at[sibling->type]) return;
+
+    const tr_record *type = w->types.at[sibling->type];
     const tr_chunk_head *chunk = tr_chunk_at(w, block);
     const tr_obj *objs = tr_chunk_objs(chunk) + first;
-    for (size_t i = 0; i < s->system->terms.count; i++) {
-        const tr_term *term = &s->system->terms.at[i];
-        if (!tr_term_is_sibling(term)) continue;
-        const tr_record *type = term->type;
-        unsigned char *column = tr_column(w, block, type);
-        const bool present = column && (!partial || tr_shape_has(partial, type->id, TR_PART_ENABLED));
-        s->pointers[i] = present ? column + first * type->type.size : NULL;
-        if (!present || !tr_term_writes(term)) continue;
+    announce_writes(s, type, objs, values, count);
+    if (type == w->transform && w->state->links.pages.count)
+        note_moves(s->outbox, objs, tr_chunk_words(chunk) + first, count);
+}
 
-        tr_block_write_all(&w->store, block, s->pointers[i], count * type->type.size);
-        if (w->watched.at[type->id]) announce_writes(s, type, objs, s->pointers[i], count);
-        for (uint32_t row = 0; type == w->transform && w->state->links.pages.count && row < count; row++)
-            if (tr_chunk_words(chunk)[first + row] & TR_WORD_LINKED) tr_outbox_moved(s->outbox, objs[row]);
+// This is all that most chunks cost, so it is inlined in the walk over them.
+__attribute__((always_inline)) static inline void run_rows(sweep *s, uint32_t block, uint32_t first, uint32_t count,
+                                                           const tr_shape *partial) {
+    const tr_block_ *view = &s->w->store.directory.blocks[block];
+    for (const tr_sibling *sibling = s->siblings; sibling < s->siblings_end; sibling++) {
+        const size_t line = sibling->type < view->column_limit ? view->columns[sibling->type] : 0;
+        const bool present = line && (!partial || tr_shape_has(partial, sibling->type, TR_PART_ENABLED));
+        s->pointers[sibling->term] = present ? view->data + line * TR_LINE + (size_t)first * sibling->size : NULL;
+        if (present && sibling->writes && (view->marks || s->w->watched.at[sibling->type]))
+            note_writes(s, block, first, count, sibling);
     }
-    run_batch(s, objs, count);
+    run_batch(s, tr_chunk_objs(tr_chunk_at(s->w, block)) + first, count);
 }
 
 static bool accepts(const sweep *s, uint32_t word) {
@@ -119,69 +133,91 @@ static void run_alike(sweep *s, uint32_t block, uint32_t first, uint32_t end, co
     }
 }
 
-static void run_chunk(sweep *s, const tr_task *task) {
-    const tr_chunk_head *chunk = tr_chunk_at(s->w, task->block);
-    if (!s->system->picky && !chunk->dormant) {
-        run_rows(s, task->block, task->first_row, task->end_row - task->first_row, NULL);
-        return;
-    }
-    const uint32_t *words = tr_chunk_words(chunk);
-    for (uint32_t first = task->first_row, end = first; first < task->end_row; first = end) {
-        while (end < task->end_row && words[end] == words[first]) end++;
-        if (accepts(s, words[first])) run_alike(s, task->block, first, end, tr_word_shape(s->w, words[first]));
+static void run_picked_rows(sweep *s, uint32_t block, uint32_t first, uint32_t last_end) {
+    const uint32_t *words = tr_chunk_words(tr_chunk_at(s->w, block));
+    for (uint32_t end = first; first < last_end; first = end) {
+        while (end < last_end && words[end] == words[first]) end++;
+        if (accepts(s, words[first])) run_alike(s, block, first, end, tr_word_shape(s->w, words[first]));
     }
 }
 
-static void run_pool_chunk(sweep *s, const tr_task *task) {
-    const tr_chunk_head *chunk = tr_chunk_at(s->w, task->block);
-    for (uint32_t row = task->first_row; row < task->end_row; row++) {
-        const tr_obj o = tr_chunk_objs(chunk)[row];
-        if (accepts(s, tr_word_of(s->w, o.index))) run_object(s, o, tr_place(task->block, row));
+static void run_pool_rows(sweep *s, uint32_t block, uint32_t first, uint32_t end) {
+    const tr_obj *objs = tr_chunk_objs(tr_chunk_at(s->w, block));
+    for (uint32_t row = first; row < end; row++)
+        if (accepts(s, tr_word_of(s->w, objs[row].index))) run_object(s, objs[row], tr_place(block, row));
+}
+
+static size_t run_chunks(sweep *s, const tr_lane *lane) {
+    const tr_world *w = s->w;
+    const tr_table *const *table = s->entry->tables.at + lane->table;
+    const tr_table *const *tables_end = s->entry->tables.at + s->entry->tables.count;
+    const bool picky = s->system->picky;
+    size_t left = lane->rows;
+    for (uint32_t block = lane->block, first = lane->row; block && left; first = 0) {
+        const tr_chunk_head *chunk = tr_chunk_at(w, block);
+        const uint32_t count = chunk->count - first < left ? chunk->count - first : (uint32_t)left;
+        left -= count;
+
+        // Finding the next chunk first lets its loads overlap with this one's work.
+        uint32_t next = chunk->next;
+        while (!next && ++table < tables_end) next = tr_chain_of(w, *table).first;
+        __builtin_prefetch(tr_block_data(&w->store, next));
+
+        s->outbox->commanded = false;
+        if (TR_LIKELY_(!picky && !chunk->dormant))
+            run_rows(s, block, first, count, NULL);
+        else if (s->system->primary->type->pooled)
+            run_pool_rows(s, block, first, first + count);
+        else
+            run_picked_rows(s, block, first, first + count);
+        block = next;
     }
+    return lane->rows - left;
 }
 
 // Queue items, or the one run of a system that has neither a queue nor a primary.
-static void run_items(sweep *s) {
+static size_t run_items(sweep *s) {
     static const tr_obj nobody[256];
     const tr_term *queue = s->system->queue;
     const unsigned char *items = queue ? tr_span_items(s->w, tr_type_state_of(s->w, queue->type).queue) : NULL;
     s->batch.seed_step = 1;
+    s->outbox->commanded = false;
     for (size_t first = 0; first < s->entry->items; first += TR_COUNT(nobody)) {
         const size_t left = s->entry->items - first;
         if (queue) s->pointers[queue - s->system->terms.at] = (void *)(items + first * queue->type->type.size);
         s->batch.seed = s->entry->seed + first;
         run_batch(s, nobody, left < TR_COUNT(nobody) ? left : TR_COUNT(nobody));
     }
+    return s->entry->items;
 }
 
-void tr_run_task(tr_world *w, const tr_task *task, tr_outbox *outbox) {
+size_t tr_sweep_lane(tr_world *w, const tr_lane *lane, tr_outbox *outbox) {
+    const tr_system *system = lane->entry->system;
     sweep s;
     s.w = w;
-    s.entry = task->entry;
-    s.system = task->entry->system;
+    s.entry = lane->entry;
+    s.system = system;
     s.outbox = outbox;
     s.batch = (tr_batch_){.rows = {.dt = w->state->dt, .tick = w->state->tick, .world_ = w},
                           .pointers = s.pointers,
                           .seed = s.entry->seed};
-    for (size_t i = 0; i < s.system->terms.count; i++) {
-        const tr_access_ access = s.system->terms.at[i].access;
+    for (size_t i = 0; system->terms.count > system->siblings.count && i < system->terms.count; i++) {
+        const tr_access_ access = system->terms.at[i].access;
         s.pointers[i] = access == TR_ACCESS_PUSH_ || access == TR_ACCESS_COMMAND_ ? outbox : s.entry->fixed[i];
     }
-    if (!s.system->primary)
-        run_items(&s);
-    else if (s.system->primary->type->pooled)
-        run_pool_chunk(&s, task);
-    else
-        run_chunk(&s, task);
+    if (!system->primary) return run_items(&s);
+    s.siblings = system->siblings.at;
+    s.siblings_end = s.siblings + system->siblings.count;
+    return run_chunks(&s, lane);
 }
 
-void tr_finish_task(tr_world *w, const tr_task *task) {
-    const tr_system *system = task->entry->system;
-    if (!system->filtered || !system->primary->type->type.multiple) return;
-    const sweep s = {.w = w, .entry = task->entry, .system = system};
-    const tr_chunk_head *chunk = tr_chunk_at(w, task->block);
-    for (uint32_t row = 0; row < chunk->count; row++) {
-        const uint32_t index = tr_chunk_objs(chunk)[row].index;
-        if (accepts(&s, tr_word_of(w, index))) has_changed(&s, index, true);
+void tr_sweep_finish(tr_world *w, const tr_scheduled *entry) {
+    const sweep s = {.w = w, .entry = entry, .system = entry->system};
+    tr_each_chunk(w, entry->tables.at[0], block) {
+        const tr_chunk_head *chunk = tr_chunk_at(w, block);
+        for (uint32_t row = 0; row < chunk->count; row++) {
+            const uint32_t index = tr_chunk_objs(chunk)[row].index;
+            if (accepts(&s, tr_word_of(w, index))) has_changed(&s, index, true);
+        }
     }
 }

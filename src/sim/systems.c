@@ -89,6 +89,9 @@ static void note_term(tr_system *system, const tr_term *term) {
     system->whole_world |= access == TR_ACCESS_WORLD_;
     system->filtered |= access == TR_ACCESS_CHANGED_;
     system->by_object |= tr_term_is_sibling(term) && term->type->pooled;
+    if (tr_term_is_sibling(term))
+        tr_array_push(&system->siblings, (tr_sibling){term->type->id, (uint32_t)term->type->type.size,
+                                                      (uint8_t)(term - system->terms.at), tr_term_writes(term)});
     if (!system->alone && may_grow_store(term)) system->alone = term;
     // Two instances of a multiple primary share their siblings.
     const bool overlaps = access == TR_ACCESS_WRITE_ANY_ || access == TR_ACCESS_WRITE_SINGLE_ ||

@@ -13,6 +13,13 @@ typedef struct tr_term {
     const tr_record *type; // NULL for the terms that name no declared type
 } tr_term;
 
+// A term for a component of the row's own object, with all that a sweep asks of it in one place.
+typedef struct tr_sibling {
+    uint32_t type, size;
+    uint8_t term;
+    bool writes;
+} tr_sibling;
+
 typedef TR_ARRAY(tr_name) tr_names;
 
 typedef struct tr_system {
@@ -28,6 +35,7 @@ typedef struct tr_system {
     // Worked out once its components are known
     bool examined;
     const tr_term *primary, *queue; // at most one of them
+    TR_ARRAY(tr_sibling) siblings;
     bool whole_world;
     const tr_term *alone;   // through which it can make the store grow, which nothing else may see happen
     const tr_term *unsplit; // that keeps it on one thread

@@ -40,7 +40,6 @@ static void destroy_sim(tr_sim *sim) {
     }
     tr_free_aligned(sim->outboxes);
     tr_array_free(&sim->groups);
-    tr_array_free(&sim->tasks);
     tr_array_free(&sim->lanes);
     tr_array_free(&sim->commands);
     tr_array_free(&sim->spawned);

@@ -23,9 +23,6 @@ void tr_sim_trim(tr_world *w) {
         trim(&sim->outboxes[i].letters, peaks.letters);
         trim(&sim->outboxes[i].moved, peaks.moved);
     }
-    const size_t tasks = peaks.tasks + (size_t)sim->outbox_count * TR_LANES_PER_THREAD;
-    trim(&sim->tasks, tasks);
-    trim(&sim->lanes, tasks);
     trim(&sim->commands, peaks.commands);
     trim(&sim->spawned, peaks.commands / sizeof(tr_obj));
     trim(&sim->gathered, peaks.gathered);

@@ -1,4 +1,4 @@
-// Running a phase, wave by wave: on this thread or on all, and then gathering in order what the tasks left.
+// Running a phase, wave by wave: on this thread or on all, and then gathering in order what the lanes left.
 #include "base/hash.h"
 #include "sim/profile.h"
 #include "world/transforms.h"
@@ -31,15 +31,11 @@ static void run_lane(void *context, size_t index, int worker) {
     const bool timed = sim->workers && (sim->profile || lane->entry->cost.runs_to_sample == 0);
     lane->worker = worker;
     if (timed) lane->started = tr_sim_now(sim);
-    for (tr_task *task = sim->tasks.at + lane->first, *end = task + lane->count; task < end; task++) {
-        task->worker = worker;
-        task->begin = outbox->letters.count;
-        task->moved_begin = outbox->moved.count;
-        outbox->spawns = 0;
-        tr_run_task(w, task, outbox);
-        task->end = outbox->letters.count;
-        task->moved_end = outbox->moved.count;
-    }
+    lane->begin = outbox->letters.count;
+    lane->moved_begin = outbox->moved.count;
+    lane->rows = tr_sweep_lane(w, lane, outbox);
+    lane->end = outbox->letters.count;
+    lane->moved_end = outbox->moved.count;
     if (timed) lane->ended = tr_sim_now(sim);
 }
 
@@ -80,7 +76,7 @@ static void deliver(tr_world *w) {
     }
     if (!letters && !moved) return;
     tr_stage_begin(w, TR_STAGE_DELIVER);
-    for (size_t i = 0; i < sim->tasks.count; i++) tr_outbox_deliver(w, &sim->tasks.at[i]);
+    for (size_t i = 0; i < sim->lanes.count; i++) tr_outbox_deliver(w, &sim->lanes.at[i]);
     for (int i = 0; i < sim->outbox_count; i++) sim->outboxes[i].letters.count = sim->outboxes[i].moved.count = 0;
     make_room(sim, letters, moved);
     tr_stage_end(w);
@@ -92,7 +88,7 @@ static void finish_lanes(tr_world *w) {
         const tr_system *system = lane->entry->system;
         if (system->queue && system->queue->access == TR_ACCESS_DRAIN_)
             tr_queue_drop_first(w, system->queue->type, lane->entry->items);
-        for (size_t i = 0; system->filtered && i < lane->count; i++) tr_finish_task(w, &sim->tasks.at[lane->first + i]);
+        if (system->filtered && system->primary->type->type.multiple) tr_sweep_finish(w, lane->entry);
     }
 }
 
@@ -124,10 +120,6 @@ static void run_wave(tr_world *w, tr_scheduled *entries, size_t count) {
     tr_occupancy_update(w);
 }
 
-static bool is_idle(const tr_scheduled *entry) {
-    return entry->tables.count == 0 && entry->system->primary;
-}
-
 void tr_run_phase(tr_world *w, tr_phase phase) {
     tr_sim *sim = w->sim;
     const size_t *bounds = &sim->phase_starts[phase - TR_PHASE_EARLY];
@@ -136,7 +128,7 @@ void tr_run_phase(tr_world *w, tr_phase phase) {
     tr_occupancy_update(w);
     for (size_t first = bounds[0]; first < bounds[1];) {
         tr_scheduled *entry = &sim->schedule.at[first];
-        if (is_idle(entry)) {
+        if (tr_scheduled_is_idle(entry)) {
             first++;
             continue;
         }
