@@ -25,6 +25,9 @@ TR_API bool tr_scene_load(tr_world *w, const char *path, tr_error *error);
 /// As tr_scene_load, from `size` bytes. `file` is for errors, and may be NULL.
 TR_API bool tr_scene_load_text(tr_world *w, const void *text, size_t size, const char *file, tr_error *error);
 
+/// As tr_scene_load, from a value in a document, which the caller keeps.
+TR_API bool tr_scene_load_json(tr_world *w, tr_json scene, tr_error *error);
+
 /// Writes the world's objects and singletons, in one canonical form, and leaves the world as it was. Gives false and an
 /// error for what a load would refuse, or if the file cannot be written; the old file then stays whole. The old file's
 /// comments are not kept: see tr_json_has_comments.

@@ -18,9 +18,9 @@ static size_t next_capacity(const tr_map *map) {
     return map->capacity ? map->capacity * 2 : FIRST_CAPACITY;
 }
 
-static bool grow(tr_map *map) {
+static bool grow(tr_map *map, size_t capacity) {
     tr_map grown = *map;
-    grown.capacity = next_capacity(map);
+    grown.capacity = capacity;
     grown.slots = tr_try_alloc_zero(tr_size_of(grown.capacity, sizeof *grown.slots));
     if (!grown.slots) return false;
     for (size_t i = 0; i < map->capacity; i++)
@@ -28,6 +28,13 @@ static bool grow(tr_map *map) {
     tr_free(map->slots);
     *map = grown;
     return true;
+}
+
+bool tr_map_try_reserve(tr_map *map, size_t count) {
+    if (count <= map->capacity / 2) return true;
+    size_t capacity = next_capacity(map);
+    while (capacity / 2 < count && capacity <= SIZE_MAX / 2) capacity *= 2;
+    return grow(map, capacity);
 }
 
 bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value) {
@@ -39,7 +46,7 @@ bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value) {
     }
     tr_map_entry *slot = map->capacity ? slot_for(map, key) : NULL;
     if (!slot || (slot->key == 0 && map->count >= map->capacity / 2)) {
-        if (!grow(map)) return false;
+        if (!grow(map, next_capacity(map))) return false;
         slot = slot_for(map, key);
     }
     map->count += slot->key == 0;

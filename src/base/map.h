@@ -42,6 +42,9 @@ static inline bool tr_map_get(const tr_map *map, uint64_t key, uint64_t *value) 
 TR_INTERNAL void tr_map_set(tr_map *map, uint64_t key, uint64_t value);
 TR_INTERNAL bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value);
 
+/// Makes room for `count` keys in all. Gives false, and changes nothing, when memory runs out.
+TR_INTERNAL bool tr_map_try_reserve(tr_map *map, size_t count);
+
 /// Gives whether `key` was there.
 TR_INTERNAL bool tr_map_remove(tr_map *map, uint64_t key);
 

@@ -2,6 +2,7 @@
 //
 // Short numbers, which are nearly all, take one correctly rounded multiplication or division. The rest go to the C
 // library as digits and an exponent: with no decimal point in them, the locale has nothing to change.
+#include "base/decimal.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -10,14 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The powers of ten that a double holds exactly.
-static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-enum {
-    LARGEST_POWER = TR_COUNT(POWERS) - 1,
-    DECIDING_DIGITS = 770, // no boundary between two doubles has more significant digits
-};
+enum { DECIDING_DIGITS = 770 }; // no boundary between two doubles has more significant digits
 
 // ---- Reading ----
 
@@ -75,13 +69,6 @@ static bool scan(const char *at, size_t size, decimal *number) {
     return true;
 }
 
-static bool convert_quickly(const decimal *number, double *size) {
-    if (number->digits >> 53 || number->exponent < -LARGEST_POWER || number->exponent > LARGEST_POWER) return false;
-    double digits = (double)number->digits;
-    *size = number->exponent < 0 ? digits / POWERS[-number->exponent] : digits * POWERS[number->exponent];
-    return true;
-}
-
 static double convert_slowly(const decimal *number, bool single) {
     char text[DECIDING_DIGITS + 32];
     size_t length = tr_text_print_into(text, sizeof text, "%" PRIu64, number->digits);
@@ -97,19 +84,13 @@ static double convert_slowly(const decimal *number, bool single) {
     return single ? (double)strtof(text, NULL) : strtod(text, NULL);
 }
 
-static bool is_between_two_floats(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (bits & 0x1fffffff) == 0x10000000;
-}
-
 // The size of `number`, rounded once: to a float if `single`, else to a double.
 static double convert(const decimal *number, bool single) {
-    double size;
-    // Rounding to a double and then to a float goes wrong only where the first lands on a tie for the second.
-    if (!convert_quickly(number, &size) || (single && is_between_two_floats(size)))
-        return convert_slowly(number, single);
-    return single ? (double)(float)size : size;
+    float narrow;
+    double wide;
+    if (single && tr_decimal_to_float(number->digits, number->exponent, &narrow)) return narrow;
+    if (!single && tr_decimal_to_double(number->digits, number->exponent, &wide)) return wide;
+    return convert_slowly(number, single);
 }
 
 static bool parse_real(const char *text, size_t size, bool single, double *out) {
@@ -159,6 +140,9 @@ bool tr_parse_int64(const char *text, size_t size, int64_t *out) {
 
 // ---- Printing ----
 
+enum { LONGEST_RUN = 24 }; // of digits on one side of the point
+TR_STATIC_ASSERT_(sizeof "-1234567890123456." + LONGEST_RUN <= TR_NUMBER_SIZE, "a run may be copied after any point");
+
 // Seventeen digits, which always read back as `size`.
 static decimal approximate_double(double size) {
     char text[64];
@@ -175,9 +159,9 @@ static decimal approximate_double(double size) {
 static decimal approximate_float(double size) {
     int64_t exponent = (ilogb(size) + 1000) * 30103 / 100000 - 301 - 11;
     decimal number = {.exponent = exponent};
-    for (; exponent < -LARGEST_POWER; exponent += LARGEST_POWER) size *= POWERS[LARGEST_POWER];
-    for (; exponent > LARGEST_POWER; exponent -= LARGEST_POWER) size /= POWERS[LARGEST_POWER];
-    number.digits = (uint64_t)llrint(exponent < 0 ? size * POWERS[-exponent] : size / POWERS[exponent]);
+    for (; exponent < -TR_LARGEST_POWER; exponent += TR_LARGEST_POWER) size *= TR_POWERS_OF_TEN[TR_LARGEST_POWER];
+    for (; exponent > TR_LARGEST_POWER; exponent -= TR_LARGEST_POWER) size /= TR_POWERS_OF_TEN[TR_LARGEST_POWER];
+    number.digits = (uint64_t)llrint(tr_times_ten_to(size, -exponent));
     return number;
 }
 
@@ -192,7 +176,7 @@ static decimal shortest(double size, bool single) {
     const decimal full = single ? approximate_float(size) : approximate_double(size);
     decimal best = without_trailing_zeros(full);
     while (best.digits >= 10) {
-        uint64_t unit = (uint64_t)POWERS[best.exponent + 1 - full.exponent];
+        uint64_t unit = (uint64_t)TR_POWERS_OF_TEN[best.exponent + 1 - full.exponent];
         uint64_t below = full.digits / unit, rest = full.digits % unit;
         bool above_is_nearer = rest * 2 > unit || (rest * 2 == unit && below % 2 == 1);
         decimal fewer = {.digits = below + above_is_nearer, .exponent = best.exponent + 1};
@@ -205,37 +189,83 @@ static decimal shortest(double size, bool single) {
     return best;
 }
 
-static char *put(char *out, const char *text, int64_t count) {
-    memcpy(out, text, (size_t)count);
+// What `shortest` gives for a float, with no search. In units of the largest power of ten that is no more than the gap
+// to its neighbours, the nearest whole number always reads back, and at most one multiple of ten does. A double has 29
+// bits to spare for telling which. Gives false for a close call, for a power of two, whose gaps differ, and for a size
+// beyond the exact powers of ten.
+static inline bool shortest_float_quickly(float size, decimal *number) {
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    const int gap_bits = (int)(bits >> 23) - 150, exponent = (gap_bits * 1233 + (64 << 12)) / 4096 - 64; // 1233: log 2
+    const uint32_t fraction = bits & 0x7fffff;
+    if (fraction == 0 || abs(exponent) > TR_LARGEST_POWER) return false;
+    const double scaled = tr_times_ten_to(size, -exponent), reach = scaled / (2 * (fraction | 0x800000));
+    const uint32_t ones = (uint32_t)(scaled + 0.5), tens = (uint32_t)(scaled * 0.1 + 0.5);
+    const double margin = reach - fabs(scaled - 10 * tens);
+    if (fabs(margin) < 1e-6 || fabs(scaled - ones) > 0.499) return false;
+    const uint32_t in_tens = margin > 0; // as likely as not, so it is applied by arithmetic and not by a branch
+    *number = without_trailing_zeros(
+        (decimal){.digits = ones + in_tens * (tens - ones), .exponent = exponent + (int)in_tens});
+    return true;
+}
+
+// Writes a number below 10^8 as eight digits. Each step splits every part of the word in two.
+static inline void put_eight_digits(char *out, uint64_t number) {
+    const uint64_t fours = number / 10000 | number % 10000 << 32;
+    const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
+    const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
+    const uint64_t text = (tens | (twos - tens * 10) << 8) + 0x3030303030303030;
+    memcpy(out, &text, sizeof text);
+}
+
+// Writes up to 17 digits so that they stop at `end`, over zeros, and gives how many they are.
+static inline int put_digits_before(char *end, uint64_t digits) {
+    const uint64_t eight = 100000000;
+    uint64_t high = digits / eight;
+    char *last = end - 8;
+    put_eight_digits(last, digits % eight);
+    if (high >= 10) put_eight_digits(last -= 8, high % eight), high /= eight;
+    last[-1] = (char)('0' + high);
+    const int at_least = (64 - __builtin_clzll(digits | 1)) * 1233 >> 12;
+    return at_least + ((int64_t)(digits | 1) >= (int64_t)TR_POWERS_OF_TEN[at_least]);
+}
+
+// Copies more than `count` bytes, because a copy of a fixed size takes no call and no branch.
+static inline char *put(char *out, const char *text, int count) {
+    memcpy(out, text, LONGEST_RUN);
     return out + count;
 }
 
 // Without an exponent from 0.000001 to below 1e16.
-static char *lay_out(char *out, decimal number) {
-    static const char zeros[] = "0000000000000000";
-    char buffer[20], *digits = buffer + sizeof buffer;
-    do *--digits = (char)('0' + number.digits % 10);
-    while (number.digits /= 10);
-    int64_t count = buffer + sizeof buffer - digits, point = count + number.exponent;
+static inline char *lay_out(char *out, decimal number) {
+    char zeros[2 * LONGEST_RUN], *end = zeros + LONGEST_RUN;
+    memset(zeros, '0', sizeof zeros);
+    const int count = put_digits_before(end, number.digits), point = count + (int)number.exponent;
+    const char *digits = end - count;
     if (point < -5 || point > 16) {
-        out = put(out, digits, 1);
-        if (count > 1) out = put(put(out, ".", 1), digits + 1, count - 1);
-        return out + tr_text_print_into(out, sizeof "e-324", "e%d", (int)point - 1);
+        *out++ = digits[0];
+        if (count > 1) *out++ = '.';
+        out = put(out, digits + 1, count - 1);
+        return out + tr_text_print_into(out, sizeof "e-324", "e%d", point - 1);
     }
-    if (point <= 0) return put(put(put(out, "0.", 2), zeros, -point), digits, count);
-    if (point >= count) return put(put(out, digits, count), zeros, point - count);
-    return put(put(put(out, digits, point), ".", 1), digits + point, count - point);
+    out = put(out, point > 0 ? digits : zeros, point > 0 ? point : 1);
+    if (point >= count) return out;
+    *out = '.';
+    return put(out + 1, digits + point, count - point);
 }
 
-static size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
-    char *end = signbit(value) && !isnan(value) ? put(out, "-", 1) : out;
-    double size = fabs(value);
-    if (!isfinite(size))
-        end = put(end, isnan(size) ? "nan" : "inf", 3);
-    else if (size < 1e7 && size == (uint32_t)size)
-        end = lay_out(end, (decimal){.digits = (uint32_t)size});
-    else
-        end = lay_out(end, shortest(size, single));
+static inline size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
+    out[0] = '-';
+    char *end = out + (!!signbit(value) & !isnan(value));
+    const double size = fabs(value);
+    decimal number = {0};
+    if (!isfinite(size)) return (size_t)(stpcpy(end, isnan(size) ? "nan" : "inf") - out);
+    if (size < 1e7 && size == (uint32_t)size)
+        number.digits = (uint32_t)size;
+    else if (!single || !shortest_float_quickly((float)size, &number))
+        number = shortest(size, single);
+    end = lay_out(end, number);
     *end = '\0';
     return (size_t)(end - out);
 }

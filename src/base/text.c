@@ -33,12 +33,18 @@ char *tr_text_format(const char *format, ...) {
     return tr_text_take(&text);
 }
 
+char *tr_text_grow_(tr_text *text, size_t size) {
+    if (text->failed) return NULL;
+    char *room = text->may_fail ? tr_array_try_add(text, size + 1) : tr_array_add(text, size + 1);
+    text->failed = !room;
+    if (room) tr_text_end_at(text, room);
+    return room;
+}
+
 // Lengthens the text by `size` bytes, and gives where they go, or NULL if it has failed.
 static char *extend(tr_text *text, size_t size) {
-    if (text->failed) return NULL;
-    char *added = text->may_fail ? tr_array_try_add(text, size + 1) : tr_array_add(text, size + 1);
-    text->failed = !added;
-    if (added) text->at[--text->count] = '\0';
+    char *added = tr_text_room(text, size);
+    if (added) tr_text_end_at(text, added + size);
     return added;
 }
 

@@ -32,6 +32,18 @@ TR_INTERNAL void tr_text_add_char(tr_text *text, char c);
 TR_INTERNAL void tr_text_printf(tr_text *text, const char *format, ...) TR_PRINTF_(2, 3);
 TR_INTERNAL void tr_text_vprintf(tr_text *text, const char *format, va_list arguments) TR_PRINTF_(2, 0);
 
+/// For writing in place: tr_text_room gives where up to `size` more bytes go, or NULL if the text has failed, and
+/// tr_text_end_at then takes in those before `end`.
+TR_INTERNAL char *tr_text_grow_(tr_text *text, size_t size);
+static inline char *tr_text_room(tr_text *text, size_t size) {
+    const bool has_room = size < text->capacity - text->count && !text->failed;
+    return TR_LIKELY_(has_room) ? text->at + text->count : tr_text_grow_(text, size);
+}
+static inline void tr_text_end_at(tr_text *text, char *end) {
+    text->count = (size_t)(end - text->at);
+    *end = '\0';
+}
+
 /// Keeps the first `count` bytes.
 TR_INTERNAL void tr_text_truncate(tr_text *text, size_t count);
 
@@ -48,6 +60,13 @@ TR_INTERNAL void tr_text_free(tr_text *text);
 TR_INTERNAL size_t tr_text_print_into(char *buffer, size_t capacity, const char *format, ...) TR_PRINTF_(3, 4);
 TR_INTERNAL size_t tr_text_vprint_into(char *buffer, size_t capacity, const char *format, va_list arguments)
     TR_PRINTF_(3, 0);
+
+/// As strcmp's test for equality, but with no call, which is most of the cost for keys and names.
+static inline bool tr_text_same(const char *a, const char *b) {
+    for (; *a == *b; a++, b++)
+        if (*a == '\0') return true;
+    return false;
+}
 
 TR_INTERNAL bool tr_text_starts_with(const char *text, const char *prefix);
 TR_INTERNAL bool tr_text_ends_with(const char *text, const char *suffix);
@@ -84,7 +103,7 @@ TR_INTERNAL bool tr_parse_float(const char *text, size_t size, float *out);
 TR_INTERNAL bool tr_parse_int64(const char *text, size_t size, int64_t *out);
 TR_INTERNAL bool tr_parse_uint64(const char *text, size_t size, uint64_t *out);
 
-enum { TR_NUMBER_SIZE = 32 };
+enum { TR_NUMBER_SIZE = 48 };
 
 /// Each writes the shortest number that reads back to the same bits, or `nan`, `inf` or `-inf`, and gives its length.
 TR_INTERNAL size_t tr_print_double(char out[TR_NUMBER_SIZE], double value);

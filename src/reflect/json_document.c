@@ -4,16 +4,25 @@
 #include "base/file.h"
 #include "base/text.h"
 
-static tr_json_mark advance(tr_json_mark mark, const char *text, size_t size) {
-    uint32_t line_ends = 0, characters = 0;
-    for (size_t i = 0; i < size; i++) {
-        line_ends += text[i] == '\n';
-        characters += !tr_utf8_continues(text[i]);
+// Counts in blocks that a byte can count, which compilers turn into one vector operation for many bytes.
+static int count_line_ends(const char *text, size_t size) {
+    enum { BLOCK = 128 };
+    int count = 0;
+    for (; size >= BLOCK; size -= BLOCK, text += BLOCK) {
+        unsigned char in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++) in_block = (unsigned char)(in_block + (text[i] == '\n'));
+        count += in_block;
     }
-    if (line_ends == 0) return (tr_json_mark){mark.line, mark.column + (int)characters};
+    for (size_t i = 0; i < size; i++) count += text[i] == '\n';
+    return count;
+}
+
+static tr_json_mark advance(tr_json_mark mark, const char *text, size_t size) {
+    const int line_ends = count_line_ends(text, size);
+    if (line_ends == 0) return (tr_json_mark){mark.line, mark.column + (int)tr_utf8_count(text, size)};
     size_t line_start = size;
     while (text[line_start - 1] != '\n') line_start--;
-    return (tr_json_mark){mark.line + (int)line_ends, 1 + (int)tr_utf8_count(text + line_start, size - line_start)};
+    return (tr_json_mark){mark.line + line_ends, 1 + (int)tr_utf8_count(text + line_start, size - line_start)};
 }
 
 static bool set_marks(tr_json_document *document) {
@@ -39,7 +48,8 @@ static tr_json_document *out_of_memory(const char *file, tr_error *error) {
 }
 
 // Takes over `text`.
-static tr_json_document *parse_owned(char *text, size_t size, const char *file, bool strict, tr_error *error) {
+static tr_json_document *parse_owned(char *text, size_t size, const char *file, bool strict, size_t most_depth,
+                                     tr_error *error) {
     tr_json_document *document = tr_try_alloc_zero(sizeof *document);
     if (!document) {
         tr_free(text);
@@ -50,7 +60,7 @@ static tr_json_document *parse_owned(char *text, size_t size, const char *file, 
     document->file = tr_text_try_copy(file ? file : "");
     if (!document->file || !set_marks(document))
         out_of_memory(file, error);
-    else if (tr_json_build(document, strict, error))
+    else if (tr_json_build(document, strict, most_depth, error))
         return document;
     tr_json_free(document);
     return NULL;
@@ -62,24 +72,33 @@ tr_json_document *tr_json_load(const char *path, const tr_json_options *options,
     size_t size;
     char *text = strict ? tr_file_read(path, TR_JSON_MAX_SIZE, &size, error)
                         : tr_file_read_text(path, TR_JSON_MAX_SIZE, &size, error);
-    return text ? parse_owned(text, size, path, strict, error) : NULL;
+    return text ? parse_owned(text, size, path, strict, TR_JSON_MAX_DEPTH, error) : NULL;
 }
 
-tr_json_document *tr_json_parse(const void *text, size_t size, const char *file, const tr_json_options *options,
-                                tr_error *error) {
-    if (size > TR_JSON_MAX_SIZE) {
-        tr_error_set(error, file, 0, 0, "the text is larger than the limit of %d MiB", TR_JSON_MAX_SIZE >> 20);
-        return NULL;
-    }
-    if (!options || !options->strict) {
-        char *decoded = tr_file_decode_text(text, size, file, &size, error);
-        return decoded ? parse_owned(decoded, size, file, false, error) : NULL;
-    }
+static bool within_size(size_t size, const char *file, tr_error *error) {
+    return size <= TR_JSON_MAX_SIZE ||
+           tr_error_set(error, file, 0, 0, "the text is larger than the limit of %d MiB", TR_JSON_MAX_SIZE >> 20);
+}
+
+static tr_json_document *parse_strict_copy(const void *text, size_t size, const char *file, size_t most_depth,
+                                           tr_error *error) {
     char *copy = tr_try_alloc(size + 1);
     if (!copy) return out_of_memory(file, error);
     if (size > 0) memcpy(copy, text, size);
     copy[size] = '\0';
-    return parse_owned(copy, size, file, true, error);
+    return parse_owned(copy, size, file, true, most_depth, error);
+}
+
+tr_json_document *tr_json_parse(const void *text, size_t size, const char *file, const tr_json_options *options,
+                                tr_error *error) {
+    if (!within_size(size, file, error)) return NULL;
+    if (options && options->strict) return parse_strict_copy(text, size, file, TR_JSON_MAX_DEPTH, error);
+    char *decoded = tr_file_decode_text(text, size, file, &size, error);
+    return decoded ? parse_owned(decoded, size, file, false, TR_JSON_MAX_DEPTH, error) : NULL;
+}
+
+tr_json_document *tr_json_parse_written(const void *text, size_t size, tr_error *error) {
+    return within_size(size, NULL, error) ? parse_strict_copy(text, size, NULL, SIZE_MAX, error) : NULL;
 }
 
 bool tr_json_has_comments(const tr_json_document *document) {

@@ -4,11 +4,16 @@
 // zero byte after the text stops every scan.
 #include "reflect/json_document.h"
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 
-enum { FEW_KEYS = 12, LONGEST_QUOTE = 32 };
+enum {
+    FEW_KEYS = 12,
+    LONGEST_QUOTE = 32,
+    MOST_DIGITS = 19, // that always fit in 64 bits
+};
 
 typedef struct key {
     const char *text;
@@ -20,6 +25,7 @@ typedef struct parser {
     tr_json_document *document;
     const char *text, *end;
     bool strict;
+    size_t most_depth;
     tr_error *error;
     // Each open array or object, followed by what it holds so far. Closing one moves that into the document, so that
     // the items of each lie side by side there.
@@ -87,21 +93,39 @@ static const char *skip_comment(parser *p, const char *at) {
     return close ? close + 2 : fail(p, at, "this comment is never closed with */");
 }
 
+#define EACH_BYTE(c) (UINT64_C(0x0101010101010101) * (c))
+
+// The next eight bytes, with the first as the lowest, and zeros past the end of the text.
+static inline uint64_t word_at(const parser *p, const char *at) {
+    uint64_t word = 0;
+    if (TR_LIKELY_(p->end - at >= 8))
+        memcpy(&word, at, 8);
+    else
+        for (const char *last = p->end; last > at;) word = word << 8 | (unsigned char)*--last;
+    return word;
+}
+
+// How many of a word's bytes come before the first that is not zero.
+static inline size_t leading_bytes(uint64_t word) {
+    return word ? (size_t)__builtin_ctzll(word) / 8 : 8;
+}
+
 static const char *skip_some_space(parser *p, const char *at) {
     while (at) {
-        while (p->end - at >= 4 && memcmp(at, "    ", 4) == 0) at += 4;
-        if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
-            at++;
-        else if (*at == '/' && !p->strict && (at[1] == '/' || at[1] == '*'))
+        if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {
+            for (at++; word_at(p, at) == EACH_BYTE(' ');) at += 8;
+            at += leading_bytes(word_at(p, at) ^ EACH_BYTE(' '));
+        } else if (*at == '/' && !p->strict && (at[1] == '/' || at[1] == '*')) {
             at = skip_comment(p, at);
-        else
+        } else {
             break;
+        }
     }
     return at;
 }
 
 static inline const char *skip_space(parser *p, const char *at) {
-    at += *at == ' ';
+    if (*at == ' ') at++;
     return (unsigned char)*at > ' ' && *at != '/' ? at : skip_some_space(p, at);
 }
 
@@ -117,18 +141,48 @@ static const char *skip_digits(parser *p, const char *at) {
     return at;
 }
 
+// The number that eight digits spell, each given as its value. Each step joins every two parts of the word.
+static inline uint64_t join_digits(uint64_t word) {
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    return (word * 10000 + (word >> 32)) & 0xffffffff;
+}
+
+// Appends a run of digits to `value`, which may wrap round. It takes them eight at a time, with no branch on how many
+// they are, since that cannot be foreseen.
+static inline const char *gather_digits(const parser *p, const char *at, uint64_t *value) {
+    static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    do {
+        const uint64_t word = word_at(p, at) ^ EACH_BYTE('0');
+        const size_t count = leading_bytes(((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80));
+        if (count == 0) break;
+        *value = *value * scales[count] + join_digits(word << (64 - 8 * count));
+        at += count;
+    } while (is_digit(*at));
+    return at;
+}
+
+static inline uint32_t float_payload(uint64_t digits, ptrdiff_t decimals) {
+    float size;
+    uint32_t bits;
+    if (!tr_decimal_to_float(digits, -decimals, &size)) return TR_JSON_SPELLED;
+    memcpy(&bits, &size, sizeof bits);
+    return TR_JSON_CODED + bits;
+}
+
 static inline const char *scan_number(parser *p, const char *start, uint32_t *payload) {
-    const char *digits = start + (*start == '-'), *at = digits;
     uint64_t value = 0;
-    for (; is_digit(*at); at++) value = value * 10 + (unsigned)(*at - '0');
+    const char *digits = start + (*start == '-'), *point = gather_digits(p, digits, &value), *at = point;
     if (at == digits) return unexpected(p, at, "a digit");
-    if (*digits == '0' && at - digits > 1) return fail(p, start, "a number cannot start with an extra 0");
-    const char *whole_end = at;
-    if (*at == '.') at = skip_digits(p, at + 1);
-    if (at && (*at | 0x20) == 'e') at = skip_digits(p, at + 1 + (at[1] == '-' || at[1] == '+'));
-    if (!at) return NULL;
-    bool is_plain = at == whole_end && digits == start && at - start <= 10 && value < TR_JSON_SPELLED;
-    *payload = is_plain ? (uint32_t)value : TR_JSON_SPELLED;
+    if ((*digits == '0') & (at - digits > 1)) return fail(p, start, "a number cannot start with an extra 0");
+    if (*point == '.' && (at = gather_digits(p, point + 1, &value)) == point + 1) return unexpected(p, at, "a digit");
+    *payload = TR_JSON_SPELLED;
+    if ((*at | 0x20) == 'e') return skip_digits(p, at + 1 + (at[1] == '-' || at[1] == '+'));
+    if (at - digits > MOST_DIGITS) return at;
+    if (at == point && digits == start && value < TR_JSON_CODED)
+        *payload = (uint32_t)value;
+    else
+        *payload = float_payload(value, at == point ? 0 : at - point - 1);
     return at;
 }
 
@@ -136,7 +190,7 @@ static bool starts_number(char c) {
     return is_digit(c) || c == '-';
 }
 
-static const char *read_number(parser *p, const char *start) {
+static inline const char *read_number(parser *p, const char *start) {
     uint32_t payload = 0;
     const char *end = scan_number(p, start, &payload);
     return end ? add(p, start, end, payload) : NULL;
@@ -190,26 +244,22 @@ static const char *read_escape(parser *p, const char *at, uint32_t *c) {
 }
 
 // The first quote, backslash or control character.
-static inline const char *skip_plain_text(const char *at, const char *end) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    for (; end - at >= 8; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
+static inline const char *skip_plain_text(const parser *p, const char *at) {
+    for (;; at += 8) {
+        const uint64_t word = word_at(p, at), ones = EACH_BYTE(1);
         // The lowest byte that a subtraction borrows from is the first that is below the number taken away.
-        uint64_t found = ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ');
-        found &= ~word & ones * 0x80;
-        if (found) return at + __builtin_ctzll(found) / 8;
+        uint64_t found = ((word ^ EACH_BYTE('"')) - ones) | ((word ^ EACH_BYTE('\\')) - ones) | (word - EACH_BYTE(' '));
+        found &= ~word & EACH_BYTE(0x80);
+        if (found) return at + leading_bytes(found);
     }
-    while (*at != '"' && *at != '\\' && (unsigned char)*at >= ' ') at++;
-    return at;
 }
 
-static const char *read_string(parser *p, const char *start) {
+static const char *read_escaped_string(parser *p, const char *start) {
     tr_json_document *document = p->document;
     if (!tr_array_try_add(&document->strings, sizeof(uint32_t))) return out_of_memory(p, start);
     const size_t first = document->strings.count;
     for (const char *at = start + 1; at;) {
-        const char *stop = skip_plain_text(at, p->end);
+        const char *stop = skip_plain_text(p, at);
         size_t run = (size_t)(stop - at);
         if (!tr_array_try_reserve(&document->strings, document->strings.count + run + 4)) return out_of_memory(p, at);
         memcpy(document->strings.at + document->strings.count, at, run);
@@ -219,7 +269,7 @@ static const char *read_string(parser *p, const char *start) {
             uint32_t length = (uint32_t)(document->strings.count - first);
             memcpy(document->strings.at + first - sizeof length, &length, sizeof length);
             document->strings.at[document->strings.count++] = '\0';
-            return add(p, start, stop + 1, first);
+            return add(p, start, stop + 1, TR_JSON_CODED + first);
         }
         if (c == '\n' || stop == p->end) return fail(p, start, "this string has no closing quote on its line");
         if (c == '\\')
@@ -231,6 +281,13 @@ static const char *read_string(parser *p, const char *start) {
         if (at) document->strings.count += tr_utf8_encode(c, document->strings.at + document->strings.count);
     }
     return NULL;
+}
+
+static inline const char *read_string(parser *p, const char *start) {
+    const char *stop = skip_plain_text(p, start + 1);
+    if (TR_UNLIKELY_(*stop != '"')) return read_escaped_string(p, start);
+    p->document->text[stop - p->text] = '\0';
+    return add(p, start, stop + 1, (size_t)(stop - start - 1));
 }
 
 // ---- Arrays and objects ----
@@ -246,7 +303,20 @@ static int compare_keys(const void *left, const void *right) {
     return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
+// Whether the keys differ in their lengths or their ends, as those of a small object nearly always do.
+static inline bool keys_clearly_differ(const parser *p, const tr_json_node *members, size_t count) {
+    uint64_t seen = 0;
+    for (size_t i = 0, size; i < count; i++) {
+        const unsigned char *text = (const unsigned char *)tr_json_node_text(p->document, members[2 * i], &size);
+        const uint64_t bit = UINT64_C(1) << (size ? (text[0] * 2U + text[size - 1] + 7 * size) % 64 : 0);
+        if (seen & bit) return false;
+        seen |= bit;
+    }
+    return true;
+}
+
 static const char *check_keys(parser *p, const char *at, const tr_json_node *members, size_t count) {
+    if (keys_clearly_differ(p, members, count)) return at;
     if (!tr_array_try_reserve(&p->keys, count)) return out_of_memory(p, at);
     key *keys = p->keys.at;
     for (size_t i = 0; i < count; i++) {
@@ -290,7 +360,7 @@ static const char *read_numbers(parser *p, const char *start) {
 }
 
 static const char *open_container(parser *p, const char *at) {
-    if (p->open.count == TR_JSON_MAX_DEPTH)
+    if (p->open.count == p->most_depth)
         return fail(p, at, "arrays and objects are nested deeper than the limit of %d", TR_JSON_MAX_DEPTH);
     const char *after = *at == '[' ? read_numbers(p, at) : at;
     if (after != at) return after;
@@ -315,7 +385,7 @@ static const char *close_container(parser *p, const char *at) {
     return at + 1;
 }
 
-static const char *read_key(parser *p, const char *at) {
+static inline const char *read_key(parser *p, const char *at) {
     if (*at != '"') return unexpected(p, at, "a key in double quotes");
     at = read_string(p, at);
     if (at) at = skip_space(p, at);
@@ -357,8 +427,9 @@ static const char *read_all(parser *p) {
     return NULL;
 }
 
-bool tr_json_build(tr_json_document *document, bool strict, tr_error *error) {
-    parser p = {.document = document, .text = document->text, .strict = strict, .error = error};
+bool tr_json_build(tr_json_document *document, bool strict, size_t most_depth, tr_error *error) {
+    parser p = {
+        .document = document, .text = document->text, .strict = strict, .most_depth = most_depth, .error = error};
     p.end = p.text + document->size;
     // Text that is not strict was checked as it was decoded.
     size_t valid = strict ? tr_utf8_valid_length(p.text, document->size) : document->size;

@@ -7,111 +7,45 @@
 
 #include <inttypes.h>
 
-// How a tr_json was reached, which is how a message names it. In the roles of missing values, `node_` is the value in
-// which it was looked for.
-typedef enum role {
-    ABSENT_MEMBER,   // `key_` is what was asked for
-    ABSENT_OPTIONAL, // reading it succeeds
-    ABSENT_ITEM,     // `key_` is the array's
-    NOT_AN_OBJECT,   // a member was asked of something else, whose key is `key_`
-    ROOT,
-    MEMBER,
-    ITEM, // `key_` is that of the nearest member around it, if any
-    KEY,
-} role;
-
 enum { LONGEST_QUOTE = 48, MOST_LISTED = 8 };
 
-static tr_json_node node_of(tr_json value) {
-    return value.document_->nodes.at[value.node_];
-}
-static char first_byte(tr_json value) {
-    return value.document_->text[node_of(value).offset];
-}
-
-static tr_json with_role(tr_json value, role new_role) {
-    value.role_ = new_role;
-    return value;
-}
-
 // ---- Finding ----
+// A name in parentheses is the function, where json_document.h has an inline form.
 
 tr_json tr_json_root(const tr_json_document *document) {
-    return document ? (tr_json){document, NULL, (uint32_t)document->nodes.count - 1, ROOT} : (tr_json){0};
+    return document ? (tr_json){document, NULL, (uint32_t)document->nodes.count - 1, TR_JSON_ROOT} : (tr_json){0};
 }
 
-static inline tr_json_kind kind_of(tr_json value) {
-    if (value.role_ < ROOT) return TR_JSON_MISSING;
-    switch (first_byte(value)) {
-    case '{': return TR_JSON_OBJECT;
-    case '[': return TR_JSON_ARRAY;
-    case '"': return TR_JSON_STRING;
-    case 'n': return TR_JSON_NULL;
-    case 't':
-    case 'f': return TR_JSON_BOOL;
-    default: return TR_JSON_NUMBER;
-    }
+tr_json_kind(tr_json_kind_of)(tr_json value) {
+    return tr_json_kind_of(value);
 }
-
-static inline size_t count_of(tr_json value) {
-    return kind_of(value) >= TR_JSON_ARRAY ? value.document_->nodes.at[node_of(value).payload].payload : 0;
+size_t(tr_json_count)(tr_json value) {
+    return tr_json_count(value);
 }
-
-tr_json_kind tr_json_kind_of(tr_json value) {
-    return kind_of(value);
+tr_json(tr_json_at)(tr_json value, size_t index) {
+    return tr_json_at(value, index);
 }
-size_t tr_json_count(tr_json value) {
-    return count_of(value);
+tr_json(tr_json_get)(tr_json object, const char *key) {
+    return tr_json_get(object, key);
 }
-
-static tr_json member_at(tr_json object, size_t index) {
-    const tr_json_document *document = object.document_;
-    uint32_t key = node_of(object).payload + 1 + 2 * (uint32_t)index;
-    return (tr_json){document, document->strings.at + document->nodes.at[key].payload, key + 1, MEMBER};
+tr_json(tr_json_optional)(tr_json object, const char *key) {
+    return tr_json_optional(object, key);
 }
-
-tr_json tr_json_at(tr_json value, size_t index) {
-    if (value.role_ < ROOT) return value;
-    if (index >= count_of(value)) return with_role(value, ABSENT_ITEM);
-    if (first_byte(value) == '{') return member_at(value, index);
-    return (tr_json){value.document_, value.key_, node_of(value).payload + 1 + (uint32_t)index, ITEM};
+const char *(tr_json_text)(tr_json value) {
+    return tr_json_text(value);
 }
 
 tr_json tr_json_key(tr_json object, size_t index) {
-    if (object.role_ < ROOT) return object;
-    if (kind_of(object) != TR_JSON_OBJECT) return with_role(object, NOT_AN_OBJECT);
-    if (index >= count_of(object)) return with_role(object, ABSENT_ITEM);
-    return (tr_json){object.document_, NULL, member_at(object, index).node_ - 1, KEY};
-}
-
-static tr_json find(tr_json object, const char *key, role if_absent) {
-    if (object.role_ < ROOT) return object;
-    if (kind_of(object) != TR_JSON_OBJECT) return with_role(object, NOT_AN_OBJECT);
-    const tr_json_node *keys = object.document_->nodes.at + node_of(object).payload + 1;
-    size_t wanted_size = strlen(key);
-    // From the end, because the later of two equal keys wins.
-    for (size_t i = count_of(object); i-- > 0;) {
-        size_t size;
-        const char *text = tr_json_node_text(object.document_, keys[2 * i], &size);
-        if (size == wanted_size && memcmp(text, key, size) == 0) return member_at(object, i);
-    }
-    return (tr_json){object.document_, key, object.node_, if_absent};
-}
-
-tr_json tr_json_get(tr_json object, const char *key) {
-    return find(object, key, ABSENT_MEMBER);
-}
-tr_json tr_json_optional(tr_json object, const char *key) {
-    return find(object, key, ABSENT_OPTIONAL);
-}
-
-const char *tr_json_text(tr_json value) {
-    return kind_of(value) == TR_JSON_STRING ? value.document_->strings.at + node_of(value).payload : NULL;
+    if (object.role_ < TR_JSON_ROOT) return object;
+    if (tr_json_kind_of(object) != TR_JSON_OBJECT) return tr_json_with_role(object, TR_JSON_NOT_AN_OBJECT);
+    if (index >= tr_json_count(object)) return tr_json_with_role(object, TR_JSON_ABSENT_ITEM);
+    return (tr_json){object.document_, NULL, tr_json_member_at(object, index).node_ - 1, TR_JSON_KEY};
 }
 
 const char *tr_json_bytes(tr_json value, size_t *size) {
-    if (kind_of(value) == TR_JSON_STRING) return tr_json_node_text(value.document_, node_of(value), size);
-    const char *start = value.document_->text + node_of(value).offset, *end = start;
+    if (tr_json_kind_of(value) == TR_JSON_STRING)
+        return tr_json_node_text(value.document_, tr_json_node_of(value), size);
+    const char *start = value.document_->text + tr_json_node_of(value).offset, *end = start;
     while ((*end >= '0' && *end <= '9') || (*end >= 'a' && *end <= 'z') || *end == '.' || *end == '-' || *end == '+' ||
            *end == 'E')
         end++;
@@ -126,7 +60,8 @@ typedef struct phrase {
 } phrase;
 
 tr_json_place tr_json_place_of(tr_json value) {
-    return value.document_ ? tr_json_place_at(value.document_, node_of(value).offset) : (tr_json_place){"", 0, 0};
+    return value.document_ ? tr_json_place_at(value.document_, tr_json_node_of(value).offset)
+                           : (tr_json_place){"", 0, 0};
 }
 
 bool tr_json_fail(tr_json value, tr_error *error, const char *format, ...) {
@@ -151,23 +86,25 @@ void tr_json_warn(tr_json value, const char *format, ...) {
 }
 
 tr_json tr_json_named(tr_json value, const char *name) {
-    return value.role_ < ROOT ? value : (tr_json){value.document_, name, value.node_, MEMBER};
+    return value.role_ < TR_JSON_ROOT ? value : (tr_json){value.document_, name, value.node_, TR_JSON_MEMBER};
 }
 
 static const char *name_of(tr_json value, phrase *name) {
-    if (!value.key_) return value.role_ == ITEM ? "this item" : value.role_ == KEY ? "this key" : "this value";
-    tr_text_print_into(name->text, sizeof name->text, "%s\"%s\"", value.role_ == ITEM ? "an item of " : "", value.key_);
+    if (!value.key_)
+        return value.role_ == TR_JSON_ITEM ? "this item" : value.role_ == TR_JSON_KEY ? "this key" : "this value";
+    tr_text_print_into(name->text, sizeof name->text, "%s\"%s\"", value.role_ == TR_JSON_ITEM ? "an item of " : "",
+                       value.key_);
     return name->text;
 }
 
 static const char *describe(tr_json value, phrase *out) {
-    size_t count = count_of(value), size;
-    if (kind_of(value) == TR_JSON_OBJECT) return "an object";
-    if (kind_of(value) == TR_JSON_ARRAY) {
+    size_t count = tr_json_count(value), size;
+    if (tr_json_kind_of(value) == TR_JSON_OBJECT) return "an object";
+    if (tr_json_kind_of(value) == TR_JSON_ARRAY) {
         tr_text_print_into(out->text, sizeof out->text, "an array of %zu item%s", count, count == 1 ? "" : "s");
         return out->text;
     }
-    const char *text = tr_json_bytes(value, &size), *quote = kind_of(value) == TR_JSON_STRING ? "\"" : "";
+    const char *text = tr_json_bytes(value, &size), *quote = tr_json_kind_of(value) == TR_JSON_STRING ? "\"" : "";
     size_t shown = size > LONGEST_QUOTE ? tr_utf8_trim(text, LONGEST_QUOTE) : size;
     tr_text_print_into(out->text, sizeof out->text, "%s%.*s%s%s", quote, (int)shown, text, shown < size ? "..." : "",
                        quote);
@@ -177,23 +114,24 @@ static const char *describe(tr_json value, phrase *out) {
 static bool fail_as_missing(tr_json value, tr_error *error) {
     phrase name, found;
     if (!value.document_) return tr_json_fail(value, error, "a value is missing");
-    tr_json holder = with_role(value, MEMBER);
-    if (value.role_ == ABSENT_ITEM)
+    tr_json holder = tr_json_with_role(value, TR_JSON_MEMBER);
+    if (value.role_ == TR_JSON_ABSENT_ITEM)
         return tr_json_fail(value, error, "%s has too few items: it is %s", name_of(holder, &name),
                             describe(holder, &found));
-    if (value.role_ == NOT_AN_OBJECT)
+    if (value.role_ == TR_JSON_NOT_AN_OBJECT)
         return tr_json_fail(value, error, "expected an object%s%s, not %s", value.key_ ? " in " : "",
                             value.key_ ? name_of(holder, &name) : "", describe(holder, &found));
     tr_spelling spelling = {.word = value.key_};
-    for (size_t i = 0; i < count_of(holder); i++) tr_spelling_consider(&spelling, member_at(holder, i).key_);
+    for (size_t i = 0; i < tr_json_count(holder); i++)
+        tr_spelling_consider(&spelling, tr_json_member_at(holder, i).key_);
     if (!spelling.nearest) return tr_json_fail(value, error, "\"%s\" is missing", value.key_);
     return tr_json_fail(value, error, "\"%s\" is missing; is \"%s\" meant to be it?", value.key_, spelling.nearest);
 }
 
 bool tr_json_mismatch(tr_json value, tr_error *error, const char *wanted, ...) {
-    if (value.role_ == ABSENT_OPTIONAL) return true;
+    if (value.role_ == TR_JSON_ABSENT_OPTIONAL) return true;
     if (!error) return false;
-    if (value.role_ < ROOT) return fail_as_missing(value, error);
+    if (value.role_ < TR_JSON_ROOT) return fail_as_missing(value, error);
     phrase name, expected, found;
     va_list arguments;
     va_start(arguments, wanted);
@@ -205,24 +143,24 @@ bool tr_json_mismatch(tr_json value, tr_error *error, const char *wanted, ...) {
 
 // ---- Reading ----
 
-bool tr_json_expect(tr_json value, tr_json_kind kind, tr_error *error) {
+bool(tr_json_expect)(tr_json value, tr_json_kind kind, tr_error *error) {
     static const char *const kinds[] = {"left out", "null",     "true or false", "a number",
                                         "a string", "an array", "an object"};
     TR_ASSERT((size_t)kind < TR_COUNT(kinds), "tr_json_expect: %d is not a tr_json_kind", (int)kind);
-    return kind_of(value) == kind || tr_json_mismatch(value, error, "%s", kinds[kind]);
+    return tr_json_kind_of(value) == kind || tr_json_mismatch(value, error, "%s", kinds[kind]);
 }
 
 bool tr_json_bool(tr_json value, bool *out, tr_error *error) {
-    if (kind_of(value) != TR_JSON_BOOL) return tr_json_expect(value, TR_JSON_BOOL, error);
-    *out = first_byte(value) == 't';
+    if (tr_json_kind_of(value) != TR_JSON_BOOL) return tr_json_expect(value, TR_JSON_BOOL, error);
+    *out = tr_json_first_byte(value) == 't';
     return true;
 }
 
 bool tr_json_int64(tr_json value, int64_t min, int64_t max, int64_t *out, tr_error *error) {
-    if (kind_of(value) == TR_JSON_NUMBER) {
-        int64_t number = node_of(value).payload;
+    if (tr_json_kind_of(value) == TR_JSON_NUMBER) {
+        int64_t number = tr_json_node_of(value).payload;
         size_t size;
-        const char *text = number == TR_JSON_SPELLED ? tr_json_bytes(value, &size) : NULL;
+        const char *text = number >= TR_JSON_CODED ? tr_json_bytes(value, &size) : NULL;
         if ((!text || tr_parse_int64(text, size, &number)) && number >= min && number <= max) {
             *out = number;
             return true;
@@ -232,10 +170,10 @@ bool tr_json_int64(tr_json value, int64_t min, int64_t max, int64_t *out, tr_err
 }
 
 bool tr_json_uint64(tr_json value, uint64_t max, uint64_t *out, tr_error *error) {
-    if (kind_of(value) == TR_JSON_NUMBER) {
-        uint64_t number = node_of(value).payload;
+    if (tr_json_kind_of(value) == TR_JSON_NUMBER) {
+        uint64_t number = tr_json_node_of(value).payload;
         size_t size;
-        const char *text = number == TR_JSON_SPELLED ? tr_json_bytes(value, &size) : NULL;
+        const char *text = number >= TR_JSON_CODED ? tr_json_bytes(value, &size) : NULL;
         if ((!text || tr_parse_uint64(text, size, &number)) && number <= max) {
             *out = number;
             return true;
@@ -247,26 +185,27 @@ bool tr_json_uint64(tr_json value, uint64_t max, uint64_t *out, tr_error *error)
 bool tr_json_int(tr_json value, int min, int max, int *out, tr_error *error) {
     int64_t number = 0;
     if (!tr_json_int64(value, min, max, &number, error)) return false;
-    if (value.role_ != ABSENT_OPTIONAL) *out = (int)number;
+    if (value.role_ != TR_JSON_ABSENT_OPTIONAL) *out = (int)number;
     return true;
 }
 
 bool tr_json_float(tr_json value, float *out, tr_error *error) {
-    if (kind_of(value) != TR_JSON_NUMBER) return tr_json_expect(value, TR_JSON_NUMBER, error);
+    if (tr_json_kind_of(value) != TR_JSON_NUMBER) return tr_json_expect(value, TR_JSON_NUMBER, error);
+    if (tr_json_short_float(value, out)) return true;
     size_t size;
     const char *text = tr_json_bytes(value, &size);
     return tr_parse_float(text, size, out) || tr_json_mismatch(value, error, "a number from -3.4e38 to 3.4e38");
 }
 
 bool tr_json_double(tr_json value, double *out, tr_error *error) {
-    if (kind_of(value) != TR_JSON_NUMBER) return tr_json_expect(value, TR_JSON_NUMBER, error);
+    if (tr_json_kind_of(value) != TR_JSON_NUMBER) return tr_json_expect(value, TR_JSON_NUMBER, error);
     size_t size;
     const char *text = tr_json_bytes(value, &size);
     return tr_parse_double(text, size, out) || tr_json_mismatch(value, error, "a number from -1.7e308 to 1.7e308");
 }
 
-bool tr_json_string(tr_json value, const char **out, tr_error *error) {
-    if (kind_of(value) != TR_JSON_STRING) return tr_json_expect(value, TR_JSON_STRING, error);
+bool(tr_json_string)(tr_json value, const char **out, tr_error *error) {
+    if (tr_json_kind_of(value) != TR_JSON_STRING) return tr_json_expect(value, TR_JSON_STRING, error);
     size_t size;
     const char *text = tr_json_bytes(value, &size);
     phrase name;
@@ -301,7 +240,7 @@ static tr_spelling nearest_among(tr_json string, const char *const *names, size_
 }
 
 bool tr_json_choice(tr_json value, const char *const *names, size_t count, int *out, tr_error *error) {
-    size_t index = kind_of(value) == TR_JSON_STRING ? index_among(value, names, count) : count;
+    size_t index = tr_json_kind_of(value) == TR_JSON_STRING ? index_among(value, names, count) : count;
     if (index < count) {
         *out = (int)index;
         return true;
@@ -313,7 +252,7 @@ bool tr_json_choice(tr_json value, const char *const *names, size_t count, int *
 }
 
 bool tr_json_floats(tr_json array, float *out, size_t count, tr_error *error) {
-    if (kind_of(array) != TR_JSON_ARRAY || count_of(array) != count)
+    if (tr_json_kind_of(array) != TR_JSON_ARRAY || tr_json_count(array) != count)
         return tr_json_mismatch(array, error, "an array of %zu numbers", count);
     for (size_t i = 0; i < count; i++)
         if (!tr_json_float(tr_json_at(array, i), &out[i], error)) return false;
@@ -321,13 +260,13 @@ bool tr_json_floats(tr_json array, float *out, size_t count, tr_error *error) {
 }
 
 bool tr_json_uint32s(tr_json array, uint32_t *out, size_t count, tr_error *error) {
-    if (kind_of(array) != TR_JSON_ARRAY || count_of(array) != count)
+    if (tr_json_kind_of(array) != TR_JSON_ARRAY || tr_json_count(array) != count)
         return tr_json_mismatch(array, error, "an array of %zu whole numbers", count);
-    const tr_json_node *items = array.document_->nodes.at + node_of(array).payload + 1;
+    const tr_json_node *items = array.document_->nodes.at + tr_json_node_of(array).payload + 1;
     for (size_t i = 0; i < count; i++) {
         char first = array.document_->text[items[i].offset];
         uint64_t number = items[i].payload;
-        bool is_plain = first >= '0' && first <= '9' && number != TR_JSON_SPELLED;
+        bool is_plain = first >= '0' && first <= '9' && number < TR_JSON_CODED;
         if (!is_plain && !tr_json_uint64(tr_json_at(array, i), UINT32_MAX, &number, error)) return false;
         out[i] = (uint32_t)number;
     }
@@ -336,7 +275,7 @@ bool tr_json_uint32s(tr_json array, uint32_t *out, size_t count, tr_error *error
 
 bool tr_json_only_keys(tr_json object, const char *const *keys, size_t count, tr_error *error) {
     if (!tr_json_expect(object, TR_JSON_OBJECT, error)) return false;
-    for (size_t i = 0; i < count_of(object); i++) {
+    for (size_t i = 0; i < tr_json_count(object); i++) {
         tr_json key = tr_json_key(object, i);
         if (index_among(key, keys, count) < count) continue;
         tr_spelling spelling = nearest_among(key, keys, count);

@@ -5,41 +5,50 @@
 
 #include <math.h>
 
-// Deeper lines are indented no further, so that the size of the text grows with the depth and not with its square.
-static const char NEW_LINE[] = "\n                                                                ";
+enum {
+    MOST_INDENT = 64, // so that the size of the text grows with the depth and not with its square
+    LONGEST_SEPARATOR = sizeof ",\n" + MOST_INDENT,
+    SHORT_TEXT = 64,
+};
 
-static void start_line(tr_json_writer *writer, size_t indent) {
-    size_t length = 1 + 2 * indent;
-    tr_text_add_bytes(&writer->text, NEW_LINE, length < sizeof NEW_LINE ? length : sizeof NEW_LINE - 1);
+// Fills the most that it could, because a fill of a fixed size takes no call.
+static inline char *put_line_start(char *out, size_t indent) {
+    *out++ = '\n';
+    memset(out, ' ', MOST_INDENT);
+    return out + (2 * indent < MOST_INDENT ? 2 * indent : MOST_INDENT);
 }
 
-static tr_json_scope *innermost(const tr_json_writer *writer) {
+static inline tr_json_scope *innermost(const tr_json_writer *writer) {
     return writer->scopes.count > 0 ? &writer->scopes.at[writer->scopes.count - 1] : NULL;
 }
 
-// Writes what comes between the last thing and the next.
-static void separate(tr_json_writer *writer) {
-    tr_json_scope *scope = innermost(writer);
-    if (scope && !writer->after_key) {
-        bool new_line = scope->layout == TR_JSON_LINES && !writer->same_line;
-        if (scope->has_items) tr_text_add_bytes(&writer->text, ", ", new_line ? 1 : 2);
-        if (new_line) start_line(writer, scope->indent);
-        scope->has_items = true;
-    }
+// Puts what comes between the last thing and the next, and gives room for `size` bytes of that, or NULL if the text has
+// failed. The caller ends the text.
+static inline char *separate(tr_json_writer *writer, size_t size) {
+    tr_json_scope *scope = writer->after_key ? NULL : innermost(writer);
+    const bool same_line = writer->same_line;
     writer->after_key = writer->same_line = false;
+    char *out = tr_text_room(&writer->text, LONGEST_SEPARATOR + size);
+    if (!out || !scope) return out;
+    const size_t commas = scope->has_items;
+    scope->has_items = true;
+    out[0] = ',', out[1] = ' ';
+    return scope->layout == TR_JSON_LINES && !same_line ? put_line_start(out + commas, scope->indent)
+                                                        : out + 2 * commas;
 }
 
-static void write_token(tr_json_writer *writer, const char *text, size_t size) {
-    separate(writer);
-    tr_text_add_bytes(&writer->text, text, size);
+static inline void write_token(tr_json_writer *writer, const char *text, size_t size) {
+    char *out = separate(writer, size);
+    if (out) tr_text_end_at(&writer->text, (char *)memcpy(out, text, size) + size);
 }
 
-static void begin(tr_json_writer *writer, const char *brackets, tr_json_layout layout) {
+static inline void begin(tr_json_writer *writer, const char *brackets, tr_json_layout layout) {
     write_token(writer, brackets, 1);
     const tr_json_scope *outer = innermost(writer);
     if (outer && outer->layout == TR_JSON_INLINE) layout = TR_JSON_INLINE;
     size_t indent = (outer ? outer->indent : 0) + (layout == TR_JSON_LINES);
     tr_array_push(&writer->scopes, (tr_json_scope){.layout = layout, .indent = indent, .closer = brackets[1]});
+    if (writer->deepest < writer->scopes.count) writer->deepest = writer->scopes.count;
 }
 
 void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout) {
@@ -52,14 +61,12 @@ void tr_json_begin_array(tr_json_writer *writer, tr_json_layout layout) {
 void tr_json_end(tr_json_writer *writer) {
     TR_ASSERT(writer->scopes.count > 0 && !writer->after_key, "tr_json_end: nothing is open, or a key has no value");
     tr_json_scope scope = tr_array_pop(&writer->scopes);
-    if (scope.layout == TR_JSON_LINES && scope.has_items) start_line(writer, scope.indent - 1);
-    tr_text_add_char(&writer->text, scope.closer);
-    if (scope.layout == TR_JSON_LINES && writer->scopes.count == 0) tr_text_add_char(&writer->text, '\n');
-}
-
-tr_json_bookmark tr_json_bookmark_here(const tr_json_writer *writer) {
-    const tr_json_scope *scope = innermost(writer);
-    return (tr_json_bookmark){writer->text.count, writer->scopes.count, scope && scope->has_items};
+    char *out = tr_text_room(&writer->text, LONGEST_SEPARATOR + 2);
+    if (!out) return;
+    if (scope.layout == TR_JSON_LINES && scope.has_items) out = put_line_start(out, scope.indent - 1);
+    *out++ = scope.closer;
+    if (scope.layout == TR_JSON_LINES && writer->scopes.count == 0) *out++ = '\n';
+    tr_text_end_at(&writer->text, out);
 }
 
 void tr_json_take_back(tr_json_writer *writer, tr_json_bookmark bookmark) {
@@ -80,37 +87,57 @@ static void write_escape(tr_text *out, unsigned char c) {
         tr_text_add(out, "\xef\xbf\xbd");
 }
 
-void tr_json_write_string_bytes(tr_json_writer *writer, const char *text, size_t size) {
-    write_token(writer, "\"", 1);
+static inline bool is_plain(char c) {
+    return (unsigned char)(c - ' ') < 0x7f - ' ' && c != '"' && c != '\\';
+}
+
+// Adds the inside of a string, and then `closer`.
+static void add_escaped(tr_text *out, const char *text, size_t size, const char *closer) {
     size_t written = 0;
     for (size_t i = 0; i < size;) {
         uint32_t c = (unsigned char)text[i];
-        size_t length = c < 0x80 ? 1 : tr_utf8_decode(text + i, size - i, &c);
-        if (length > 0 && c >= ' ' && c != '"' && c != '\\' && c != 0x7f) {
+        size_t length = c < 0x80 ? is_plain(text[i]) : tr_utf8_decode(text + i, size - i, &c);
+        if (length > 0) {
             i += length;
             continue;
         }
-        tr_text_add_bytes(&writer->text, text + written, i - written);
-        write_escape(&writer->text, (unsigned char)text[i]);
+        tr_text_add_bytes(out, text + written, i - written);
+        write_escape(out, (unsigned char)text[i]);
         written = ++i;
     }
-    tr_text_add_bytes(&writer->text, text + written, size - written);
-    tr_text_add_char(&writer->text, '"');
+    tr_text_add_bytes(out, text + written, size - written);
+    tr_text_add(out, closer);
+}
+
+// Most strings are short and plain, and are copied as they are measured.
+static inline void write_quoted(tr_json_writer *writer, const char *text, const char *closer) {
+    const size_t closer_size = strlen(closer);
+    char *out = separate(writer, 1 + SHORT_TEXT + closer_size);
+    if (!out) return;
+    *out++ = '"';
+    for (const char *full = out + SHORT_TEXT; is_plain(*text) && out < full;) *out++ = *text++;
+    if (*text == '\0') {
+        tr_text_end_at(&writer->text, (char *)memcpy(out, closer, closer_size) + closer_size);
+    } else {
+        tr_text_end_at(&writer->text, out);
+        add_escaped(&writer->text, text, strlen(text), closer);
+    }
 }
 
 void tr_json_write_string(tr_json_writer *writer, const char *text) {
-    tr_json_write_string_bytes(writer, text, strlen(text));
+    write_quoted(writer, text, "\"");
 }
 
-static void write_key_bytes(tr_json_writer *writer, const char *key, size_t size) {
-    tr_json_write_string_bytes(writer, key, size);
-    tr_text_add_bytes(&writer->text, ": ", 2);
-    writer->after_key = true;
+void tr_json_write_string_bytes(tr_json_writer *writer, const char *text, size_t size) {
+    write_token(writer, "\"", 1);
+    add_escaped(&writer->text, text, size, "\"");
 }
 
 void tr_json_write_key(tr_json_writer *writer, const char *key) {
-    write_key_bytes(writer, key, strlen(key));
+    write_quoted(writer, key, "\": ");
+    writer->after_key = true;
 }
+
 void tr_json_write_null(tr_json_writer *writer) {
     write_token(writer, "null", 4);
 }
@@ -135,11 +162,12 @@ void tr_json_write_int(tr_json_writer *writer, int64_t value) {
 }
 
 void tr_json_write_float(tr_json_writer *writer, float value) {
-    char text[TR_NUMBER_SIZE];
-    if (isfinite(value))
-        write_token(writer, text, tr_print_float(text, value));
-    else
+    if (!isfinite(value)) {
         tr_json_write_null(writer);
+        return;
+    }
+    char *out = separate(writer, TR_NUMBER_SIZE);
+    if (out) tr_text_end_at(&writer->text, out + tr_print_float(out, value));
 }
 
 void tr_json_write_double(tr_json_writer *writer, double value) {
@@ -175,7 +203,9 @@ static bool begin_copy(tr_json_writer *writer, tr_json value) {
 static void copy_key(tr_json_writer *writer, tr_json key) {
     size_t size;
     const char *text = tr_json_bytes(key, &size);
-    write_key_bytes(writer, text, size);
+    write_token(writer, "\"", 1);
+    add_escaped(&writer->text, text, size, "\": ");
+    writer->after_key = true;
 }
 
 void tr_json_write_copy(tr_json_writer *writer, tr_json value) {

@@ -31,6 +31,7 @@ typedef struct tr_json_scope {
 typedef struct tr_json_writer {
     tr_text text; // ends with a line end once an outermost TR_JSON_LINES value is complete
     TR_ARRAY(tr_json_scope) scopes;
+    size_t deepest; // the most scopes that were open at once
     bool after_key, same_line;
 } tr_json_writer;
 
@@ -51,7 +52,11 @@ typedef struct tr_json_bookmark {
     bool has_items;
 } tr_json_bookmark;
 
-tr_json_bookmark tr_json_bookmark_here(const tr_json_writer *writer);
+static inline tr_json_bookmark tr_json_bookmark_here(const tr_json_writer *writer) {
+    const size_t depth = writer->scopes.count;
+    return (tr_json_bookmark){writer->text.count, depth, depth > 0 && writer->scopes.at[depth - 1].has_items};
+}
+
 void tr_json_take_back(tr_json_writer *writer, tr_json_bookmark bookmark);
 
 TR_INTERNAL void tr_json_write_key(tr_json_writer *writer, const char *key);

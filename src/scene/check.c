@@ -2,17 +2,19 @@
 #include "scene/loader.h"
 
 #include "base/hash.h"
-#include "reflect/json_document.h"
-#include "scene/kept.h"
+#include "reflect/record.h"
+#include "world/loading.h"
 
 // Past these, a flood of messages would hide the first ones, and finding their hints would take longer than the load.
 enum { MOST_WARNINGS = 100, MOST_HINTS = 20 };
 
+// A larger value is read again when it is built, so that a small file cannot make the check take much memory.
+enum { LARGEST_KEPT_VALUE = 256 };
+
 // ---- Messages ----
 
-// Takes the outcome of a step, and gives whether to go on.
-static bool passed(tr_loader *l, bool ok) {
-    if (ok) return true;
+// Takes in the error that was just filled, and gives whether to go on.
+TR_COLD_ static bool report(tr_loader *l) {
     if (l->error_count > 0 && !l->handler) return false; // on the way out from the first
     l->error_count++;
     tr_object_path path;
@@ -23,14 +25,19 @@ static bool passed(tr_loader *l, bool ok) {
     return l->handler != NULL;
 }
 
+// Takes the outcome of a step, and gives whether to go on.
+static inline bool passed(tr_loader *l, bool ok) {
+    return ok || report(l);
+}
+
 // For an error after which nothing more can be checked.
 static bool give_up(tr_loader *l) {
-    passed(l, false);
+    report(l);
     return false;
 }
 
 static bool recover(void *context) {
-    return passed(context, false);
+    return report(context);
 }
 
 static bool out_of_memory(tr_loader *l, tr_json json) {
@@ -61,6 +68,7 @@ TR_PRINTF_(3, 4) static void warn(tr_loader *l, tr_json json, const char *format
 
 static void warn_of_field(void *context, tr_json key, const tr_type *owner, const tr_field *unsaved) {
     tr_loader *l = context;
+    if (!unsaved) l->listed.at[l->listed.count - 1].has_unknown = true;
     if (!deserves_warning(l, owner->c_name, key)) return;
     tr_spelling spelling = tr_nearest_field(owner, tr_json_text(key));
     if (unsaved)
@@ -73,6 +81,13 @@ static void warn_of_field(void *context, tr_json key, const tr_type *owner, cons
 static void warn_of_type(tr_loader *l, tr_json name, tr_struct_role role) {
     const char *kind = role == TR_ROLE_COMPONENT ? "component" : "singleton";
     if (!deserves_warning(l, role == TR_ROLE_COMPONENT ? "<component>" : "<singleton>", name)) return;
+    const tr_type *plain = tr_type_find(tr_json_text(name));
+    if (plain) {
+        warn(l, name,
+             "unknown component type \"%s\" is kept as it is; it is a TR_STRUCT, but no file has TR_COMPONENT(%s)",
+             tr_json_text(name), plain->c_name);
+        return;
+    }
     tr_spelling spelling = {.word = tr_json_text(name)};
     for (size_t i = 0, count = tr_type_count(); i < count; i++) {
         const tr_type *type = tr_type_at(i);
@@ -82,15 +97,25 @@ static void warn_of_type(tr_loader *l, tr_json name, tr_struct_role role) {
     warn(l, name, "unknown %s type \"%s\" is kept as it is%s", kind, spelling.word, tr_spelling_hint(&spelling));
 }
 
+static bool is_a_field_of_transforms(const char *key) {
+    const tr_type *transform = tr_type_find("Transform");
+    return transform && tr_field_named(transform, key, 0);
+}
+
 static bool check_keys(tr_loader *l, tr_json object, bool (*is_known)(const char *, tr_spelling *)) {
     for (size_t i = 0; i < tr_json_count(object); i++) {
         tr_json key = tr_json_key(object, i);
         const char *text = "";
         if (!tr_json_string(key, &text, &l->error)) return false;
-        if (is_known(text, NULL) || !deserves_warning(l, "<key>", key)) continue;
+        if (is_known(text, NULL)) continue;
+        if (l->current != TR_NO_PARENT) l->sources.at[l->current].has_unknown = true;
+        if (!deserves_warning(l, "<key>", key)) continue;
         tr_spelling spelling = {.word = text};
         is_known(text, &spelling);
-        warn(l, key, "unknown key \"%s\" is kept as it is%s", text, tr_spelling_hint(&spelling));
+        warn(l, key, "unknown key \"%s\" is kept as it is%s", text,
+             l->current != TR_NO_PARENT && is_a_field_of_transforms(text)
+                 ? "; it is a field of Transform, which goes in \"components\""
+                 : tr_spelling_hint(&spelling));
     }
     return true;
 }
@@ -111,7 +136,7 @@ static bool add_id(tr_loader *l, tr_json json) {
     uint64_t key, other;
     if (find_id(l, id, &key, &other))
         return tr_json_fail(json, &l->error, "the id \"%s\" is already taken, by the object on line %d", id,
-                            tr_json_place_of(l->outline.at[other].json).line);
+                            tr_json_place_of(tr_loader_json_of(l, other)).line);
     return tr_map_try_set(&l->ids, key, l->current) || out_of_memory(l, json);
 }
 
@@ -135,6 +160,11 @@ bool tr_loader_resolve(void *context, tr_json id, tr_obj *obj, tr_error *error) 
                                                        : tr_spelling_hint(&spelling));
 }
 
+static inline tr_activation activation_of(tr_json active) {
+    if (tr_json_kind_of(active) != TR_JSON_BOOL) return TR_ACTIVATE_BY_DEFAULT;
+    return tr_json_first_byte(active) == 't' ? TR_ACTIVATE_ALWAYS : TR_ACTIVATE_NEVER;
+}
+
 static bool check_label(tr_loader *l, tr_json json) {
     const char *text = NULL;
     tr_name name;
@@ -145,58 +175,85 @@ static bool check_label(tr_loader *l, tr_json json) {
 // Everything about an object but its components, which may refer to objects that come later.
 static bool check_object(tr_loader *l, tr_json json) {
     if (tr_json_kind_of(json) != TR_JSON_OBJECT) return passed(l, tr_json_expect(json, TR_JSON_OBJECT, &l->error));
+    const tr_json name = tr_json_optional(json, "name"), tag = tr_json_optional(json, "tag");
+    const tr_json active = tr_json_optional(json, "active");
+    l->outline.at[l->current].name = tr_json_text(name);
+    l->sources.at[l->current].has_tag = tr_json_exists(tag);
+    l->sources.at[l->current].is_off = activation_of(active) == TR_ACTIVATE_NEVER;
     return passed(l, add_id(l, tr_json_optional(json, "id"))) &&
-           passed(l, check_label(l, tr_json_optional(json, "name"))) &&
-           passed(l, check_label(l, tr_json_optional(json, "tag"))) &&
-           passed(l, tr_json_expect(tr_json_optional(json, "active"), TR_JSON_BOOL, &l->error)) &&
+           passed(l, !tr_json_exists(name) || check_label(l, name)) &&
+           passed(l, !tr_json_exists(tag) || check_label(l, tag)) &&
+           passed(l, tr_json_expect(active, TR_JSON_BOOL, &l->error)) &&
            passed(l, tr_json_expect(tr_json_optional(json, "components"), TR_JSON_ARRAY, &l->error)) &&
            passed(l, tr_json_expect(tr_json_optional(json, "children"), TR_JSON_ARRAY, &l->error)) &&
            passed(l, check_keys(l, json, tr_is_object_key));
 }
 
-// The items of an object's array, or nothing if it is absent or was found to be something else.
-static tr_json array_in(tr_json object, const char *key) {
-    tr_json array = tr_json_get(object, key);
-    return tr_json_kind_of(array) == TR_JSON_ARRAY ? array : (tr_json){0};
+// An array, or nothing if it is absent or was found to be something else.
+static inline tr_json if_array(tr_json json) {
+    return tr_json_kind_of(json) == TR_JSON_ARRAY ? json : (tr_json){0};
 }
 
-// Goes down to each object's children, and when they run out, back up through the outline.
+// The roots or an object's children, and how many of them have been listed.
+typedef struct level {
+    tr_json objects;
+    uint32_t parent, done;
+} level;
+
+typedef TR_ARRAY(level) level_stack;
+
+// Lists the next object of the innermost level, and opens a level for its children.
+static bool list_object(tr_loader *l, level_stack *levels) {
+    level *top = &levels->at[levels->count - 1];
+    const tr_outline_node node = {.parent = top->parent, .place = top->done++};
+    const tr_json json = tr_json_at(top->objects, node.place), children = if_array(tr_json_get(json, "children"));
+    const uint32_t index = (uint32_t)l->outline.count;
+    bool fits =
+        levels->count <= TR_SCENE_MAX_DEPTH ||
+        tr_json_fail(json, &l->error, "the hierarchy is deeper than the limit of %d levels", TR_SCENE_MAX_DEPTH);
+    if (fits)
+        fits =
+            (tr_array_try_push(&l->outline, node) && tr_array_try_push(&l->sources, (tr_source){.node = json.node_}) &&
+             (!tr_json_exists(children) || tr_array_try_push(levels, (level){children, index, 0}))) ||
+            out_of_memory(l, json);
+    if (!fits) return give_up(l);
+    l->current = index;
+    return check_object(l, json);
+}
+
 static bool list_objects(tr_loader *l) {
-    const tr_json roots = array_in(l->root, "objects");
-    uint32_t parent = TR_NO_PARENT, place = 0, depth = 0;
-    for (;;) {
-        tr_json json = tr_json_at(parent == TR_NO_PARENT ? roots : l->outline.at[parent].children, place);
-        if (!tr_json_exists(json)) {
-            if (parent == TR_NO_PARENT) return true;
-            place = l->outline.at[parent].place + 1;
-            parent = l->outline.at[parent].parent;
-            depth--;
-            continue;
-        }
-        tr_outline_node node = {.json = json, .children = array_in(json, "children"), .parent = parent, .place = place};
-        node.name = tr_json_text(tr_json_get(json, "name"));
-        bool fits = ++depth <= TR_SCENE_MAX_DEPTH
-                        ? tr_array_try_push(&l->outline, node) || out_of_memory(l, json)
-                        : tr_json_fail(json, &l->error, "the hierarchy is deeper than the limit of %d levels",
-                                       TR_SCENE_MAX_DEPTH);
-        if (!fits) return give_up(l);
-        l->current = parent = (uint32_t)l->outline.count - 1;
-        place = 0;
-        if (!check_object(l, json)) return false;
+    const tr_json roots = tr_json_get(l->root, "objects");
+    if (tr_json_exists(tr_json_get(tr_json_at(roots, 0), "id")))
+        (void)tr_map_try_reserve(&l->ids, tr_json_count(roots));
+    level_stack levels = {0};
+    bool go_on = tr_array_try_push(&levels, (level){roots, TR_NO_PARENT, 0}) || out_of_memory(l, roots) || give_up(l);
+    while (go_on && levels.count > 0) {
+        const level *top = &levels.at[levels.count - 1];
+        if (top->done < tr_json_count(top->objects))
+            go_on = list_object(l, &levels);
+        else
+            levels.count--;
     }
+    tr_array_free(&levels);
+    return go_on;
 }
 
 // ---- Components and singletons ----
 
-const tr_type *tr_loader_type_of(tr_loader *loader, tr_json entry, tr_struct_role role) {
-    const char *name = tr_json_text(tr_json_get(entry, "type"));
+static const tr_type *find_type(tr_loader *l, const char *name) {
     uint64_t key = tr_name_hash(name).hash, known;
-    if (!tr_map_get(&loader->types, key, &known)) {
+    if (!tr_map_get(&l->types, key, &known)) {
         known = (uintptr_t)tr_type_find(name);
-        (void)tr_map_try_set(&loader->types, key, known);
+        (void)tr_map_try_set(&l->types, key, known);
     }
-    const tr_type *type = (const tr_type *)(uintptr_t)known; // NOLINT(performance-no-int-to-ptr)
-    return type && role == TR_ROLE_COMPONENT && !type->component ? NULL : type;
+    return (const tr_type *)(uintptr_t)known; // NOLINT(performance-no-int-to-ptr)
+}
+
+// The type of entry `place` in a list, or NULL if it is unknown. Objects come in runs that list the same ones.
+static const tr_type *type_named(tr_loader *l, const char *name, size_t place, tr_struct_role role) {
+    tr_spelled_type *recent = &l->recent[place % TR_COUNT(l->recent)];
+    if (!recent->name || !tr_text_same(recent->name, name)) *recent = (tr_spelled_type){name, find_type(l, name)};
+    return recent->type && role == TR_ROLE_COMPONENT && !recent->type->component ? NULL : recent->type;
 }
 
 static bool holds_pointer(const tr_type *type) {
@@ -206,32 +263,25 @@ static bool holds_pointer(const tr_type *type) {
 }
 
 static bool check_is_first(tr_loader *l, tr_json name, const tr_type *type, tr_struct_role role) {
-    uint64_t owner;
     if (role == TR_ROLE_COMPONENT && type->multiple) return true;
-    if (!tr_map_get(&l->owners, (uintptr_t)type, &owner) || owner != l->current)
-        return tr_map_try_set(&l->owners, (uintptr_t)type, l->current) || out_of_memory(l, name);
+    const size_t id = tr_record_of(type)->id;
+    if (id >= l->owners.count && !tr_array_try_resize(&l->owners, id + 1)) return out_of_memory(l, name);
+    const uint64_t last = l->owners.at[id];
+    l->owners.at[id] = (uint64_t)l->current + 1;
+    if (l->owners.at[id] != last) return true;
     if (role != TR_ROLE_COMPONENT) return tr_json_fail(name, &l->error, "the singleton %s is listed twice", type->name);
     return tr_json_fail(name, &l->error, "%s is listed twice, but an object can have only one", type->name);
 }
 
-static bool check_entry(tr_loader *l, tr_json entry, tr_struct_role role) {
-    tr_json name = tr_json_get(entry, "type");
-    const char *text = "";
-    if (!tr_json_expect(entry, TR_JSON_OBJECT, &l->error) || !tr_json_string(name, &text, &l->error)) return false;
-    const tr_type *type = tr_loader_type_of(l, entry, role);
-    if (!type) {
-        warn_of_type(l, name, role);
-        return true;
-    }
-    if (role != TR_ROLE_COMPONENT && (type->presentation || holds_pointer(type)))
-        return tr_json_fail(name, &l->error, "%s is no part of the simulation, so it cannot be a singleton",
-                            type->name);
-    if (!check_is_first(l, name, type, role)) return false;
-    if (role == TR_ROLE_COMPONENT && !tr_json_expect(tr_json_optional(entry, "active"), TR_JSON_BOOL, &l->error))
-        return false;
-    tr_arena_reset(&l->scratch);
-    void *value = tr_arena_try_alloc(&l->scratch, type->size);
+// A value with no lists and no references is complete without a world, so the build need not read it again.
+static bool check_value(tr_loader *l, tr_listed *listed, tr_json entry, tr_struct_role role) {
+    const tr_type *type = listed->type;
+    const tr_record *record = tr_record_of(type);
+    const bool keep = l->keeps_values && !record->has_lists && !record->has_objs && type->size <= LARGEST_KEPT_VALUE;
+    if (l->scratch.current) tr_arena_reset(&l->scratch);
+    void *value = tr_arena_try_alloc(keep ? &l->values : &l->scratch, type->size);
     if (!value) return out_of_memory(l, entry);
+    if (keep) listed->value = value;
     const tr_value_reader reader = {.error = &l->error,
                                     .scratch = &l->scratch,
                                     .context = l,
@@ -241,12 +291,36 @@ static bool check_entry(tr_loader *l, tr_json entry, tr_struct_role role) {
     return tr_value_read(&reader, type, role, entry, memcpy(value, type->defaults, type->size));
 }
 
+static bool check_entry(tr_loader *l, tr_json entries, size_t place, tr_struct_role role) {
+    const tr_json entry = tr_json_at(entries, place), name = tr_json_get(entry, "type");
+    const char *text = "";
+    if (!tr_json_expect(entry, TR_JSON_OBJECT, &l->error) || !tr_json_string(name, &text, &l->error)) return false;
+    const tr_type *type = type_named(l, text, place, role);
+    tr_listed *listed = tr_array_try_add(&l->listed, 1);
+    if (!listed) return out_of_memory(l, entry);
+    *listed = (tr_listed){.type = type, .has_unknown = !type};
+    if (!type) {
+        warn_of_type(l, name, role);
+        return true;
+    }
+    if (role != TR_ROLE_COMPONENT && (type->presentation || holds_pointer(type)))
+        return tr_json_fail(name, &l->error, "%s is no part of the simulation, so it cannot be a singleton",
+                            type->name);
+    if (!check_is_first(l, name, type, role)) return false;
+    const tr_json active = tr_json_optional(entry, "active");
+    if (role == TR_ROLE_COMPONENT && !tr_json_expect(active, TR_JSON_BOOL, &l->error)) return false;
+    listed->activation = (uint8_t)activation_of(active);
+    return check_value(l, listed, entry, role);
+}
+
 static bool check_entries(tr_loader *l, tr_json entries, tr_struct_role role) {
-    if (role == TR_ROLE_COMPONENT && tr_json_count(entries) > TR_SCENE_MAX_COMPONENTS)
+    const size_t count = tr_json_count(entries);
+    if (role == TR_ROLE_COMPONENT && count > TR_SCENE_MAX_COMPONENTS)
         return passed(l, tr_json_fail(entries, &l->error, "the object has more components than the limit of %d",
                                       TR_SCENE_MAX_COMPONENTS));
-    for (size_t i = 0; i < tr_json_count(entries); i++)
-        if (!passed(l, check_entry(l, tr_json_at(entries, i), role))) return false;
+    if (role == TR_ROLE_COMPONENT) l->sources.at[l->current].components = (uint16_t)count;
+    for (size_t i = 0; i < count; i++)
+        if (!passed(l, check_entry(l, entries, i, role))) return false;
     return true;
 }
 
@@ -272,16 +346,21 @@ bool tr_loader_check(tr_loader *l) {
     bool go_on = passed(l, tr_json_expect(tr_json_optional(l->root, "singletons"), TR_JSON_ARRAY, &l->error)) &&
                  passed(l, check_keys(l, l->root, tr_is_scene_key)) && list_objects(l);
     for (l->current = 0; go_on && l->current < l->outline.count; l->current++)
-        go_on = check_entries(l, array_in(l->outline.at[l->current].json, "components"), TR_ROLE_COMPONENT);
+        go_on =
+            check_entries(l, if_array(tr_json_get(tr_loader_json_of(l, l->current), "components")), TR_ROLE_COMPONENT);
     l->current = TR_NO_PARENT;
-    return go_on && check_entries(l, array_in(l->root, "singletons"), TR_ROLE_TYPED) && l->error_count == 0;
+    return go_on && check_entries(l, if_array(tr_json_get(l->root, "singletons")), TR_ROLE_TYPED) &&
+           l->error_count == 0;
 }
 
 void tr_loader_free(tr_loader *loader) {
     tr_array_free(&loader->outline);
+    tr_array_free(&loader->sources);
+    tr_array_free(&loader->listed);
+    tr_arena_free(&loader->values);
     tr_map_free(&loader->ids);
     tr_map_free(&loader->types);
-    tr_map_free(&loader->owners);
+    tr_array_free(&loader->owners);
     tr_map_free(&loader->warned);
     tr_arena_free(&loader->scratch);
 }

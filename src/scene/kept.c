@@ -40,7 +40,7 @@ uint64_t tr_take_orders(tr_world *w, uint64_t count) {
 
 static bool is_among(const char *key, const char *const *keys, size_t count, tr_spelling *spelling) {
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(key, keys[i]) == 0) return true;
+        if (tr_text_same(key, keys[i])) return true;
         if (spelling) tr_spelling_consider(spelling, keys[i]);
     }
     return false;
@@ -60,8 +60,8 @@ static const char *key_at(tr_json object, size_t index) {
     return tr_json_text(tr_json_key(object, index));
 }
 
-static const char *type_name_of(const tr_listed *listed) {
-    return listed->type ? listed->type->name : tr_json_text(tr_json_get(listed->json, "type"));
+static const char *type_name_of(const tr_listed *listed, tr_json entry) {
+    return listed->type ? listed->type->name : tr_json_text(tr_json_get(entry, "type"));
 }
 
 static void begin_note(tr_json_writer *note) {
@@ -76,18 +76,18 @@ static void begin_entries(tr_json_writer *note) {
     tr_json_begin_array(note, TR_JSON_INLINE);
 }
 
-static void end_note(tr_world *w, tr_obj o, tr_json_writer *note, const tr_listed *listed, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+static void end_note(tr_world *w, tr_obj o, tr_json_writer *note, const tr_listed *listed, tr_json entries) {
+    for (size_t i = 0; i < tr_json_count(entries); i++) {
         tr_json_begin_object(note, TR_JSON_INLINE);
         tr_json_write_key(note, "type");
-        tr_json_write_string(note, type_name_of(&listed[i]));
+        tr_json_write_string(note, type_name_of(&listed[i], tr_json_at(entries, i)));
         if (listed[i].type) {
             tr_json_write_key(note, "known");
             tr_json_write_bool(note, true);
         }
-        if (!listed[i].type || listed[i].has_unknown_fields) {
+        if (listed[i].has_unknown) {
             tr_json_write_key(note, "source");
-            tr_json_write_copy(note, listed[i].json);
+            tr_json_write_copy(note, tr_json_at(entries, i));
         }
         tr_json_end(note);
     }
@@ -97,25 +97,21 @@ static void end_note(tr_world *w, tr_obj o, tr_json_writer *note, const tr_liste
     tr_json_writer_free(note);
 }
 
-void tr_keep_with_object(tr_world *w, tr_obj o, tr_json json, const tr_listed *components, size_t count) {
-    bool has_unknown = false;
-    for (size_t i = 0; i < count; i++) has_unknown |= !components[i].type || components[i].has_unknown_fields;
-    for (size_t i = 0; i < tr_json_count(json); i++) has_unknown |= !tr_is_object_key(key_at(json, i), NULL);
-    if (!has_unknown) return;
-
+void tr_keep_with_object(tr_world *w, tr_obj o, tr_json json, const tr_listed *components) {
     tr_json_writer note = {0};
     begin_note(&note);
     for (size_t i = 0; i < tr_json_count(json); i++)
         if (!tr_is_object_key(key_at(json, i), NULL)) tr_json_write_member_copy(&note, json, i);
     begin_entries(&note);
-    end_note(w, o, &note, components, count);
+    end_note(w, o, &note, components, tr_json_get(json, "components"));
 }
 
 static bool has_name(const tr_map *names, const char *name) {
     return tr_map_get(names, tr_name_hash(name).hash, NULL);
 }
 
-void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons, size_t count) {
+void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons) {
+    const tr_json entries = tr_json_get(json, "singletons");
     tr_kept old;
     tr_error error;
     if (!tr_kept_read(w, TR_NO_OBJ, &old, &error)) tr_fail("tr_scene_load: %s", error.message);
@@ -131,12 +127,13 @@ void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons, 
 
     begin_entries(&note);
     tr_map_clear(&replaced);
-    for (size_t i = 0; i < count; i++) tr_map_set(&replaced, tr_name_hash(type_name_of(&singletons[i])).hash, 0);
+    for (size_t i = 0; i < tr_json_count(entries); i++)
+        tr_map_set(&replaced, tr_name_hash(type_name_of(&singletons[i], tr_json_at(entries, i))).hash, 0);
     for (size_t i = 0; i < tr_json_count(old.entries); i++) {
         tr_json entry = tr_json_at(old.entries, i);
         if (!has_name(&replaced, tr_kept_type(entry))) tr_json_write_copy(&note, entry);
     }
-    end_note(w, TR_NO_OBJ, &note, singletons, count);
+    end_note(w, TR_NO_OBJ, &note, singletons, entries);
     tr_map_free(&replaced);
     tr_json_free(old.document);
 }
@@ -146,7 +143,7 @@ bool tr_kept_read(const tr_world *w, tr_obj o, tr_kept *kept, tr_error *error) {
     size_t size = 0;
     const void *note = tr_note_get(w, o, TR_NOTE_UNKNOWN, &size);
     if (size == 0) return true;
-    kept->document = tr_json_parse(note, size, NULL, &(tr_json_options){.strict = true}, error);
+    kept->document = tr_json_parse_written(note, size, error);
     kept->keys = tr_json_get(tr_json_root(kept->document), "keys");
     kept->entries = tr_json_get(tr_json_root(kept->document), "entries");
     return kept->document != NULL;

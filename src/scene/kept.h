@@ -3,8 +3,9 @@
 #ifndef TROUPE_SCENE_KEPT_H
 #define TROUPE_SCENE_KEPT_H
 
+#include "reflect/json_document.h"
+
 #include <troupe/declare.h>
-#include <troupe/json.h>
 
 // ---- Identities ----
 
@@ -24,8 +25,9 @@ uint64_t tr_take_orders(tr_world *w, uint64_t count);
 /// One of the components or singletons that a file lists.
 typedef struct tr_listed {
     const tr_type *type; // NULL if unknown
-    tr_json json;
-    bool has_unknown_fields;
+    void *value;         // NULL until it is read
+    uint8_t activation;  // a tr_activation
+    bool has_unknown;    // its type, or a field
 } tr_listed;
 
 /// Whether the format knows this key of an object, or of the whole file. `spelling` collects the nearest, or is NULL.
@@ -34,10 +36,11 @@ bool tr_is_object_key(const char *key, struct tr_spelling *spelling);
 bool tr_is_scene_key(const char *key, struct tr_spelling *spelling);
 
 /// Keeps the unknown keys of `json`, and what is unknown among its components, with a new object.
-void tr_keep_with_object(tr_world *w, tr_obj o, tr_json json, const tr_listed *components, size_t count);
+/// `components` has one for each that `json` lists.
+void tr_keep_with_object(tr_world *w, tr_obj o, tr_json json, const tr_listed *components);
 
 /// The same for a file's own keys and its singletons, which replace those of the same names from earlier files.
-void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons, size_t count);
+void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons);
 
 /// What was kept. Each entry has "type", the name; "known": true if it was loaded; and "source", its JSON in the file,
 /// if that or a part of it was unknown. Known entries are there to fix the places of the others.

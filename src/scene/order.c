@@ -2,6 +2,7 @@
 #include "scene/order.h"
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "scene/kept.h"
 
 #include <troupe/object.h>
@@ -22,9 +23,16 @@ static int compare_roots(const void *left, const void *right) {
     return (a->obj.index > b->obj.index) - (a->obj.index < b->obj.index);
 }
 
+static void sort_roots(root *roots, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && compare_roots(&roots[sorted - 1], &roots[sorted]) < 0) sorted++;
+    if (sorted < count) qsort(roots, count, sizeof *roots, compare_roots);
+}
+
 static uint32_t add_node(tr_save_order *order, const tr_world *w, tr_obj obj, uint32_t parent, uint32_t place) {
     tr_outline_node node = {.obj = obj, .name = tr_name_of(w, obj), .parent = parent, .place = place};
-    tr_map_set(&order->indices, obj.index, order->outline.count);
+    if (obj.index >= order->nodes.count) tr_array_resize(&order->nodes, 2 * (size_t)obj.index);
+    order->nodes.at[obj.index] = (uint32_t)order->outline.count;
     tr_array_push(&order->outline, node);
     return (uint32_t)order->outline.count - 1;
 }
@@ -42,10 +50,9 @@ static void add_tree(tr_save_order *order, const tr_world *w, tr_obj top, uint32
 }
 
 static bool claim(tr_map *taken, const char *id) {
-    uint64_t hash = tr_name_hash(id).hash;
-    if (tr_map_get(taken, hash, NULL)) return false;
-    tr_map_set(taken, hash, 0);
-    return true;
+    const size_t before = taken->count;
+    tr_map_set(taken, tr_name_hash(id).hash, 0);
+    return taken->count > before;
 }
 
 // It comes from the handle alone, so no edit changes it from one save to the next.
@@ -64,6 +71,7 @@ static const char *fresh_id(tr_save_order *order, tr_map *taken, tr_obj obj) {
 static void give_ids(tr_save_order *order, const tr_world *w) {
     tr_outline *outline = &order->outline;
     tr_map taken = {0};
+    (void)tr_map_try_reserve(&taken, outline->count);
     for (size_t i = 0; i < outline->count; i++) {
         const char *id = tr_identity_of(w, outline->at[i].obj).id;
         outline->at[i].id = id && claim(&taken, id) ? id : NULL;
@@ -81,7 +89,7 @@ void tr_save_order_make(tr_save_order *order, const tr_world *w) {
         uint64_t loaded = tr_identity_of(w, obj).order;
         tr_array_push(&roots, (root){loaded ? loaded : UINT64_MAX, obj});
     }
-    if (roots.count > 1) qsort(roots.at, roots.count, sizeof *roots.at, compare_roots);
+    sort_roots(roots.at, roots.count);
     tr_array_reserve(&order->outline, tr_object_count(w));
     for (size_t i = 0; i < roots.count; i++) add_tree(order, w, roots.at[i].obj, (uint32_t)i);
     tr_array_free(&roots);
@@ -89,13 +97,13 @@ void tr_save_order_make(tr_save_order *order, const tr_world *w) {
 }
 
 const char *tr_save_order_id(const tr_save_order *order, tr_obj obj) {
-    uint64_t index;
-    bool lives = tr_map_get(&order->indices, obj.index, &index) && tr_same(order->outline.at[index].obj, obj);
-    return lives ? order->outline.at[index].id : NULL;
+    if (obj.index >= order->nodes.count) return NULL;
+    const tr_outline_node *node = &order->outline.at[order->nodes.at[obj.index]];
+    return tr_same(node->obj, obj) ? node->id : NULL;
 }
 
 void tr_save_order_free(tr_save_order *order) {
     tr_array_free(&order->outline);
-    tr_map_free(&order->indices);
+    tr_array_free(&order->nodes);
     tr_arena_free(&order->fresh_ids);
 }

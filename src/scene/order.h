@@ -3,12 +3,11 @@
 #define TROUPE_SCENE_ORDER_H
 
 #include "base/arena.h"
-#include "base/map.h"
 #include "scene/outline.h"
 
 typedef struct tr_save_order {
     tr_outline outline;
-    tr_map indices; // from an object's index to its node's
+    TR_ARRAY(uint32_t) nodes; // for each object's index, its node's
     tr_arena fresh_ids;
 } tr_save_order;
 

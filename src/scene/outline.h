@@ -5,12 +5,10 @@
 #include "base/array.h"
 
 #include <troupe/declare.h>
-#include <troupe/json.h>
 
 #define TR_NO_PARENT UINT32_MAX
 
 typedef struct tr_outline_node {
-    tr_json json, children; // when loading
     tr_obj obj;
     const char *name; // NULL or "" for none
     const char *id;   // NULL for none

@@ -8,11 +8,18 @@
 #include "scene/order.h"
 #include "scene/value.h"
 #include "world/loading.h"
+#include "world/parts.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 #define NO_ENTRY SIZE_MAX
+
+typedef struct component {
+    const tr_type *type;
+    const void *data;
+    bool active;
+} component;
 
 typedef struct saver {
     const tr_world *w;
@@ -21,7 +28,7 @@ typedef struct saver {
     tr_value_writer values;
     tr_error error;
     // Of the object at hand.
-    TR_ARRAY(tr_component) components;
+    TR_ARRAY(component) components;
     TR_ARRAY(size_t) entry_of; // for each component, its kept entry or NO_ENTRY
     TR_ARRAY(bool) is_matched; // for each kept entry
 } saver;
@@ -63,8 +70,15 @@ static size_t first_of(const saver *s, const tr_type *type) {
 // In attach order, except that what is needed comes first even where an older instance of it was removed: a load would
 // put it there, and the file must then save to the same bytes.
 static void list_components(saver *s, tr_obj o) {
-    tr_array_resize(&s->components, tr_components_of(s->w, o, NULL, 0));
-    tr_components_of(s->w, o, s->components.at, s->components.count);
+    s->components.count = 0;
+    tr_instance met;
+    for (tr_cursor cursor = tr_cursor_of(s->w, o.index); tr_cursor_next(&cursor, &met);)
+        tr_array_push(&s->components, (component){&met.type->type, met.data, met.flags & TR_PART_ENABLED});
+    for (size_t i = 0, j = s->components.count; i + 1 < j; i++) { // they were met from the newest
+        const component newer = s->components.at[i];
+        s->components.at[i] = s->components.at[--j];
+        s->components.at[j] = newer;
+    }
     for (size_t i = 0, need = 0; i < s->components.count;) {
         const tr_type *type = s->components.at[i].type;
         if (need == type->need_count) {
@@ -73,7 +87,7 @@ static void list_components(saver *s, tr_obj o) {
         }
         size_t found = first_of(s, type->needs[need++]);
         if (found <= i || found == s->components.count) continue;
-        tr_component moved = s->components.at[found];
+        component moved = s->components.at[found];
         tr_array_remove(&s->components, found);
         tr_array_insert(&s->components, i, moved);
         need = 0;
@@ -111,14 +125,13 @@ static size_t write_unknown_run(saver *s, tr_json entries, size_t first) {
     return written;
 }
 
-static bool write_component(saver *s, tr_obj o, tr_component component, tr_json source) {
-    begin_entry(s, component.type);
-    bool active = tr_enabled(s->w, o, component.data);
-    if (active == component.type->starts_inactive) {
+static bool write_component(saver *s, const component *c, tr_json source) {
+    begin_entry(s, c->type);
+    if (c->active == c->type->starts_inactive) {
         tr_json_write_key(&s->json, "active");
-        tr_json_write_bool(&s->json, active);
+        tr_json_write_bool(&s->json, c->active);
     }
-    if (!tr_value_write(&s->values, component.type, TR_ROLE_COMPONENT, component.data, source)) return false;
+    if (!tr_value_write(&s->values, c->type, TR_ROLE_COMPONENT, c->data, source)) return false;
     tr_json_end(&s->json);
     return true;
 }
@@ -132,7 +145,7 @@ static bool write_components(saver *s, tr_obj o, tr_json entries) {
     size_t written = s->components.count + write_unknown_run(s, entries, 0);
     for (size_t i = 0; i < s->components.count; i++) {
         size_t entry = s->entry_of.at[i];
-        if (!write_component(s, o, s->components.at[i], tr_kept_source(tr_json_at(entries, entry)))) return false;
+        if (!write_component(s, &s->components.at[i], tr_kept_source(tr_json_at(entries, entry)))) return false;
         if (entry != NO_ENTRY) written += write_unknown_run(s, entries, entry + 1);
     }
     tr_json_end(&s->json);
@@ -175,8 +188,11 @@ static bool begin_object(saver *s, size_t index) {
     return ok;
 }
 
-static bool within_size(saver *s) {
+static bool within_limits(saver *s) {
     if (s->json.text.failed) return tr_error_set(&s->error, NULL, 0, 0, "out of memory while writing the scene");
+    if (s->json.deepest > TR_JSON_MAX_DEPTH)
+        return tr_error_set(&s->error, NULL, 0, 0, "unknown data would be nested deeper than the limit of %d",
+                            TR_JSON_MAX_DEPTH);
     return s->json.text.count <= TR_JSON_MAX_SIZE ||
            tr_error_set(&s->error, NULL, 0, 0, "the scene is larger than the limit of %d MiB", TR_JSON_MAX_SIZE >> 20);
 }
@@ -193,7 +209,7 @@ static bool write_objects(saver *s) {
         tr_object_path path;
         if (!ok)
             return tr_error_set(&s->error, NULL, 0, 0, "%s: %s", tr_outline_path(outline, i, &path), s->error.message);
-        if (!within_size(s)) return false;
+        if (!within_limits(s)) return false;
         uint32_t next_parent = i + 1 < outline->count ? outline->at[i + 1].parent : TR_NO_PARENT;
         if (next_parent == i) {
             tr_json_write_key(&s->json, "children");
@@ -302,7 +318,7 @@ static bool write_scene(saver *s) {
     bool ok = write_objects(s) && write_singletons(s, kept.entries);
     if (ok) tr_json_end(&s->json);
     tr_json_free(kept.document);
-    return ok && within_size(s);
+    return ok && within_limits(s);
 }
 
 // The scene, which the caller frees with tr_free, or NULL.

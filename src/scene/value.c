@@ -15,11 +15,6 @@ const char *tr_trail_print(const tr_trail *trail, tr_trail_text *out) {
     return out->text;
 }
 
-bool tr_is_reserved_key(tr_struct_role role, const char *key) {
-    return (role != TR_ROLE_FIELD && strcmp(key, "type") == 0) ||
-           (role == TR_ROLE_COMPONENT && strcmp(key, "active") == 0);
-}
-
 const tr_field *tr_field_named(const tr_type *type, const char *key, size_t likely) {
     if (likely < type->field_count && strcmp(type->fields[likely].name, key) == 0) return &type->fields[likely];
     for (size_t i = 0; i < type->field_count; i++)

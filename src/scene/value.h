@@ -3,6 +3,7 @@
 #define TROUPE_SCENE_VALUE_H
 
 #include "base/arena.h"
+#include "reflect/json_document.h"
 #include "reflect/json_writer.h"
 
 #include <troupe/declare.h>
@@ -30,7 +31,10 @@ typedef enum tr_struct_role {
     TR_ROLE_COMPONENT, // "type" and "active"
 } tr_struct_role;
 
-bool tr_is_reserved_key(tr_struct_role role, const char *key);
+static inline bool tr_is_reserved_key(tr_struct_role role, const char *key) {
+    return (role != TR_ROLE_FIELD && tr_text_same(key, "type")) ||
+           (role == TR_ROLE_COMPONENT && tr_text_same(key, "active"));
+}
 
 /// The field that has this name, or else had it. NULL if none. The search starts at `likely`.
 const tr_field *tr_field_named(const tr_type *type, const char *key, size_t likely);
@@ -49,6 +53,20 @@ uint64_t tr_whole_get(const tr_type *type, const void *value);
 
 /// Whether a float (if `single`) or a double is finite and in the range of `field`, which may be NULL.
 bool tr_real_is_within(const tr_field *field, bool single, double value);
+
+/// Most of a scene is floats that are plainly in range, so reading and writing each have a short way for a field that
+/// is one float, a vector or a colour. This gives how many floats that is, and zero for any other field.
+static inline size_t tr_plain_floats(const tr_field *field) {
+    const tr_type *type = field->type;
+    if (field->length || field->unsaved) return 0;
+    if (type->kind == TR_KIND_FLOAT) return type->size == sizeof(float);
+    return type->kind == TR_KIND_VECTOR || type->kind == TR_KIND_COLOR ? type->size / sizeof(float) : 0;
+}
+
+/// Implies tr_real_is_within.
+static inline bool tr_is_plainly_within(const tr_field *field, float value) {
+    return value >= field->min && value <= field->max && isfinite(value);
+}
 
 /// Such as `a number from 0 to 50`, for a value of `type` or for each of its parts.
 const char *tr_range_print(const tr_type *type, const tr_field *field, tr_trail_text *out);

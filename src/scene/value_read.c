@@ -2,7 +2,6 @@
 #include "scene/value.h"
 
 #include "base/file.h"
-#include "reflect/json_document.h"
 
 #include <troupe/list.h>
 #include <troupe/scene.h>
@@ -59,7 +58,8 @@ static bool read_real(slot to, bool single, tr_json json, tr_error *error) {
 
 static bool read_parts(slot to, tr_json json, size_t count, tr_error *error) {
     if (tr_json_kind_of(json) != TR_JSON_ARRAY || tr_json_count(json) != count)
-        return tr_json_mismatch(json, error, "an array of %zu numbers", count);
+        return tr_json_mismatch(json, error, "an array of %zu numbers%s", count,
+                                strcmp(to.type->c_name, "tr_quat") == 0 ? ", a quaternion's [x, y, z, w]" : "");
     for (size_t i = 0; i < count; i++, to.data += sizeof(float))
         if (!read_real(to, true, tr_json_at(json, i), error)) return false;
     return true;
@@ -277,6 +277,34 @@ static bool read_member(const tr_value_reader *r, slot owner, tr_struct_role rol
     return expect_array(r, to, field->length, member) && read_items(r, to, field->type->size, member);
 }
 
+// Gives false, with no error, for all but a member that is plainly sound and has the name of `field`.
+static inline bool read_plain_floats(const tr_field *field, tr_json member, unsigned char *owner) {
+    const size_t count = tr_plain_floats(field);
+    if (count == 0 || !tr_text_same(member.key_, field->name)) return false;
+    if (count > 1 && (tr_json_kind_of(member) != TR_JSON_ARRAY || tr_json_count(member) != count)) return false;
+    for (size_t i = 0; i < count; i++) {
+        float part;
+        if (!tr_json_short_float(count > 1 ? tr_json_at(member, i) : member, &part)) return false;
+        if (!tr_is_plainly_within(field, part)) return false;
+        memcpy(owner + field->offset + i * sizeof part, &part, sizeof part);
+    }
+    return true;
+}
+
+// Goes on from member `index` while the members need no more than the above, and gives where it stopped.
+static size_t read_plain_members(const tr_type *type, tr_struct_role role, const tr_json *json, size_t index,
+                                 size_t *likely, unsigned char *owner) {
+    const tr_json object = *json;
+    for (const size_t count = tr_json_count(object); index < count; index++) {
+        const tr_json member = tr_json_member_at(object, index);
+        if (!tr_json_has_plain_key(member)) break;
+        if (tr_is_reserved_key(role, member.key_)) continue;
+        if (*likely == type->field_count || !read_plain_floats(&type->fields[*likely], member, owner)) break;
+        ++*likely;
+    }
+    return index;
+}
+
 static bool recovered(const tr_value_reader *r) {
     return r->recover && r->recover(r->context);
 }
@@ -287,7 +315,8 @@ static bool read_struct(const tr_value_reader *r, slot to, tr_struct_role role, 
         return tr_json_mismatch(named(json, to.trail, &name), r->error, "an object");
     bool is_sound = true;
     for (size_t i = 0, count = tr_json_count(json), likely = 0; i < count; i++) {
-        if (read_member(r, to, role, json, i, &likely)) continue;
+        i = read_plain_members(to.type, role, &json, i, &likely, to.data);
+        if (i == count || read_member(r, to, role, json, i, &likely)) continue;
         if (!recovered(r)) return false;
         is_sound = false;
     }

@@ -190,8 +190,23 @@ static bool is_as_it_starts(slot owner, const tr_field *field) {
            (!field->count || is_as_it_starts(owner, field->count));
 }
 
+// Gives false, with nothing written and no error, for all but floats that are plainly sound.
+static inline bool write_plain_floats(tr_json_writer *json, const tr_field *field, const unsigned char *owner) {
+    const size_t count = tr_plain_floats(field);
+    const float *parts = (const float *)(const void *)(owner + field->offset);
+    if (count == 0) return false;
+    for (size_t i = 0; i < count; i++)
+        if (!tr_is_plainly_within(field, parts[i])) return false;
+    tr_json_write_key(json, field->name);
+    if (count > 1) tr_json_begin_array(json, TR_JSON_INLINE);
+    for (size_t i = 0; i < count; i++) tr_json_write_float(json, parts[i]);
+    if (count > 1) tr_json_end(json);
+    return true;
+}
+
 static bool write_members(const tr_value_writer *v, slot from, tr_struct_role role) {
     for (size_t i = 0; i < from.type->field_count; i++) {
+        if (write_plain_floats(v->json, &from.type->fields[i], from.data)) continue;
         tr_json_bookmark before = tr_json_bookmark_here(v->json);
         if (write_field(v, from, &from.type->fields[i])) continue;
         // A default that no file may spell, such as infinity, is still what a file means by leaving the field out.

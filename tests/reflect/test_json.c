@@ -236,7 +236,30 @@ static void damaged_text_is_refused_with_a_place_or_copies_to_strict_json(void *
     }
 }
 
-TEST_MAIN(TEST(strict_mode_gives_the_verdicts_of_the_json_test_suite),
+// The parser converts short numbers itself, eight digits at a time. Here each ends the text, or has a space after it.
+static void numbers_of_every_length_read_as_the_c_library_reads_them(void **state) {
+    test_random random = {11};
+    for (int i = 0; i < test_iterations(20000); i++) {
+        char text[64] = "-", *at = text + test_random_below(&random, 2);
+        const int whole = test_random_int(&random, 0, 11), decimals = test_random_int(&random, 0, 11);
+        for (int j = 0; j < whole; j++) *at++ = (char)('0' + test_random_int(&random, j == 0, 9));
+        if (whole == 0) *at++ = '0';
+        if (decimals > 0) *at++ = '.';
+        for (int j = 0; j < decimals; j++) *at++ = (char)('0' + test_random_int(&random, 0, 9));
+        *at = ' ';
+        tr_json_document *document = tr_json_parse(text, (size_t)(at - text + i % 2), NULL, NULL, NULL);
+        float narrow = 7, expected = strtof(text, NULL);
+        int64_t number = 7;
+        assert_true(tr_json_float(tr_json_root(document), &narrow, NULL));
+        if (narrow != expected || !signbit(narrow) != !signbit(expected)) fail_msg("%s gave %a", text, (double)narrow);
+        if (tr_json_int64(tr_json_root(document), INT64_MIN, INT64_MAX, &number, NULL) || decimals == 0)
+            assert_int_equal(number, strtoll(text, NULL, 10));
+        tr_json_free(document);
+    }
+}
+
+TEST_MAIN(TEST(numbers_of_every_length_read_as_the_c_library_reads_them),
+          TEST(strict_mode_gives_the_verdicts_of_the_json_test_suite),
           TEST(comments_and_trailing_commas_load_unless_strict),
           TEST(an_array_may_start_with_numbers_and_go_on_with_anything), TEST(a_syntax_error_says_where_and_what),
           TEST(places_and_duplicates_are_found_far_into_a_file), TEST(getters_store_exact_values),

@@ -131,6 +131,9 @@ static void a_bad_value_is_refused_by_name_and_changes_nothing(void **state) {
         {"'Turret'}, {'type': 'Cannon'", "Turret is listed twice"},
         {"'Transform', 'scale': [1, 1]", "'Transform.scale' must be an array of 3 numbers"},
         {"'Transform', 'scale': [1, 1, 1e39]", "an item of 'Transform.scale'"},
+        {"'Transform', 'rotation': 45", "must be an array of 4 numbers, a quaternion"},
+        {"'Lamp', 'power\\u0000': 1", "cannot hold"},
+        {"'Lamp', 'power': [1]", "'Lamp.power' must be a number, not an array"},
         {"'Everything', 'tiny': 128", "a whole number from -128 to 127"},
         {"'Everything', 'few': [1001]", "'Everything.few[0]' must be a whole number from 0 to 1000"},
         {"'Everything', 'high': -1", "from 0 to 18446744073709551615"},
@@ -174,6 +177,9 @@ static void what_is_unknown_gets_one_warning_with_the_nearest_spelling(void **st
     assert_int_equal(test_log_count(json("did you mean 'power'")), 1);
     assert_int_equal(test_log_count(json("did you mean 'children'")), 1);
     assert_int_equal(test_log_count(json("unknown component type 'Rules'")), 1);
+    assert_contains(test_log_text(), "it is a TR_STRUCT, but no file has TR_COMPONENT(Rules)");
+    load(w, "{'objects': [{'position': [1, 2, 3]}]}");
+    assert_contains(test_log_text(), "it is a field of Transform");
     tr_world_destroy(w);
 }
 
@@ -225,6 +231,30 @@ static void past_a_limit_the_refusal_names_it(void **state) {
     tr_world_destroy(w);
 }
 
+// Loading again reads what the first load kept, which is wrapped in more levels than the file had.
+static void unknown_data_may_be_nested_to_the_limit_but_is_not_saved_past_it(void **state) {
+    const char *text = repeated("{'objects': [], 'deep': ", "[", "]", TR_JSON_MAX_DEPTH - 1, "}");
+    tr_world_destroy(load(load(NULL, text), text));
+    tr_world *w = load(NULL, repeated("{'objects': [{'name': 'it', 'deep': ", "[", "]", TR_JSON_MAX_DEPTH - 3, "}]}"));
+    tr_error error;
+    assert_true(print_to(w, test_scratch_path("deep.json"), &error));
+    tr_set_parent(w, tr_find(w, "it"), tr_spawn(w, NULL));
+    assert_false(print_to(w, test_scratch_path("deep.json"), &error));
+    assert_contains(error.message, "nested deeper than the limit of 250000");
+    tr_world_destroy(w);
+}
+
+static void a_scene_loads_from_a_value_inside_a_document(void **state) {
+    const char *text = json("{'level': {'objects': [{'name': 'it', 'components': [{'type': 'Lamp', 'power': 3}]}]}}");
+    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, NULL, NULL);
+    tr_world *w = tr_world_create(NULL);
+    assert_false(tr_scene_load_json(w, tr_json_get(tr_json_root(document), "absent"), NULL));
+    assert_true(tr_scene_load_json(w, tr_json_get(tr_json_root(document), "level"), NULL));
+    tr_json_free(document);
+    assert_true(tr_object_count(w) == 1 && tr_get(w, tr_find(w, "it"), Lamp)->power == 3);
+    tr_world_destroy(w);
+}
+
 static void running_out_of_memory_while_checking_is_an_error(void **state) {
     const char *text = json("{'objects': [{'id': 'a', 'components': [{'type': 'Everything', 'sound': 'a/b.ogg',"
                             "'cells': [1]}, {'type': 'Turret', 'range': 99}]}]}");
@@ -271,5 +301,7 @@ TEST_MAIN(TEST(a_scene_gives_objects_components_and_singletons), TEST(every_kind
           TEST(a_bad_file_is_refused_at_its_place_and_changes_nothing),
           TEST(what_is_unknown_gets_one_warning_with_the_nearest_spelling), TEST(a_check_reports_every_error),
           TEST(the_deepest_hierarchy_loads_and_saves_in_a_size_that_follows_its_depth),
-          TEST(past_a_limit_the_refusal_names_it), TEST(running_out_of_memory_while_checking_is_an_error),
+          TEST(past_a_limit_the_refusal_names_it),
+          TEST(unknown_data_may_be_nested_to_the_limit_but_is_not_saved_past_it),
+          TEST(a_scene_loads_from_a_value_inside_a_document), TEST(running_out_of_memory_while_checking_is_an_error),
           TEST(one_value_is_set_from_json_wholly_or_not_at_all))
