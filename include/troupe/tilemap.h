@@ -44,22 +44,23 @@ TR_STRUCT(tr_tilemap_entry,
 );
 
 /// A collision shape as bodies see it: from the object's origin, with its size, flips and rotation worked in.
-typedef struct tr_shape {
+typedef struct tr_tilemap_shape {
     tr_shape_kind kind;
     tr_rect box;     ///< The upright box around it.
     tr_vec2 *points; ///< A rectangle's or an ellipse's are the four corners.
     size_t point_count;
     const tr_tiled_object *data; ///< Its name, class and properties.
-} tr_shape;
+} tr_tilemap_shape;
 
 /// An object of a map, as a game meets it. It lasts for one call of the visitor.
 typedef struct tr_tilemap_object {
     tr_obj obj; ///< Its origin is the point that Tiled shows as its position.
     const char *name, *class_name;
     tr_properties properties;
-    tr_rect bounds;   ///< The upright box around all of it, from its origin.
-    tr_rect box;      ///< The one around its shapes; or `bounds`, if it has none.
-    tr_shape *shapes; ///< A tile object has its tile's collision shapes, and any other object is its own one shape.
+    tr_rect bounds; ///< The upright box around all of it, from its origin.
+    tr_rect box;    ///< The one around its shapes; or `bounds`, if it has none.
+    tr_tilemap_shape
+        *shapes; ///< A tile object has its tile's collision shapes, and any other object is its own one shape.
     size_t shape_count;
     const tr_tiled_object *data;
     const tr_tiled_layer *layer;

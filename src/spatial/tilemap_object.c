@@ -88,20 +88,20 @@ static tr_rect box_around(const tr_vec2 *points, size_t count) {
 typedef struct visit {
     float pixels_per_unit;
     point_list points; // those of the shapes, in order, and then the corners of a tile object's picture
-    TR_ARRAY(tr_shape) shapes;
+    TR_ARRAY(tr_tilemap_shape) shapes;
 } visit;
 
 static void outline_object(visit *v, const tr_tiled_object *data) {
     v->points.count = v->shapes.count = 0;
     if (!data->tile) {
         size_t count = add_outline(&v->points, data);
-        tr_array_push(&v->shapes, (tr_shape){.kind = data->kind, .point_count = count, .data = data});
+        tr_array_push(&v->shapes, (tr_tilemap_shape){.kind = data->kind, .point_count = count, .data = data});
         return;
     }
     for (size_t i = 0; i < data->tile->shape_count; i++) {
         const tr_tiled_object *shape = &data->tile->shapes[i];
         size_t count = add_tile_outline(&v->points, shape, data->tile, picture_of(data), data->flips);
-        tr_array_push(&v->shapes, (tr_shape){.kind = shape->kind, .point_count = count, .data = shape});
+        tr_array_push(&v->shapes, (tr_tilemap_shape){.kind = shape->kind, .point_count = count, .data = shape});
     }
     add_corners(&v->points, picture_of(data));
 }
@@ -190,7 +190,7 @@ void tr_tilemap_set_origin(tr_world *w, tr_tilemap_object *object, tr_vec2 origi
     shift(&object->bounds, origin);
     shift(&object->box, origin);
     for (size_t i = 0; i < object->shape_count; i++) {
-        tr_shape *shape = &object->shapes[i];
+        tr_tilemap_shape *shape = &object->shapes[i];
         shift(&shape->box, origin);
         for (size_t j = 0; j < shape->point_count; j++) shape->points[j] = tr_vec2_sub(shape->points[j], origin);
     }
