@@ -31,7 +31,7 @@ build: ## Build the libraries, troupe, troupe-bench, the examples and the tests
 	@$(BUILD)
 
 bench: ## Build and run the benchmarks; ARGS= passes options
-	@$(BUILD) troupe_bench
+	@$(BUILD) troupe_bench $(if $(findstring scale,$(ARGS)),troupe_bench_scale)
 	@$(BIN)/troupe-bench $(ARGS)
 
 lint: ## Check formatting, layers and clang-tidy's rules; ARGS= names files

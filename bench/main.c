@@ -16,7 +16,7 @@ typedef struct options {
     const char *only; // NULL for all
     size_t n;         // zero for each workload's own sizes
     double seconds;
-    bool json, targets;
+    bool scale, json, targets;
 } options;
 
 static void print_workload_names(FILE *out) {
@@ -28,9 +28,10 @@ static void print_workload_names(FILE *out) {
 }
 
 static void print_help(void) {
-    printf("Usage: troupe-bench [--only NAME] [--n N] [--seconds S] [--json [--targets]]\n\n"
+    printf("Usage: troupe-bench [--only NAME | --scale] [--n N] [--seconds S] [--json [--targets]]\n\n"
            "Times troupe and its peers on the same work, in nanoseconds per object.\n\n"
            "  --only NAME  run one workload, or those that match a pattern such as 'save_*'\n"
+           "  --scale      run the scale_* workloads instead of the others\n"
            "  --n N        use N objects, at most %d, instead of each workload's own sizes\n"
            "  --seconds S  spend about this long on a row, but three rounds at least: %d\n"
            "  --json       print [{\"workload\", \"n\", \"ns\": {SIDE: time}}] instead of a table\n"
@@ -70,18 +71,16 @@ static double parse_seconds(const char *text) {
 
 static options parse_options(int argc, char **argv) {
     static const struct option known[] = {
-        {"only", required_argument, NULL, 'o'},
-        {"n", required_argument, NULL, 'n'},
-        {"seconds", required_argument, NULL, 's'},
-        {"json", no_argument, NULL, 'j'},
-        {"targets", no_argument, NULL, 't'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"only", required_argument, NULL, 'o'}, {"scale", no_argument, NULL, 'l'},
+        {"n", required_argument, NULL, 'n'},    {"seconds", required_argument, NULL, 's'},
+        {"json", no_argument, NULL, 'j'},       {"targets", no_argument, NULL, 't'},
+        {"help", no_argument, NULL, 'h'},       {0},
     };
     options chosen = {.seconds = DEFAULT_SECONDS};
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
         case 'o': chosen.only = parse_pattern(optarg); break;
+        case 'l': chosen.scale = true; break;
         case 'n': chosen.n = parse_size(optarg); break;
         case 's': chosen.seconds = parse_seconds(optarg); break;
         case 'j': chosen.json = true; break;
@@ -98,7 +97,7 @@ static options parse_options(int argc, char **argv) {
 }
 
 static bool is_chosen(const options *chosen, const bench_workload *workload) {
-    return !chosen->only || fnmatch(chosen->only, workload->name, 0) == 0;
+    return chosen->only ? fnmatch(chosen->only, workload->name, 0) == 0 : workload->scale == chosen->scale;
 }
 
 // The number of objects in a workload's row, or zero past its last.

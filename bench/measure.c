@@ -2,7 +2,8 @@
 // time, so each side's fastest round counts.
 #include "measure.h"
 
-#include <malloc.h>
+#include "heap.h"
+
 #include <math.h>
 #include <time.h>
 
@@ -20,19 +21,6 @@ static int64_t now_ns(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-// What malloc has handed out, with its own overhead. Older C libraries count in 32 bits, so only differences are good.
-static uint32_t heap_bytes(void) {
-#ifndef __GLIBC__
-    return 0;
-#elif __GLIBC_PREREQ(2, 33)
-    struct mallinfo2 heap = mallinfo2();
-    return (uint32_t)(heap.uordblks + heap.hblkhd);
-#else
-    struct mallinfo heap = mallinfo();
-    return (uint32_t)heap.uordblks + (uint32_t)heap.hblkhd;
-#endif
-}
-
 static double time_steps(const bench_case *timed, void *state, int steps) {
     int64_t untimed = 0, start = now_ns();
     for (int i = 0; i < steps; i++) {
@@ -48,9 +36,9 @@ static double time_steps(const bench_case *timed, void *state, int steps) {
 
 static double weigh_step(const bench_case *weighed, void *state) {
     if (weighed->prepare) weighed->prepare(state);
-    uint32_t before = heap_bytes();
+    uint32_t before = bench_heap_bytes();
     weighed->step(state);
-    return (int32_t)(heap_bytes() - before);
+    return (int32_t)(bench_heap_bytes() - before);
 }
 
 // `passes` is how many times every side can take a step in the time given. Steps so long that only a few fit have
@@ -64,6 +52,7 @@ bench_result bench_measure(const bench_workload *workload, size_t n, double seco
     const bench_case *cases = workload->cases;
     bench_result result = {.workload = workload, .n = n};
     void *states[BENCH_SIDE_COUNT] = {0};
+    bench_heap_tidy();
     for (bench_side side = 0; side < BENCH_SIDE_COUNT; side++) {
         if (bench_applies(workload, side)) states[side] = cases[side].create(n);
         result.ns[side] = INFINITY;

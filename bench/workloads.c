@@ -9,6 +9,8 @@
 #define ENTT BENCH_ENTT_VIEW
 #define FASTER(times, side, ...) {BENCH_FASTER, times, .rival = side, __VA_ARGS__}
 #define WITHIN(times, side, ...) {BENCH_WITHIN, times, .rival = side, __VA_ARGS__}
+#define HUGE_SIZES .sizes = {100000, 1000000, 10000000}, .scale = true
+#define FLAT {WITHIN(2, BENCH_BASELINE), WITHIN(2, BENCH_BASELINE, .bytes = true)}, .sizes = {1000000}, .scale = true
 #define AT_MOST(...) {BENCH_AT_MOST, .goal = __VA_ARGS__}
 
 static bench_workload workloads[] = {
@@ -34,6 +36,18 @@ static bench_workload workloads[] = {
     {"memory", {AT_MOST(60, .bytes = true)}, .sizes = {1000000}, .weighed = true},
     {"empty_world", {AT_MOST(100000), AT_MOST(65536, .bytes = true)}, .sizes = {1}, .single = true, .weighed = true},
     {"threads", {FASTER(0.95, BENCH_BASELINE, .large_goal = 1.8)}, .sizes = {1000, 100000}},
+
+    {"scale_sweep", HUGE_SIZES, .like = "iterate2"},
+    {"scale_memory", {AT_MOST(60, .bytes = true)}, HUGE_SIZES, .like = "memory", .weighed = true},
+    {"scale_destroy", HUGE_SIZES, .like = "destroy"},
+    {"scale_hierarchy", HUGE_SIZES, .like = "hierarchy_all"},
+    {"scale_rewind", HUGE_SIZES, .like = "restore_1pct"},
+    {"scale_children", FLAT, .weighed = true},
+    {"scale_depth", FLAT, .weighed = true},
+    // These come last, because the types that they load stay for good.
+    {"scale_types", FLAT, .weighed = true},
+    {"scale_sets", FLAT, .weighed = true},
+    {"scale_systems", {WITHIN(2, BENCH_BASELINE)}, .sizes = {1000000}, .scale = true},
 };
 
 enum { WORKLOAD_COUNT = sizeof workloads / sizeof *workloads };
@@ -57,7 +71,10 @@ void bench_register(bench_case added) {
                 found ? "is registered twice" : "is not in workloads.c");
         abort();
     }
-    workloads[found - workloads].cases[added.side] = added;
+    for (bench_workload *workload = workloads; workload < workloads + WORKLOAD_COUNT; workload++) {
+        bool borrows = added.side == BENCH_TROUPE && workload->like && strcmp(workload->like, added.workload) == 0;
+        if (workload == found || borrows) workload->cases[added.side] = added;
+    }
 }
 
 const char *bench_side_name(bench_side side) {

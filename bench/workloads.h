@@ -31,6 +31,7 @@ typedef struct bench_workload {
     bool weighed;                       // the memory that a step takes and keeps is reported too
     bool may_trail_flecs;               // otherwise being no slower than flecs is one more target
     bool scale;                         // it runs only when asked for
+    const char *like;                   // the workload whose case for troupe it runs, at other sizes
     bench_case cases[BENCH_SIDE_COUNT]; // a side that does not apply has no `create`
 } bench_workload;
 

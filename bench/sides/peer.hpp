@@ -1,8 +1,11 @@
-// Registering a side that is written in C++, and the components that such sides share.
-#ifndef TROUPE_BENCH_BENCH_HPP
-#define TROUPE_BENCH_BENCH_HPP
+// Registering a case that is written in C++, and the components that such cases share.
+#ifndef TROUPE_BENCH_PEER_HPP
+#define TROUPE_BENCH_PEER_HPP
 
-#include "bench.h"
+#include "rules.h"
+
+#include <cstdlib>
+#include <memory>
 
 namespace bench {
 
@@ -11,9 +14,15 @@ template <unsigned Number> struct C {
     float x, y, z;
 };
 
-template <class Component> uint64_t digest(size_t object, const Component &component) {
-    return bench_digest(object, &component, sizeof component);
+template <class Value> uint64_t digest(size_t object, const Value &value) {
+    return bench_digest(object, &value, sizeof value);
 }
+
+/// Owns a block from bench.h.
+struct Free {
+    void operator()(void *block) const { std::free(block); }
+};
+template <class T> using Block = std::unique_ptr<T[], Free>;
 
 /// Registers a class with a constructor from the number of objects, `step`, `checksum` and, if need be, `prepare`.
 template <class State> class Case {
