@@ -46,13 +46,20 @@ function(troupe_install_pkg_config name description)
 
     list(TRANSFORM arg_LIBRARIES PREPEND "-l" OUTPUT_VARIABLE libraries)
     list(JOIN libraries " " libraries)
-    set(other_libs "-Wl,-rpath,\${libdir}")
+    # A linker with a sysroot, as conda's has, must be told where the libraries that these need are. pkgconf 1.8 leaves
+    # the spaces in a -Wl flag unescaped if it is next to another, so the run path is kept apart.
+    set(other_libs ${arg_OUTSIDE})
+    list(FILTER other_libs INCLUDE REGEX "^-L")
+    list(TRANSFORM other_libs REPLACE "^-L(.+)$" "-Wl,-rpath-link,\\1")
+    list(JOIN other_libs " " other_libs)
+    set(run_path "-Wl,-rpath,\${libdir}")
     set(private_libs "${outside}")
     configure_file(cmake/troupe.pc.in pkgconfig/${name}.pc @ONLY)
 
     list(TRANSFORM arg_LIBRARIES REPLACE "^(.+)$" "-l:lib\\1.a" OUTPUT_VARIABLE libraries)
     list(JOIN libraries " " libraries)
     set(other_libs "${outside}")
+    set(run_path "")
     set(private_libs "")
     configure_file(cmake/troupe.pc.in pkgconfig/${name}-static.pc @ONLY)
 

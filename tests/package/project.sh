@@ -35,6 +35,12 @@ with_pkg_config() {
     quietly "$CC" "$project/main.c" "$project/game.c" "${flags[@]}" -ldl -o "$scratch/program"
     plays "$1" "$scratch/program"
 }
+
+# The system's pkg-config and compiler are not the ones that built troupe.
+if [[ -x /usr/bin/pkg-config && -x /usr/bin/cc ]]; then
+    for package in "${packages[@]}"; do PATH=/usr/bin:/bin CC=cc with_pkg_config shared "$package"; done
+fi
+
 for package in "${packages[@]}"; do
     with_pkg_config shared "$package"
     with_pkg_config static "$package-static"
