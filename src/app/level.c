@@ -72,6 +72,8 @@ static bool load(tr_app *app, char *path, tr_error *error) {
     };
     tr_level level = {.world = tr_world_create(&options), .path = path};
     tr_world_set_assets(level.world, app->assets);
+    for (size_t i = 0; i < config->bindings->actions.count; i++)
+        tr_input_declare(level.world, tr_name_text(config->bindings->actions.at[i].name));
 
     tr_app_turn caller = app->turn;
     app->turn = TR_TURN_WORLD;

@@ -216,6 +216,11 @@ static void a_misspelt_action_is_warned_of_once(void **state) {
     test_log_release();
     assert_int_equal(test_log_count("troupe.json does not have"), 1);
     assert_contains(test_log_text(), "\"jmup\", which troupe.json does not have; did you mean \"jump\"?");
+
+    test_log_capture();
+    assert_false(tr_held(tr_input_of(tr_app_world(app), 0), "qiut"));
+    test_log_release();
+    assert_int_equal(test_log_count("did you mean \"quit\"?"), 1);
 }
 
 TEST_MAIN(RIG_TEST(callbacks_run_in_order_and_quitting_runs_no_further_tick),
