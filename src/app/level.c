@@ -18,7 +18,7 @@ static bool read_json(tr_level *level, tr_tiled_file file, tr_json root, size_t 
         return tr_assets_tiled_parsed(tr_world_assets(level->world), file, root, size, error) && read_map(level, error);
     if (type && (strcmp(type, "tileset") == 0 || strcmp(type, "template") == 0))
         return tr_json_fail(tr_json_get(root, "type"), error, "this is a Tiled %s: play a map that uses it", type);
-    return tr_scene_load(level->world, level->path, error);
+    return tr_scene_load_json(level->world, root, error);
 }
 
 static bool refuse_other_kind(const tr_level *level, tr_error *error) {

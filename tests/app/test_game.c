@@ -205,6 +205,7 @@ static void a_level_is_read_once(void **state) {
     start(NULL, NULL, NULL);
     assert_true(load(map) && plan.was_map);
     assert_true(load(map) && plan.was_map);
+    assert_true(load(piped("{\"objects\": [{\"name\": \"hall\"}]}")) && has("hall"));
 }
 
 static void a_misspelt_action_is_warned_of_once(void **state) {
