@@ -3,6 +3,7 @@
 #define TROUPE_FRAME_H
 
 #include <troupe/detail/component.h>
+#include <troupe/query.h>
 
 TR_BEGIN_C_
 
@@ -20,7 +21,17 @@ TR_API void tr_frame_update(tr_world *w, const tr_frame *frame);
 TR_API void tr_frame_render(tr_world *w, tr_frame *frame);
 
 /// The object's world matrix at the frame's `alpha`. A world remembers where things were from its first frame on.
+///
+/// Within a frame each matrix of a hierarchy is computed once, however deep. So what is written through a pointer that
+/// is older than the last tr_frame_update or tr_frame_render may show only after the next.
 TR_API tr_affine tr_frame_matrix(const tr_world *w, const tr_frame *frame, tr_obj o);
+
+/// Writes the tr_frame_matrix of each object of `slice` to `matrices`, at much less cost than one by one.
+TR_API void tr_frame_matrices(const tr_frame *frame, const tr_slice *slice, tr_affine *matrices);
+
+/// Calls `job` for each index below `count` on the world's threads, which are idle between ticks, and returns when all
+/// are done. Jobs may read components, and take the matrices of slices that are not `linked`. They must not draw.
+TR_API void tr_frame_share(const tr_world *w, size_t count, void (*job)(void *context, size_t index), void *context);
 
 TR_END_C_
 

@@ -27,6 +27,12 @@ TR_INTERNAL void tr_free_aligned(void *block);
 /// The abort for a failed request of `size` bytes.
 TR_INTERNAL TR_NORETURN_ TR_COLD_ void tr_out_of_memory(size_t size);
 
+/// Asks the cache for what lies `distance` bytes past `at`, which need not exist. A processor does not look past the
+/// end of a page by itself.
+static inline void tr_prefetch(const void *at, size_t distance) {
+    __builtin_prefetch((const void *)((uintptr_t)at + distance), 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
 /// count * size, or SIZE_MAX, which no allocation can have, if that overflows.
 static inline size_t tr_size_of(size_t count, size_t size) {
     size_t total;

@@ -9,6 +9,7 @@ static void present(tr_world *w, tr_hook_ hook, tr_frame *frame, const char *cal
     TR_ASSERT(w->hook_depth == 0, "%s: called from a hook or a system: call it between ticks", call);
     w->drawn = w->sim->in_frame = true;
     w->locked = "a frame or render hook, which may only read the simulation";
+    tr_blends_open(w);
     tr_run_hook(w, hook, frame);
     w->locked = NULL;
     w->sim->in_frame = false;
@@ -26,4 +27,27 @@ void tr_frame_render(tr_world *w, tr_frame *frame) {
 
 tr_affine tr_frame_matrix(const tr_world *w, const tr_frame *frame, tr_obj o) {
     return tr_matrix_between(w, o, frame->alpha);
+}
+
+void tr_frame_matrices(const tr_frame *frame, const tr_slice *slice, tr_affine *matrices) {
+    tr_matrices_between(slice, frame->alpha, matrices);
+}
+
+typedef struct shared_job {
+    void (*run)(void *context, size_t index);
+    void *context;
+} shared_job;
+
+static void run_shared(void *context, size_t index, int worker) {
+    (void)worker;
+    const shared_job *job = context;
+    job->run(job->context, index);
+}
+
+void tr_frame_share(const tr_world *w, size_t count, void (*job)(void *context, size_t index), void *context) {
+    TR_ASSERT(!w->shared, "tr_frame_share: called from a job or a system: call it from a hook, or between ticks");
+    tr_world *lent = (tr_world *)w; // only so that reads keep nothing meanwhile
+    lent->shared = true;
+    tr_workers_run(w->sim->workers, count, run_shared, &(shared_job){job, context});
+    lent->shared = false;
 }

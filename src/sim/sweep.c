@@ -25,8 +25,7 @@ static void announce_writes(const sweep *s, const tr_record *type, const tr_obj 
                             size_t count) {
     tr_world *w = s->w;
     for (size_t i = 0; w->state->watches.count && i < count; i++) tr_watch_flag(w, objs[i].index, type);
-    if (type != w->transform) return;
-    for (size_t i = 0; w->drawn && i < count; i++) tr_pose_keep(w, objs[i], (const tr_transform *)values + i);
+    if (type == w->transform) tr_poses_keep(w, objs, values, count);
 }
 
 static void note_moves(tr_outbox *outbox, const tr_obj *objs, const uint32_t *words, uint32_t count) {

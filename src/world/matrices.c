@@ -205,15 +205,6 @@ static uint32_t descend(lineage *path) {
     return index;
 }
 
-tr_affine tr_matrix_with(const tr_world *w, uint32_t index, tr_local *local, void *context) {
-    lineage path;
-    climb(w, index, 0, &path);
-    tr_affine matrix = tr_affine_identity();
-    for (bool root = true; (index = descend(&path)) != 0; root = false)
-        matrix = combine(w, root ? NULL : &matrix, local(w, tr_handle(w, index), context));
-    return matrix;
-}
-
 tr_affine tr_world_matrix(const tr_world *w, tr_obj o) {
     if (!(tr_word_if_alive(w, o) & TR_WORD_LINKED)) return combine(w, NULL, tr_get(w, o, tr_transform));
     lineage path;

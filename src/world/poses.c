@@ -10,15 +10,42 @@ static bool is_current(const tr_world *w, const tr_pose *pose, tr_obj o) {
     return pose->epoch == w->epoch && pose->generation == o.generation;
 }
 
+// Systems come here from any thread, but only in a tick, which has ended the round anyway.
+static void close_blends(tr_world *w) {
+    if (!w->shared) w->blends.open = false;
+}
+
+static inline void keep(tr_pose *pose, uint32_t epoch, tr_obj o, const tr_transform *transform) {
+    if (pose->epoch == epoch && pose->generation == o.generation) return;
+    pose->generation = o.generation;
+    pose->epoch = epoch;
+    pose->jumped = false;
+    pose->transform = *transform;
+}
+
 void tr_pose_keep(tr_world *w, tr_obj o, const tr_transform *transform) {
     if (!w->drawn) return;
+    close_blends(w);
     if (o.index >= w->poses.count) tr_poses_reserve(w);
-    tr_pose *pose = &w->poses.at[o.index];
-    if (!is_current(w, pose, o)) *pose = (tr_pose){o.generation, w->epoch, false, *transform};
+    keep(&w->poses.at[o.index], w->epoch, o, transform);
+}
+
+void tr_poses_keep(tr_world *w, const tr_obj *objs, const tr_transform *transforms, size_t count) {
+    if (!w->drawn) return;
+    close_blends(w);
+    tr_pose *poses = w->poses.at;
+    const uint32_t epoch = w->epoch;
+    for (size_t i = 0; i < count; i++) {
+        // Neighbouring rows mostly have neighbouring indices.
+        tr_prefetch(&poses[objs[i].index], TR_PAGE);
+        tr_prefetch(&transforms[i], TR_PAGE);
+        keep(&poses[objs[i].index], epoch, objs[i], &transforms[i]);
+    }
 }
 
 void tr_pose_jump(tr_world *w, tr_obj o) {
     if (!w->drawn) return;
+    close_blends(w);
     tr_poses_reserve(w);
     w->poses.at[o.index] = (tr_pose){.generation = o.generation, .epoch = w->epoch, .jumped = true};
 }
@@ -29,30 +56,179 @@ static const tr_transform *origin_of(const tr_world *w, tr_obj o) {
     return pose && is_current(w, pose, o) && !pose->jumped ? &pose->transform : NULL;
 }
 
-typedef struct blending {
-    float alpha;
-    tr_transform result;
-} blending;
+// ---- Four transforms at a time ----
 
-// Unlike a weighted sum, this leaves alone a value that has not changed.
-static tr_vec3 toward(tr_vec3 from, tr_vec3 to, float alpha) {
-    return tr_vec3_add(from, tr_vec3_scale(tr_vec3_sub(to, from), alpha));
+typedef float four __attribute__((vector_size(16)));
+typedef int32_t four_flags __attribute__((vector_size(16)));
+
+static inline four four_at(const tr_transform *transform, size_t offset) {
+    four result;
+    memcpy(&result, (const char *)transform + offset, sizeof result);
+    return result;
 }
 
-static const tr_transform *blended(const tr_world *w, tr_obj o, void *context) {
-    blending *blend = context;
-    const tr_transform *now = tr_get(w, o, tr_transform), *before = origin_of(w, o);
-    if (!now || !before) return now;
-    const tr_quat a = before->rotation, b = now->rotation;
-    const bool turned = a.x != b.x || a.y != b.y || a.z != b.z || a.w != b.w;
-    blend->result = (tr_transform){.position = toward(before->position, now->position, blend->alpha),
-                                   .rotation = turned ? tr_quat_nlerp(a, b, blend->alpha) : b,
-                                   .scale = toward(before->scale, now->scale, blend->alpha)};
-    return &blend->result;
+static inline void transpose(four v[4]) {
+    const four a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5), b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
+    const four c = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7), d = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+    v[0] = __builtin_shufflevector(a, b, 0, 1, 4, 5);
+    v[1] = __builtin_shufflevector(a, b, 2, 3, 6, 7);
+    v[2] = __builtin_shufflevector(c, d, 0, 1, 4, 5);
+    v[3] = __builtin_shufflevector(c, d, 2, 3, 6, 7);
+}
+
+// Blends the four floats at `offset` in each transform, and gives each of them across the transforms. Unlike a weighted
+// sum, this leaves alone a value that has not changed.
+static inline void toward(const tr_transform *const before[4], const tr_transform *now, size_t offset, float alpha,
+                          four result[4]) {
+    for (int i = 0; i < 4; i++)
+        result[i] = four_at(before[i], offset) + (four_at(&now[i], offset) - four_at(before[i], offset)) * alpha;
+    transpose(result);
+}
+
+// Four rotations, part by part, and what a matrix multiplies their products by: 2 over their squared lengths.
+typedef struct turns {
+    four q[4], twice;
+} turns;
+
+// As tr_quat_nlerp, but for the square root, which a matrix does not need.
+static inline turns turn_toward(const tr_transform *const before[4], const tr_transform *now, float alpha) {
+    four a[4], q[4];
+    for (int i = 0; i < 4; i++) {
+        a[i] = four_at(before[i], offsetof(tr_transform, rotation));
+        q[i] = four_at(&now[i], offsetof(tr_transform, rotation));
+    }
+    transpose(a);
+    transpose(q);
+    const four_flags turned = (a[0] != q[0]) | (a[1] != q[1]) | (a[2] != q[2]) | (a[3] != q[3]);
+    const four_flags sign = (four_flags)((a[0] * q[0] + a[1] * q[1]) + (a[2] * q[2] + a[3] * q[3])) & INT32_MIN;
+    for (int i = 0; i < 4; i++) q[i] = a[i] + ((four)((four_flags)q[i] ^ sign) - a[i]) * alpha;
+    const four squared = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]), two = {2, 2, 2, 2};
+    const four_flags normalised = turned & (squared > 0);
+    return (turns){{q[0], q[1], q[2], q[3]},
+                   (four)(((four_flags)(two / squared) & normalised) | ((four_flags)two & ~normalised))};
+}
+
+// As tr_affine_compose, with the same result where nothing has changed.
+static inline void compose(const tr_transform *const before[4], const tr_transform *now, float alpha, const turns *t,
+                           tr_affine *matrices) {
+    four position[4], scale[4]; // each takes in a float of the rotation, and leaves it unused
+    toward(before, now, 0, alpha, position);
+    toward(before, now, sizeof *now - sizeof(four), alpha, scale);
+    const four x = t->q[0], y = t->q[1], z = t->q[2], w = t->q[3], x2 = x * t->twice, y2 = y * t->twice,
+               z2 = z * t->twice;
+    four parts[3][4] = {
+        {(1 - (y * y2 + z * z2)) * scale[1], (x * y2 + w * z2) * scale[1], (x * z2 - w * y2) * scale[1],
+         (x * y2 - w * z2) * scale[2]},
+        {(1 - (x * x2 + z * z2)) * scale[2], (y * z2 + w * x2) * scale[2], (x * z2 + w * y2) * scale[3],
+         (y * z2 - w * x2) * scale[3]},
+        {(1 - (x * x2 + y * y2)) * scale[3], position[0], position[1], position[2]},
+    };
+    for (size_t third = 0; third < 3; third++) {
+        transpose(parts[third]);
+        for (int i = 0; i < 4; i++) memcpy((char *)&matrices[i] + third * sizeof(four), &parts[third][i], sizeof(four));
+    }
+}
+
+// `count` is a multiple of four. The rounds of two short loops overlap in the processor, where one long one's do not.
+static void blend(const tr_transform *const *before, const tr_transform *now, size_t count, float alpha,
+                  tr_affine *restrict matrices) {
+    turns rotations[TR_MAX_SLICE / 4];
+    for (size_t i = 0; i < count; i += 4) rotations[i / 4] = turn_toward(before + i, now + i, alpha);
+    for (size_t i = 0; i < count; i += 4) {
+        for (size_t line = 0; line < 4 * sizeof(tr_pose); line += TR_CACHE_LINE)
+            tr_prefetch(before[i], TR_MAX_SLICE * sizeof(tr_pose) + line);
+        for (size_t line = 0; line < 4 * sizeof *now; line += TR_CACHE_LINE)
+            tr_prefetch(now + i, TR_MAX_SLICE * sizeof *now + line);
+        compose(before + i, now + i, alpha, &rotations[i / 4], matrices + i);
+    }
+}
+
+// Relative to their parents. `now` is NULL for objects with no transform.
+static void local_matrices(const tr_world *w, const tr_obj *objs, const tr_transform *now, size_t count, float alpha,
+                           tr_affine *restrict matrices) {
+    size_t row = 0;
+    if (now && alpha < 1 && count >= 4) {
+        const tr_transform *before[TR_MAX_SLICE];
+        for (; row + 4 <= count; row += 4) {
+            for (size_t i = 0; i < 4; i++) {
+                const tr_transform *origin = origin_of(w, objs[row + i]);
+                before[row + i] = origin ? origin : &now[row + i];
+            }
+        }
+        blend(before, now, row, alpha, matrices);
+    }
+    for (; row < count; row++) {
+        const tr_transform *before = now && alpha < 1 ? origin_of(w, objs[row]) : NULL;
+        if (before) {
+            tr_affine copies[4];
+            blend((const tr_transform *[]){before, before, before, before},
+                  (tr_transform[]){now[row], now[row], now[row], now[row]}, 4, alpha, copies);
+            matrices[row] = copies[0];
+        } else {
+            matrices[row] =
+                now ? tr_affine_compose(now[row].position, now[row].rotation, now[row].scale) : tr_affine_identity();
+        }
+    }
+}
+
+// ---- Hierarchies ----
+
+void tr_blends_open(tr_world *w) {
+    tr_blends *blends = &w->blends;
+    blends->open = true;
+    blends->round++;
+    blends->edits = w->edits;
+    blends->epoch = w->epoch;
+}
+
+// `above` is the parent's, or NULL for a root.
+static tr_blend blend_under(tr_world *w, const tr_blend *above, tr_obj o, float alpha) {
+    // Under an open transform the simulation's cache keeps nothing, and would multiply down from there each time.
+    const bool moved = (above && above->moved) || (alpha < 1 && origin_of(w, o)) || w->open_transforms.count;
+    tr_blend result = {.round = w->blends.round, .moved = moved};
+    const tr_transform *now = tr_get(w, o, tr_transform);
+    if (!moved) {
+        result.matrix = tr_world_matrix(w, o);
+    } else if (above && !now) {
+        result.matrix = above->matrix;
+    } else {
+        local_matrices(w, &o, now, 1, alpha, &result.matrix);
+        if (above) result.matrix = tr_affine_mul(above->matrix, result.matrix);
+        w->multiplications += above != NULL;
+    }
+    return result;
+}
+
+// Nobody can tell that this writes to the world, which is on one thread while it is drawn.
+static tr_affine linked_matrix(tr_world *w, uint32_t index, float alpha) {
+    TR_ASSERT(!w->shared, "tr_frame_matrix: called from a job for an object in a hierarchy: draw those beforehand");
+    tr_blends *blends = &w->blends;
+    blends->open = blends->open && blends->edits == w->edits && blends->epoch == w->epoch;
+    if (!blends->open || blends->alpha != alpha) blends->round++;
+    blends->alpha = alpha;
+    if (blends->of.count < w->state->slot_count) tr_array_resize(&blends->of, w->state->slot_count);
+
+    for (; index && blends->of.at[index].round != blends->round; index = tr_links_of(w, index).parent)
+        tr_array_push(&blends->path, index);
+    while (blends->path.count) {
+        const tr_blend *above = index ? &blends->of.at[index] : NULL;
+        index = tr_array_pop(&blends->path);
+        blends->of.at[index] = blend_under(w, above, tr_handle(w, index), alpha);
+    }
+    return blends->of.at[index].matrix;
 }
 
 tr_affine tr_matrix_between(const tr_world *w, tr_obj o, float alpha) {
-    for (uint32_t index = alpha < 1 && tr_is_alive(w, o) ? o.index : 0; index; index = tr_links_of(w, index).parent)
-        if (origin_of(w, tr_handle(w, index))) return tr_matrix_with(w, o.index, blended, &(blending){.alpha = alpha});
-    return tr_world_matrix(w, o);
+    if (tr_word_if_alive(w, o) & TR_WORD_LINKED) return linked_matrix((tr_world *)w, o.index, alpha);
+    tr_affine matrix;
+    local_matrices(w, &o, tr_get(w, o, tr_transform), 1, alpha, &matrix);
+    return matrix;
+}
+
+void tr_matrices_between(const tr_slice *slice, float alpha, tr_affine *matrices) {
+    const tr_world *w = slice->world_;
+    if (!slice->linked)
+        local_matrices(w, slice->objs, tr_slice_get(slice, tr_transform), slice->count, alpha, matrices);
+    for (size_t i = 0; slice->linked && i < slice->count; i++)
+        matrices[i] = linked_matrix((tr_world *)w, slice->objs[i].index, alpha);
 }

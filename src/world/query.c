@@ -121,3 +121,40 @@ bool tr_query_next(tr_query *query, tr_obj *obj) {
     }
     return false;
 }
+
+// How many words at the start are the same. Mostly all are, which a comparison with themselves finds at once.
+static size_t count_alike(const uint32_t *words, size_t limit) {
+    if (limit > 1 && words[1] == words[0] && memcmp(words, words + 1, (limit - 1) * sizeof *words) == 0) return limit;
+    size_t count = 1;
+    while (count < limit && words[count] == words[0]) count++;
+    return count;
+}
+
+bool tr_query_next_slice(tr_query *query, tr_slice *slice) {
+    const tr_world *w = query->world_;
+    tr_obj first;
+    if (!tr_query_next(query, &first)) return false;
+    const tr_pending *pending = tr_pending_of(w, first.index);
+    const uint32_t word = tr_word_of(w, first.index), place = tr_slot_at(w, first.index).place;
+    const tr_obj *objs =
+        pending ? &pending->obj : tr_chunk_objs(tr_chunk_at(w, tr_place_block(place))) + tr_place_row(place);
+    *slice = (tr_slice){.objs = objs, .count = 1, .linked = word & TR_WORD_LINKED, .world_ = w};
+    if (pending || tr_word_shape(w, word)->pooled || query->stage_ != TABLES) return true;
+
+    // The rows that follow with the same word match too, and are neither holes nor pending.
+    const tr_chunk_head *chunk = tr_chunk_at(w, query->chunk_);
+    const uint32_t start = tr_place_row(place), *words = tr_chunk_words(chunk) + start;
+    const uint32_t left = (query->chunk_ == query->last_chunk_ ? query->last_rows_ : chunk->count) - start;
+    slice->count = count_alike(words, left < TR_MAX_SLICE ? left : TR_MAX_SLICE);
+    slice->place_ = place;
+    query->row_ = start + (uint32_t)slice->count;
+    return true;
+}
+
+const void *tr_slice_column(const tr_slice *slice, const tr_type *type) {
+    const tr_record *record = tr_record_of(type);
+    check_simulated(record);
+    if (!slice->place_) return tr_component_get(slice->world_, slice->objs[0], type);
+    const unsigned char *column = tr_column(slice->world_, tr_place_block(slice->place_), record);
+    return column ? column + tr_place_row(slice->place_) * type->size : NULL;
+}

@@ -89,6 +89,8 @@ void tr_world_free(tr_world *w) {
     for (size_t i = 0; i < TR_COUNT(w->reshown); i++) tr_map_free(&w->reshown[i].ticks);
     tr_array_free(&w->poses);
     tr_free_scratch(w);
+    tr_array_free(&w->blends.of);
+    tr_array_free(&w->blends.path);
     free_catalogue(w);
     tr_journal_clear(&w->journal, &w->store);
     tr_store_free(&w->store);

@@ -119,6 +119,23 @@ typedef struct tr_pose {
     tr_transform transform;
 } tr_pose;
 
+// The world matrix, as drawn, of an object in a hierarchy.
+typedef struct tr_blend {
+    uint64_t round;
+    bool moved; // it or an ancestor; otherwise the matrix is tr_world_matrix
+    tr_affine matrix;
+} tr_blend;
+
+// Those of one round hold for as long as the frame's alpha and the world stay as they are.
+typedef struct tr_blends {
+    TR_ARRAY(tr_blend) of; // by object
+    TR_ARRAY(uint32_t) path;
+    uint64_t round, edits;
+    uint32_t epoch;
+    float alpha;
+    bool open; // a frame has begun, and no transform was handed out since
+} tr_blends;
+
 // The objects whose presentation components came or went during some ticks.
 typedef struct tr_reshown {
     tr_map ticks; // from a handle to when
@@ -185,6 +202,7 @@ struct tr_world {
     tr_map shown_of;
     tr_reshown reshown[2]; // the newer, which is still being filled, and the older
     TR_ARRAY(tr_pose) poses;
+    tr_blends blends;
     uint32_t epoch; // counts ticks and rewinds
     bool drawn;
 

@@ -4,6 +4,8 @@
 
 #include "world/state.h"
 
+#include <troupe/query.h>
+
 // ---- matrices.c ----
 
 // The object's transform or parent has changed.
@@ -22,17 +24,12 @@ void tr_transforms_close(tr_world *w);
 // Frees the cache where there is no hierarchy any more, and leaves the links there blank.
 void tr_matrices_shrink(tr_world *w);
 
-// The transform to use for an object on the way down from a root, or NULL for none.
-typedef const tr_transform *tr_local(const tr_world *w, tr_obj o, void *context);
-
-// The product of the transforms from the object's root down to it, with no cache.
-tr_affine tr_matrix_with(const tr_world *w, uint32_t index, tr_local *local, void *context);
-
 // ---- poses.c ----
 
 // Call it before the transform is written. It keeps the first value of each tick, if the world is being drawn. Any
 // thread can, for objects of its own, once tr_poses_reserve has made room.
 void tr_pose_keep(tr_world *w, tr_obj o, const tr_transform *transform);
+void tr_poses_keep(tr_world *w, const tr_obj *objs, const tr_transform *transforms, size_t count);
 void tr_poses_reserve(tr_world *w);
 
 // The object is not to be interpolated until the next tick.
@@ -40,5 +37,9 @@ void tr_pose_jump(tr_world *w, tr_obj o);
 
 // The world matrix `alpha` of the way from the kept poses to the transforms now.
 tr_affine tr_matrix_between(const tr_world *w, tr_obj o, float alpha);
+void tr_matrices_between(const tr_slice *slice, float alpha, tr_affine *matrices);
+
+// A frame begins: until the world next changes, those two may keep what they compute.
+void tr_blends_open(tr_world *w);
 
 #endif
