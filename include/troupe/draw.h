@@ -63,10 +63,10 @@ TR_API void tr_draw_tiles(tr_frame *frame, const tr_tile_batch *batch);
 
 // ---- Shapes and text ----
 
-/// How a shape or a text is drawn.
+/// How a shape or a text is drawn. NULL stands for a white one.
 typedef struct tr_pen {
-    tr_color color;
-    float width; ///< Of a line, an outline, or a dot of text. Zero fills a shape, and else means one virtual pixel.
+    tr_color color; ///< It has no default: all zero is where a fade from black starts, and draws nothing.
+    float width;    ///< Of a line, an outline, or a dot of text. Zero fills a shape, and else means one virtual pixel.
     int32_t layer;
     float order;
     bool screen; ///< In screen space.

@@ -14,13 +14,7 @@ static tr_projection world_projection(const tr_view *view) {
 tr_projection tr_projection_of(const tr_view *view, bool screen, const tr_affine *m) {
     tr_projection p =
         screen ? (tr_projection){.x.x = view->screen_scale, .y.y = view->screen_scale} : world_projection(view);
-    if (!m) return p;
-    return (tr_projection){
-        .x = {p.x.x * m->x.x + p.y.x * m->x.y, p.x.y * m->x.x + p.y.y * m->x.y},
-        .y = {p.x.x * m->y.x + p.y.x * m->y.y, p.x.y * m->y.x + p.y.y * m->y.y},
-        .origin = {p.origin.x + p.x.x * m->position.x + p.y.x * m->position.y,
-                   p.origin.y + p.x.y * m->position.x + p.y.y * m->position.y},
-    };
+    return m ? tr_projection_after(&p, m) : p;
 }
 
 tr_rect tr_unproject(const tr_projection *p, tr_rect pixels) {
@@ -38,18 +32,38 @@ tr_brush tr_brush_of(tr_draw_list *list, const tr_pen *pen, const tr_affine *mat
     return (tr_brush){
         .list = list,
         .projection = tr_projection_of(&list->view, pen->screen, matrix),
-        .depth = {pen->screen ? TR_PLANE_SCREEN : TR_PLANE_WORLD, pen->layer, order, UINT32_MAX, UINT32_MAX},
+        .depth = {pen->screen ? TR_PLANE_SCREEN : TR_PLANE_WORLD, pen->layer, order, TR_NO_BATCH},
         .color = tr_premultiply(pen->color),
     };
 }
 
-static bool touches(const tr_vec2 c[4], tr_rect clip) {
-    float left = tr_min(tr_min(c[0].x, c[1].x), tr_min(c[2].x, c[3].x));
-    float right = tr_max(tr_max(c[0].x, c[1].x), tr_max(c[2].x, c[3].x));
-    float top = tr_min(tr_min(c[0].y, c[1].y), tr_min(c[2].y, c[3].y));
-    float bottom = tr_max(tr_max(c[0].y, c[1].y), tr_max(c[2].y, c[3].y));
-    return right > clip.x && left < clip.x + clip.width && bottom > clip.y && top < clip.y + clip.height &&
-           isfinite(c[0].x + c[0].y + c[1].x + c[1].y + c[2].x + c[2].y + c[3].x + c[3].y);
+// Two numbers at once, an x and a y; and two such points.
+typedef double pair __attribute__((vector_size(16)));
+typedef float four __attribute__((vector_size(16)));
+typedef float two __attribute__((vector_size(8)));
+typedef int32_t four_flags __attribute__((vector_size(16)));
+
+typedef struct outline {
+    four top, bottom;
+} outline;
+
+// As tr_project on each.
+static inline outline project(const tr_projection *p, const pair xs[4], const pair ys[4]) {
+    const pair x = {p->x.x, p->x.y}, y = {p->y.x, p->y.y}, origin = {p->origin.x, p->origin.y};
+    two c[4];
+    for (int i = 0; i < 4; i++) c[i] = __builtin_convertvector(origin + x * xs[i] + y * ys[i], two);
+    return (outline){__builtin_shufflevector(c[0], c[1], 0, 1, 2, 3), __builtin_shufflevector(c[2], c[3], 0, 1, 2, 3)};
+}
+
+// Whether the box around it reaches between `low` and `high`, and it is finite.
+static inline bool touches(outline o, four low, four high) {
+    const four_flags above = (o.top > low) | (o.bottom > low), below = (o.top < high) | (o.bottom < high);
+    const four_flags reaches =
+        __builtin_shufflevector(above, below, 0, 1, 4, 5) | __builtin_shufflevector(above, below, 2, 3, 6, 7);
+    const four_flags all = reaches & ((o.top + o.bottom) * 0 == 0);
+    uint64_t halves[2];
+    memcpy(halves, &all, sizeof halves);
+    return (halves[0] & halves[1]) == UINT64_MAX;
 }
 
 // Halves are common, and a rounding error must not send one corner up and another down: so the tie lies elsewhere.
@@ -64,27 +78,95 @@ static bool continues(const tr_list_entry *entry, const tr_brush *brush) {
            tr_depth_compare(&entry->depth, &brush->depth) == 0;
 }
 
-void tr_brush_quad(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source) {
-    tr_draw_list *list = brush->list;
-    tr_vec2 inset = tr_v2(tr_min(source.width, 1) / 2, tr_min(source.height, 1) / 2); // to the outer pixels' centres
-    tr_list_quad quad = {
-        .source = source,
-        .least = {source.x + inset.x, source.y + inset.y},
-        .greatest = {source.x + source.width - inset.x, source.y + source.height - inset.y},
-        .color = brush->color,
-    };
-    for (int i = 0; i < 4; i++) quad.corners[i] = tr_project(&brush->projection, corners[i]);
-    if (!(quad.color.a > 0) || !touches(quad.corners, list->clip)) return;
-    if (list->drawn.count == TR_LIST_MAX_QUADS) {
-        list->overflowed = true;
-        return;
-    }
-    if (list->view.pixel_art && brush->image && !brush->smooth && tr_is_upright(&quad)) snap(&quad);
+// What the quads of one call share. It is all that the loop over a crowd reads, and so can stay in registers.
+typedef struct stencil {
+    pair xs[4], ys[4];
+    four low, high;
+    tr_rect source;
+    tr_vec2 least, greatest;
+    bool snaps;
+} stencil;
 
+static inline stencil stencil_of(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source) {
+    const tr_rect clip = brush->list->clip;
+    tr_vec2 inset = tr_v2(tr_min(source.width, 1) / 2, tr_min(source.height, 1) / 2); // to the outer pixels' centres
+    stencil s;
+    for (int i = 0; i < 4; i++) {
+        s.xs[i] = (pair){corners[i].x, corners[i].x};
+        s.ys[i] = (pair){corners[i].y, corners[i].y};
+    }
+    s.low = (four){clip.x, clip.y, clip.x, clip.y};
+    s.high = s.low + (four){clip.width, clip.height, clip.width, clip.height};
+    s.source = source;
+    s.least = tr_v2(source.x + inset.x, source.y + inset.y);
+    s.greatest = tr_v2(source.x + source.width - inset.x, source.y + source.height - inset.y);
+    s.snaps = brush->list->view.pixel_art && brush->image && !brush->smooth;
+    return s;
+}
+
+static inline void stamp(const stencil *s, outline o, tr_color color, tr_list_quad *quad) {
+    memcpy(&quad->corners[0], &o.top, sizeof o.top);
+    memcpy(&quad->corners[2], &o.bottom, sizeof o.bottom);
+    quad->source = s->source;
+    quad->least = s->least;
+    quad->greatest = s->greatest;
+    quad->color = color;
+    if (s->snaps && tr_is_upright(quad)) snap(quad);
+}
+
+// Makes room past the list's end, where quads are written before keep takes them in.
+static void make_room(tr_draw_list *list, size_t count) {
+    tr_array_reserve(&list->quads, list->quads.count + count);
+    tr_array_reserve(&list->owners, list->quads.capacity);
+}
+
+static void keep(const tr_brush *brush, size_t count) {
+    tr_draw_list *list = brush->list;
+    if (count > TR_LIST_MAX_QUADS - list->quads.count) {
+        count = TR_LIST_MAX_QUADS - list->quads.count;
+        list->overflowed = true;
+    }
+    if (count == 0) return;
     if (list->entries.count == 0 || !continues(&list->entries.at[list->entries.count - 1], brush)) {
-        tr_list_run run = {.image = brush->image, .first = (uint32_t)list->drawn.count, .smooth = brush->smooth};
+        tr_list_run run = {.image = brush->image, .first = (uint32_t)list->quads.count, .smooth = brush->smooth};
         tr_array_push(&list->entries, (tr_list_entry){brush->depth, run});
     }
-    list->entries.at[list->entries.count - 1].run.count++;
-    tr_array_push(&list->drawn, quad);
+    list->entries.at[list->entries.count - 1].run.count += (uint32_t)count;
+    list->owners.count = list->quads.count += count;
+}
+
+void tr_brush_quad(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source) {
+    tr_draw_list *list = brush->list;
+    const stencil s = stencil_of(brush, corners, source);
+    const outline o = project(&brush->projection, s.xs, s.ys);
+    if (!(brush->color.a > 0) || !touches(o, s.low, s.high)) return;
+    make_room(list, 1);
+    stamp(&s, o, brush->color, &list->quads.at[list->quads.count]);
+    list->owners.at[list->quads.count] = brush->owner;
+    keep(brush, 1);
+}
+
+void tr_brush_crowd(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source, const tr_crowd *crowd) {
+    tr_draw_list *list = brush->list;
+    make_room(list, crowd->count);
+    tr_list_quad *quads = list->quads.at + list->quads.count;
+    uint32_t *owners = list->owners.at + list->quads.count;
+    const stencil s = stencil_of(brush, corners, source);
+    const tr_projection view = brush->projection;
+    const tr_crowd c = *crowd;
+    outline outlines[TR_MAX_SLICE]; // the rounds of two short loops overlap, where one long one's do not
+    for (size_t i = 0; i < c.count; i++) {
+        tr_prefetch(&c.sprites[i], TR_MAX_SLICE * sizeof *c.sprites); // the next slice most likely follows this one
+        const tr_projection projection = tr_projection_after(&view, &c.matrices[i]);
+        outlines[i] = project(&projection, s.xs, s.ys);
+    }
+    size_t shown = 0;
+    for (size_t i = 0; i < c.count; i++) {
+        tr_prefetch(&c.sprites[i], TR_MAX_SLICE * sizeof *c.sprites + TR_CACHE_LINE);
+        const outline o = outlines[i];
+        if (!touches(o, s.low, s.high) || !(c.sprites[i].tint.a > 0)) continue;
+        stamp(&s, o, tr_premultiply(c.sprites[i].tint), &quads[shown]);
+        owners[shown++] = c.objs[i].index;
+    }
+    keep(brush, shown);
 }

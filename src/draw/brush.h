@@ -4,12 +4,24 @@
 
 #include "draw/list.h"
 
+#include <troupe/sprite.h>
+
 /// A map from some plane to real pixels. In doubles, so that what is far from the origin does not tremble.
 typedef struct tr_projection {
     struct {
         double x, y;
     } x, y, origin; ///< Where the axes and the origin go.
 } tr_projection;
+
+/// `p` after `m`, of which only the plane counts.
+static inline tr_projection tr_projection_after(const tr_projection *p, const tr_affine *m) {
+    return (tr_projection){
+        .x = {p->x.x * m->x.x + p->y.x * m->x.y, p->x.y * m->x.x + p->y.y * m->x.y},
+        .y = {p->x.x * m->y.x + p->y.x * m->y.y, p->x.y * m->y.x + p->y.y * m->y.y},
+        .origin = {p->origin.x + p->x.x * m->position.x + p->y.x * m->position.y,
+                   p->origin.y + p->x.y * m->position.x + p->y.y * m->position.y},
+    };
+}
 
 /// From world space or screen space to the pixels of `view`; after `matrix`, unless that is NULL.
 tr_projection tr_projection_of(const tr_view *view, bool screen, const tr_affine *matrix);
@@ -29,6 +41,7 @@ typedef struct tr_brush {
     tr_color color;        ///< Premultiplied.
     const tr_image *image; ///< NULL for plain colour.
     bool smooth;
+    uint32_t owner; ///< The index of a sprite's object.
 } tr_brush;
 
 /// A brush of plain colour. Of the pen, the width is not used.
@@ -38,7 +51,18 @@ tr_brush tr_brush_of(tr_draw_list *list, const tr_pen *pen, const tr_affine *mat
 /// it cannot be seen.
 void tr_brush_quad(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source);
 
-/// The same, for a brush with no image.
+/// Copies of one quad, each with a matrix and a colour of its own.
+typedef struct tr_crowd {
+    const tr_obj *objs;
+    const tr_affine *matrices;
+    const tr_sprite *sprites; ///< For their tints.
+    size_t count;             ///< At most TR_MAX_SLICE.
+} tr_crowd;
+
+/// As tr_brush_quad for each of a crowd, whose tints replace the brush's colour.
+void tr_brush_crowd(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source, const tr_crowd *crowd);
+
+/// As tr_brush_quad, for a brush with no image.
 static inline void tr_brush_fill(const tr_brush *brush, tr_vec2 a, tr_vec2 b, tr_vec2 c, tr_vec2 d) {
     tr_brush_quad(brush, (tr_vec2[]){a, b, c, d}, (tr_rect){0, 0, 1, 1});
 }
@@ -48,8 +72,11 @@ static inline void tr_brush_box(const tr_brush *brush, float x0, float y0, float
 
 // ---- What the public calls are made of ----
 
-/// As tr_draw_quad. `sprite` is the object that it shows, or none; the default size is the source's over `density`.
-void tr_paint_quad(tr_draw_list *list, const tr_quad *quad, float density, tr_obj sprite);
+/// Sprites that differ in nothing but their tints and matrices.
+void tr_paint_crowd(tr_draw_list *list, const tr_crowd *crowd);
+
+/// All the world's sprites, into the frame's target.
+void tr_paint_sprites(const tr_world *w, const tr_frame *frame);
 
 /// Text from its top left corner. `dot` is the size of a dot; its y is negative where y points up.
 void tr_paint_text(const tr_brush *brush, tr_vec2 position, tr_vec2 dot, const char *text);

@@ -1,56 +1,26 @@
-// Beginning a frame's list, and putting it in order at its end.
+// Beginning and ending a frame's list.
 #include "draw/list.h"
 
 #include "draw/brush.h"
 
 #include <troupe/log.h>
 
-void tr_draw_begin(tr_draw_list *list, tr_world *w, tr_frame *frame, const tr_view *view) {
+void tr_draw_reset(tr_draw_list *list, const tr_view *view, tr_rect clip, tr_assets *assets) {
     list->view = *view;
-    if (!list->measuring) list->clip = (tr_rect){0, 0, (float)view->width, (float)view->height};
+    list->clip = clip;
     list->overflowed = false;
-    list->assets = tr_world_assets(w);
+    list->assets = assets;
     memset(list->recent, 0, sizeof list->recent);
-    list->drawn.count = list->entries.count = list->quads.count = list->runs.count = 0;
+    list->entries.count = list->quads.count = list->order.count = list->runs.count = list->owners.count = 0;
+    list->frame++;
+}
+
+void tr_draw_begin(tr_draw_list *list, tr_world *w, tr_frame *frame, const tr_view *view) {
+    const tr_rect whole = {0, 0, (float)view->width, (float)view->height};
+    tr_draw_reset(list, view, list->measuring ? list->clip : whole, tr_world_assets(w));
     frame->target = list;
     tr_frame_render(w, frame);
-}
-
-// Merges the sorted entries from `start` to `middle` with those from there to `end`. Of equals, the earlier stays
-// first.
-static void merge(tr_list_entry *entries, tr_list_entry *scratch, size_t start, size_t middle, size_t end) {
-    if (tr_depth_compare(&entries[middle - 1].depth, &entries[middle].depth) <= 0) return;
-    size_t count = middle - start;
-    memcpy(scratch, entries + start, count * sizeof *entries);
-    for (size_t left = 0, right = middle, to = start; left < count; to++) {
-        bool from_right = right < end && tr_depth_compare(&entries[right].depth, &scratch[left].depth) < 0;
-        entries[to] = from_right ? entries[right++] : scratch[left++];
-    }
-}
-
-// Unlike qsort, this is stable, allocates nothing in a steady frame, and is linear on what is already in order.
-static void sort_entries(tr_draw_list *list) {
-    size_t count = list->entries.count;
-    tr_array_reserve(&list->scratch, count);
-    for (size_t width = 1; width < count; width *= 2) {
-        for (size_t start = 0; start + width < count; start += 2 * width) {
-            size_t end = start + 2 * width < count ? start + 2 * width : count;
-            merge(list->entries.at, list->scratch.at, start, start + width, end);
-        }
-    }
-}
-
-static void add_run(tr_draw_list *list, tr_list_run run) {
-    const tr_list_quad *quads = list->drawn.at + run.first;
-    run.first = (uint32_t)list->quads.count;
-    memcpy(tr_array_add(&list->quads, run.count), quads, run.count * sizeof *quads);
-
-    tr_list_run *last = list->runs.count > 0 ? &list->runs.at[list->runs.count - 1] : NULL;
-    if (last && last->image == run.image && last->smooth == run.smooth) {
-        last->count += run.count;
-    } else {
-        tr_array_push(&list->runs, run);
-    }
+    tr_paint_sprites(w, frame);
 }
 
 void tr_draw_end(tr_draw_list *list, tr_world *w, tr_frame *frame) {
@@ -59,14 +29,23 @@ void tr_draw_end(tr_draw_list *list, tr_world *w, tr_frame *frame) {
     tr_paint_debug_shapes(list, w);
     if (list->overflowed)
         tr_log_once(TR_LOG_WARN, "a frame has more than %d quads in view: some are left out", TR_LIST_MAX_QUADS);
-    sort_entries(list);
-    for (size_t i = 0; i < list->entries.count; i++) add_run(list, list->entries.at[i].run);
+    tr_draw_sort(list);
 }
 
 void tr_draw_list_free(tr_draw_list *list) {
+    for (size_t i = 0; i < list->shares.count; i++) {
+        tr_draw_list_free(&list->shares.at[i].list);
+        tr_array_free(&list->shares.at[i].entries);
+    }
+    tr_array_free(&list->shares);
+    tr_array_free(&list->slices);
     tr_array_free(&list->quads);
     tr_array_free(&list->runs);
-    tr_array_free(&list->drawn);
+    tr_array_free(&list->order);
+    tr_array_free(&list->owners);
+    tr_array_free(&list->keys);
+    tr_array_free(&list->distances);
+    tr_array_free(&list->path);
     tr_array_free(&list->entries);
     tr_array_free(&list->scratch);
 }
@@ -83,7 +62,7 @@ tr_rect tr_draw_extent(tr_world *w) {
         const tr_list_entry *entry = &list.entries.at[i];
         if (entry->depth.plane != TR_PLANE_WORLD) continue;
         for (size_t n = 0; n < entry->run.count * 4; n++) {
-            tr_vec2 corner = list.drawn.at[entry->run.first + n / 4].corners[n % 4];
+            tr_vec2 corner = list.quads.at[entry->run.first + n / 4].corners[n % 4];
             low = tr_v2(tr_min(low.x, corner.x), tr_min(low.y, -corner.y));
             high = tr_v2(tr_max(high.x, corner.x), tr_max(high.y, -corner.y));
         }

@@ -1,7 +1,7 @@
 // The draw list: one frame as quads in real pixels, in the order in which they cover each other. It needs no device.
 //
 //     tr_view view = tr_camera_view(w, &frame, width, height);
-//     tr_draw_begin(&list, w, &frame, &view); // runs the render hooks
+//     tr_draw_begin(&list, w, &frame, &view); // paints the sprites, and runs the render hooks
 //     ... more drawing calls on &frame ...
 //     tr_draw_end(&list, w, &frame);          // adds the debug shapes, and sorts
 #ifndef TROUPE_DRAW_LIST_H
@@ -39,33 +39,43 @@ typedef struct tr_list_run {
 
 typedef enum tr_plane { TR_PLANE_WORLD, TR_PLANE_SCREEN, TR_PLANE_DEBUG } tr_plane;
 
-/// A place in the order of drawing. The first member in which two differ decides; if none does, the order of the calls.
+/// A place in the order of drawing. The first member in which two differ decides. If none does, sprites go by their
+/// objects' indices, which stay as they are when rows move, and other things by the order of the calls.
 typedef struct tr_depth {
     tr_plane plane;
     int32_t layer;
     float order;
-    uint32_t texture, object; ///< Keep sprites in order when their rows move. Both are UINT32_MAX for other things.
+    uint64_t batch; ///< Groups the sprites that can share a draw call. TR_NO_BATCH for other things.
 } tr_depth;
+
+#define TR_NO_BATCH UINT64_MAX
 
 /// Negative if `a` lies under `b`, positive if over it, and else zero.
 static inline int tr_depth_compare(const tr_depth *a, const tr_depth *b) {
     if (a->plane != b->plane) return a->plane < b->plane ? -1 : 1;
     if (a->layer != b->layer) return a->layer < b->layer ? -1 : 1;
     if (a->order != b->order) return a->order < b->order ? -1 : 1;
-    if (a->texture != b->texture) return a->texture < b->texture ? -1 : 1;
-    return (a->object > b->object) - (a->object < b->object);
+    return (a->batch > b->batch) - (a->batch < b->batch);
 }
 
 typedef struct tr_list_entry {
     tr_depth depth;
-    tr_list_run run; ///< Of `drawn`.
+    tr_list_run run; ///< Of `quads`.
 } tr_list_entry;
+
+/// The effect of the tr_parallax components on an object and above it.
+typedef struct tr_distance {
+    uint64_t frame; ///< The one in which this was found.
+    tr_vec2 factor, origin;
+    bool displaced;
+} tr_distance;
 
 /// All zero is empty. It keeps its memory from frame to frame.
 typedef struct tr_draw_list {
     tr_view view;
-    TR_ARRAY(tr_list_quad) quads; ///< After tr_draw_end: back to front.
-    TR_ARRAY(tr_list_run) runs;   ///< After tr_draw_end: they cover `quads`, in order.
+    TR_ARRAY(tr_list_quad) quads; ///< As they came. Sorting moves only their numbers.
+    TR_ARRAY(uint32_t) order;     ///< After tr_draw_end: the numbers of all the quads, back to front.
+    TR_ARRAY(tr_list_run) runs;   ///< After tr_draw_end: they cover `order`, in order.
 
     tr_rect clip;   // in real pixels: what lies outside is dropped
     bool measuring; // for tr_draw_extent
@@ -74,20 +84,45 @@ typedef struct tr_draw_list {
     struct {
         tr_texture texture;
         const tr_image *image;
-    } recent[16]; // spares most sprites the lock of `assets`
-    TR_ARRAY(tr_list_quad) drawn;
+    } recent[16];              // spares most sprites the lock of `assets`
+    TR_ARRAY(uint32_t) owners; // by quad: the index of a sprite's object
     TR_ARRAY(tr_list_entry) entries, scratch;
+    TR_ARRAY(uint64_t) keys;
+
+    uint64_t frame;                  // counts them
+    TR_ARRAY(tr_distance) distances; // by object
+    TR_ARRAY(tr_obj) path;
+
+    TR_ARRAY(tr_slice) slices; // of sprites that wait to be shared out
+    TR_ARRAY(struct tr_draw_share) shares;
 } tr_draw_list;
 
-/// Empties `list`, makes it the target of `frame`, and runs the world's render hooks.
+/// Some of a frame's sprites, for one thread to paint.
+typedef struct tr_draw_share {
+    tr_draw_list list;               ///< Holds one slice at a time, until its quads move to the frame's list.
+    TR_ARRAY(tr_list_entry) entries; ///< Of the quads that have moved.
+} tr_draw_share;
+
+/// In a finished list, the quad at a place from back to front.
+static inline const tr_list_quad *tr_list_quad_at(const tr_draw_list *list, size_t place) {
+    return &list->quads.at[list->order.at[place]];
+}
+
+/// Empties `list`, makes it the target of `frame`, paints the world's sprites and runs its render hooks.
 void tr_draw_begin(tr_draw_list *list, tr_world *w, tr_frame *frame, const tr_view *view);
 
-/// Puts the world's debug shapes on top, makes `quads` and `runs`, and leaves `frame` with no target.
+/// Puts the world's debug shapes on top, makes `order` and `runs`, and leaves `frame` with no target.
 void tr_draw_end(tr_draw_list *list, tr_world *w, tr_frame *frame);
+
+/// The part of tr_draw_begin that empties a list.
+void tr_draw_reset(tr_draw_list *list, const tr_view *view, tr_rect clip, tr_assets *assets);
+
+/// The part of tr_draw_end that makes `order` and `runs`. It allocates nothing in a steady frame.
+void tr_draw_sort(tr_draw_list *list);
 
 void tr_draw_list_free(tr_draw_list *list);
 
-/// The least rectangle around all that the render hooks draw in world space, without parallax and repeats. Empty if
+/// The least rectangle around all that sprites and hooks draw in world space, without parallax and repeats. Empty if
 /// they draw nothing. It draws the whole world to find out, so it is not for every frame.
 tr_rect tr_draw_extent(tr_world *w);
 

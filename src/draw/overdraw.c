@@ -158,11 +158,8 @@ static bool is_worth_cutting(const tr_list_quad *quad) {
 }
 
 static void reverse(tr_draw_list *list) {
-    for (size_t i = 0, j = list->quads.count; i + 1 < j; i++) {
-        tr_list_quad quad = list->quads.at[--j];
-        list->quads.at[j] = list->quads.at[i];
-        list->quads.at[i] = quad;
-    }
+    tr_array_resize(&list->order, list->quads.count);
+    for (size_t i = 0; i < list->quads.count; i++) list->order.at[i] = (uint32_t)(list->quads.count - 1 - i);
     for (size_t i = 0; i < list->runs.count; i++) {
         tr_list_run *run = &list->runs.at[i];
         run->first = (uint32_t)list->quads.count - run->first - run->count;
@@ -182,7 +179,7 @@ const tr_draw_list *tr_overdraw_trim(tr_overdraw *overdraw, const tr_draw_list *
         const tr_list_run *run = &list->runs.at[r];
         uint32_t first = (uint32_t)pieces->quads.count;
         for (size_t i = run->count; i-- > 0;) {
-            const tr_list_quad *quad = &list->quads.at[run->first + i];
+            const tr_list_quad *quad = tr_list_quad_at(list, run->first + i);
             if (is_worth_cutting(quad)) {
                 cut(overdraw, quad, run->image);
             } else {

@@ -1,4 +1,4 @@
-// Drawing pictures: single quads, repeated ones, and batches of tiles.
+// Drawing pictures: single quads, repeated ones, crowds of sprites, and batches of tiles.
 #include "draw/brush.h"
 
 enum { FLIP_X = 1, FLIP_Y = 2, FLIP_DIAGONAL = 4 };
@@ -24,8 +24,9 @@ static tr_rect whole_of(const tr_image *image) {
     return image ? (tr_rect){0, 0, (float)image->width, (float)image->height} : (tr_rect){0, 0, 1, 1};
 }
 
-// Fills the rectangle from `low` to `high`. A flip only changes which corner of the source goes to which of its own.
-static void paint(const tr_brush *brush, tr_rect source, tr_vec2 low, tr_vec2 high, int flips) {
+// Fills the rectangle from `low` to `high`, once for each of `crowd` unless that is NULL. A flip only changes which
+// corner of the source goes to which of its own.
+static void paint(const tr_brush *brush, tr_rect source, tr_vec2 low, tr_vec2 high, int flips, const tr_crowd *crowd) {
     // The rectangle was meant for the missing picture, and would show little of the placeholder.
     if (!brush->image || brush->image->placeholder) source = whole_of(brush->image);
     if (brush->depth.plane == TR_PLANE_WORLD) flips ^= FLIP_Y; // the top has the greater y
@@ -34,7 +35,10 @@ static void paint(const tr_brush *brush, tr_rect source, tr_vec2 low, tr_vec2 hi
         int side = (flips & FLIP_DIAGONAL ? (i & 1) << 1 | i >> 1 : i) ^ flips;
         corners[i] = tr_v2(side & FLIP_X ? high.x : low.x, side & FLIP_Y ? high.y : low.y);
     }
-    tr_brush_quad(brush, corners, source);
+    if (crowd)
+        tr_brush_crowd(brush, corners, source, crowd);
+    else
+        tr_brush_quad(brush, corners, source);
 }
 
 // ---- Quads ----
@@ -71,23 +75,23 @@ static tr_vec2 size_of(const tr_quad *quad, const tr_image *image, tr_rect sourc
     return quad->flip_diagonal ? tr_v2(size.y, size.x) : size;
 }
 
-void tr_paint_quad(tr_draw_list *list, const tr_quad *quad, float density, tr_obj sprite) {
+static tr_brush brush_for(tr_draw_list *list, const tr_quad *quad, const tr_affine *matrix) {
     const tr_pen pen = {.color = quad->tint, .layer = quad->layer, .order = quad->order, .screen = quad->screen};
-    const tr_affine placement = placement_of(quad);
-    tr_brush brush = tr_brush_of(list, &pen, &placement);
+    tr_brush brush = tr_brush_of(list, &pen, matrix);
     brush.image = image_of(list, quad->texture);
     brush.smooth = quad->smooth;
-    if (!tr_same(sprite, TR_NO_OBJ)) {
-        brush.depth.texture = (uint32_t)(quad->texture.path.hash >> 33);
-        brush.depth.object = sprite.index;
-    }
+    return brush;
+}
 
-    tr_rect source = quad->source.width > 0 && quad->source.height > 0 ? quad->source : whole_of(brush.image);
-    tr_vec2 size = size_of(quad, brush.image, source, density);
+// The default size is the source's over `density`. A quad that repeats takes no crowd.
+static void paint_quad(const tr_brush *brush, const tr_quad *quad, float density, const tr_crowd *crowd) {
+    tr_draw_list *list = brush->list;
+    tr_rect source = quad->source.width > 0 && quad->source.height > 0 ? quad->source : whole_of(brush->image);
+    tr_vec2 size = size_of(quad, brush->image, source, density);
     if (size.x == 0 || size.y == 0) return;
     copies x = {-quad->pivot.x * size.x, size.x, 0, 1}, y = {-quad->pivot.y * size.y, size.y, 0, 1};
     if ((quad->repeat_x || quad->repeat_y) && !list->measuring) {
-        tr_rect visible = tr_unproject(&brush.projection, list->clip);
+        tr_rect visible = tr_unproject(&brush->projection, list->clip);
         if (quad->repeat_x) repeat_over(&x, visible.x, visible.width);
         if (quad->repeat_y) repeat_over(&y, visible.y, visible.height);
         if (!(x.count >= 1 && y.count >= 1)) return;
@@ -101,7 +105,7 @@ void tr_paint_quad(tr_draw_list *list, const tr_quad *quad, float density, tr_ob
     for (int row = 0; row < (int)y.count; row++) {
         for (int column = 0; column < (int)x.count; column++) {
             tr_vec2 low = tr_v2(edge_of(&x, column), edge_of(&y, row));
-            paint(&brush, source, low, tr_v2(edge_of(&x, column + 1), edge_of(&y, row + 1)), flips);
+            paint(brush, source, low, tr_v2(edge_of(&x, column + 1), edge_of(&y, row + 1)), flips, crowd);
         }
     }
 }
@@ -110,7 +114,45 @@ void tr_draw_quad(tr_frame *frame, const tr_quad *quad) {
     if (!frame->target) return;
     tr_quad tinted = *quad;
     tinted.tint = tint_or_white(quad->tint);
-    tr_paint_quad(frame->target, &tinted, quad->screen ? 1 : TR_PIXELS_PER_UNIT, TR_NO_OBJ);
+    const tr_affine placement = placement_of(quad);
+    const tr_brush brush = brush_for(frame->target, &tinted, &placement);
+    paint_quad(&brush, quad, quad->screen ? 1 : TR_PIXELS_PER_UNIT, NULL);
+}
+
+// ---- Sprites ----
+
+static tr_quad quad_of(const tr_sprite *sprite) {
+    return (tr_quad){
+        .texture = sprite->texture,
+        .source = sprite->source,
+        .size = sprite->size,
+        .pivot = sprite->pivot,
+        .layer = sprite->layer,
+        .order = sprite->order,
+        .flip_x = sprite->flip_x,
+        .flip_y = sprite->flip_y,
+        .flip_diagonal = sprite->flip_diagonal,
+        .repeat_x = sprite->repeat_x,
+        .repeat_y = sprite->repeat_y,
+        .smooth = sprite->smooth,
+    };
+}
+
+void tr_paint_crowd(tr_draw_list *list, const tr_crowd *crowd) {
+    const tr_quad quad = quad_of(crowd->sprites);
+    const float density = crowd->sprites->pixels_per_unit;
+    tr_brush brush = brush_for(list, &quad, NULL);
+    brush.depth.batch = quad.texture.path.hash >> 2 << 1 | quad.smooth;
+    if (!quad.repeat_x && !quad.repeat_y) {
+        paint_quad(&brush, &quad, density, crowd);
+        return;
+    }
+    for (size_t i = 0; i < crowd->count; i++) {
+        brush.projection = tr_projection_of(&list->view, false, &crowd->matrices[i]);
+        brush.color = tr_premultiply(crowd->sprites[i].tint);
+        brush.owner = crowd->objs[i].index;
+        paint_quad(&brush, &quad, density, NULL);
+    }
 }
 
 // ---- Tiles ----
@@ -125,6 +167,6 @@ void tr_draw_tiles(tr_frame *frame, const tr_tile_batch *batch) {
         brush.image = image_of(brush.list, tile->texture);
         if (brush.image && !(tile->source.width > 0 && tile->source.height > 0)) continue;
         paint(&brush, tile->source, tr_v2(area.x, area.y), tr_v2(area.x + area.width, area.y + area.height),
-              flips_of(tile->flip_x, tile->flip_y, tile->flip_diagonal));
+              flips_of(tile->flip_x, tile->flip_y, tile->flip_diagonal), NULL);
     }
 }

@@ -43,6 +43,8 @@ static void paint_line(const tr_brush *brush, tr_vec2 from, tr_vec2 to, float wi
 
 // ---- For hooks ----
 
+static const tr_pen white = {.color = {1, 1, 1, 1}};
+
 // The pen's width, or else one virtual pixel, but no less than a real one.
 static float width_of(const tr_pen *pen, const tr_view *view) {
     if (pen->width > 0) return pen->width;
@@ -51,24 +53,28 @@ static float width_of(const tr_pen *pen, const tr_view *view) {
 
 void tr_draw_rect(tr_frame *frame, tr_rect rect, const tr_pen *pen) {
     if (!frame->target) return;
+    if (!pen) pen = &white;
     tr_brush brush = tr_brush_of(frame->target, pen, NULL);
     paint_rect(&brush, rect, pen->width);
 }
 
 void tr_draw_circle(tr_frame *frame, tr_vec2 center, float radius, const tr_pen *pen) {
     if (!frame->target) return;
+    if (!pen) pen = &white;
     tr_brush brush = tr_brush_of(frame->target, pen, NULL);
     paint_circle(&brush, center, radius, pen->width);
 }
 
 void tr_draw_line(tr_frame *frame, tr_vec2 from, tr_vec2 to, const tr_pen *pen) {
     if (!frame->target) return;
+    if (!pen) pen = &white;
     tr_brush brush = tr_brush_of(frame->target, pen, NULL);
     paint_line(&brush, from, to, width_of(pen, &brush.list->view));
 }
 
 void tr_draw_text(tr_frame *frame, tr_vec2 position, const char *text, const tr_pen *pen) {
     if (!frame->target || !text) return;
+    if (!pen) pen = &white;
     tr_brush brush = tr_brush_of(frame->target, pen, NULL);
     float dot = width_of(pen, &brush.list->view);
     tr_paint_text(&brush, position, tr_v2(dot, pen->screen ? dot : -dot), text);

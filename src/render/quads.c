@@ -106,9 +106,10 @@ bool tr_quad_pass_prepare(tr_quad_pass *pass, const tr_draw_list *list, SDL_GPUT
     if (list->quads.count == 0) return true;
 
     // Cycling takes other memory where the GPU still reads that of an earlier frame.
-    void *mapped = reserve(pass, list->quads.count) ? SDL_MapGPUTransferBuffer(pass->gpu, pass->transfer, true) : NULL;
+    tr_list_quad *mapped =
+        reserve(pass, list->quads.count) ? SDL_MapGPUTransferBuffer(pass->gpu, pass->transfer, true) : NULL;
     if (!mapped) return tr_device_error(error, "make room for the frame's quads");
-    memcpy(mapped, list->quads.at, list->quads.count * sizeof(tr_list_quad));
+    for (size_t i = 0; i < list->quads.count; i++) mapped[i] = *tr_list_quad_at(list, i);
     SDL_UnmapGPUTransferBuffer(pass->gpu, pass->transfer);
     return true;
 }

@@ -218,7 +218,8 @@ static unevenness watch_chase(bool interpolate) {
         tr_draw_end(&list, c.w, &frame);
         assert_int_equal(list.quads.count, 2);
 
-        unevenness at = {view.center.x * view.scale, list.quads.at[0].corners[0].x, list.quads.at[1].corners[0].x};
+        unevenness at = {view.center.x * view.scale, tr_list_quad_at(&list, 0)->corners[0].x,
+                         tr_list_quad_at(&list, 1)->corners[0].x};
         if (number > 0) {
             worst.camera = tr_max(worst.camera, fabsf(at.camera - last.camera - step));
             worst.hero = tr_max(worst.hero, fabsf(at.hero - last.hero));

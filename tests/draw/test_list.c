@@ -1,6 +1,7 @@
 // The draw list: order, culling and limits. No device is needed.
 #include "draw/list.h"
 #include "draw/view.h"
+#include "support/allocator.h"
 #include "support/log.h"
 #include "support/test.h"
 
@@ -70,7 +71,8 @@ static void calls_are_sorted_by_space_layer_and_order_and_else_stay_as_they_came
         assert_int_equal(end(), count);
         assert_int_equal(list.runs.count, 1);
         for (int i = 1; i < count; i++) {
-            int under = (int)list.quads.at[i - 1].color.r, over = (int)list.quads.at[i].color.r;
+            int under = (int)tr_list_quad_at(&list, (size_t)i - 1)->color.r,
+                over = (int)tr_list_quad_at(&list, (size_t)i)->color.r;
             assert_true(ranks[under] < ranks[over] || (ranks[under] == ranks[over] && under < over));
         }
     }
@@ -87,8 +89,82 @@ static void sprites_keep_their_order_when_their_rows_move(void **state) {
         tr_sync(w);
         begin();
         assert_int_equal(end(), 8);
-        for (int i = 0; i < 8; i++) assert_true(list.quads.at[i].color.r == (float)i);
+        for (int i = 0; i < 8; i++) assert_true(tr_list_quad_at(&list, (size_t)i)->color.r == (float)i);
     }
+    finish();
+}
+
+// Sprites in two tables, with their rows and their indices shuffled. The red of each tint is its object's index.
+static void scatter_sprites(test_random *random, int count, int layers) {
+    w = tr_world_create(&(tr_world_options){.threads = 3});
+    static tr_obj objs[9000];
+    for (int i = 0; i < 2 * count; i++) {
+        tr_obj *obj = &objs[i < count ? (uint32_t)i : test_random_below(random, (uint32_t)count)];
+        if (i >= count) tr_destroy(w, *obj);
+        const float x = test_random_float(random, -50, 100);
+        const int layer = test_random_int(random, 0, layers - 1);
+        *obj = tr_spawn_with(w, NULL, (tr_transform, .position = tr_v3(x, 9, 0)) (tr_sprite, .layer = layer));
+        tr_mut(w, *obj, tr_sprite)->tint = tr_rgb((float)obj->index, (float)layer, 0);
+        if (test_random_below(random, 3) == 0) tr_add(w, *obj, Mark);
+        if (test_random_below(random, 100) == 0) tr_sync(w);
+    }
+}
+
+static void sprites_in_view_are_sorted_by_layer_and_object_however_they_are_stored(void **state) {
+    test_random random = {6};
+    for (int round = 0; round < test_iterations(8); round++) {
+        scatter_sprites(&random, (int[]){20, 90, 700, 9000}[round % 4], 1 + round % 3);
+        size_t in_view = 0;
+        tr_each_object (w, obj) in_view += tr_world_position(w, obj).x > -0.5f;
+        begin();
+        assert_int_equal(end(), in_view);
+        assert_int_equal(list.runs.count, 1);
+        for (size_t i = 1; i < in_view; i++) {
+            const tr_color under = tr_list_quad_at(&list, i - 1)->color, over = tr_list_quad_at(&list, i)->color;
+            assert_true(under.g < over.g || (under.g == over.g && under.r < over.r));
+        }
+        finish();
+    }
+}
+
+static void sprites_past_the_limit_are_left_out_with_no_harm_to_the_list(void **state) {
+    w = tr_world_create(&(tr_world_options){.threads = 2});
+    tr_spawn_many(w, 9000, NULL, (tr_sprite, NULL));
+    tr_spawn_with(w, NULL, (tr_sprite, .size = tr_v2(0.0692f, 0.0692f), .repeat_x = true, .repeat_y = true));
+    test_log_capture();
+    begin();
+    const size_t count = end();
+    test_log_release();
+    assert_true(list.overflowed);
+    assert_int_equal(count, TR_LIST_MAX_QUADS);
+    assert_int_equal(list.order.count, count);
+    assert_int_equal(list.runs.at[0].count, count);
+    finish();
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    scatter_sprites(&(test_random){7}, 1000, 3);
+    tr_set_parent(w, tr_spawn_with(w, NULL, (tr_sprite)), tr_spawn_with(w, NULL, (tr_parallax)));
+    int left = 1000;
+    for (int i = 0; i < 3; i++) {
+        if (i == 1) test_ration_memory(&left);
+        begin();
+        end();
+    }
+    tr_set_allocator(NULL);
+    assert_int_equal(left, 1000);
+    finish();
+}
+
+static void no_pen_is_a_white_one(void **state) {
+    begin();
+    tr_draw_rect(&frame, (tr_rect){1, 1, 1, 1}, NULL);
+    tr_draw_circle(&frame, tr_v2(9, 9), 1, NULL);
+    tr_draw_line(&frame, tr_v2(1, 1), tr_v2(9, 9), NULL);
+    tr_draw_text(&frame, tr_v2(9, 9), "x", NULL);
+    assert_true(end() > 10);
+    for (size_t i = 0; i < list.quads.count; i++)
+        assert_memory_equal(&list.quads.at[i].color, &pen.color, sizeof pen.color);
     finish();
 }
 
@@ -150,7 +226,10 @@ static void the_extent_holds_all_sprites_without_parallax_or_repeats(void **stat
 
 TEST_MAIN(TEST(with_no_target_every_call_does_nothing),
           TEST(calls_are_sorted_by_space_layer_and_order_and_else_stay_as_they_came),
-          TEST(sprites_keep_their_order_when_their_rows_move), TEST(what_cannot_be_seen_is_dropped),
+          TEST(sprites_keep_their_order_when_their_rows_move),
+          TEST(sprites_in_view_are_sorted_by_layer_and_object_however_they_are_stored),
+          TEST(a_steady_frame_allocates_nothing), TEST(no_pen_is_a_white_one), TEST(what_cannot_be_seen_is_dropped),
           TEST(the_visible_rectangle_is_given_before_a_matrix),
           TEST(a_repeat_past_the_limit_is_left_out_with_a_warning),
+          TEST(sprites_past_the_limit_are_left_out_with_no_harm_to_the_list),
           TEST(the_extent_holds_all_sprites_without_parallax_or_repeats))

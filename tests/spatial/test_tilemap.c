@@ -251,7 +251,8 @@ static const char *sources_seen_at(float x, float y) {
     tr_draw_begin(&list, w, &frame, &view);
     tr_draw_end(&list, w, &frame);
     const char *text = "";
-    for (size_t i = 0; i < list.quads.count; i++) text = test_format("%s%g;", text, list.quads.at[i].source.x);
+    for (size_t i = 0; i < list.quads.count; i++)
+        text = test_format("%s%g;", text, tr_list_quad_at(&list, i)->source.x);
     tr_draw_list_free(&list);
     return text;
 }
