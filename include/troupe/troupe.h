@@ -13,6 +13,7 @@
 #include <troupe/config.h>
 #include <troupe/draw.h>
 #include <troupe/game.h>
+#include <troupe/index.h>
 #include <troupe/spelling.h>
 #include <troupe/sprite.h>
 #include <troupe/texture.h>
