@@ -39,3 +39,11 @@ if(flecs_FOUND)
     troupe_bench_peer(flecs sides/flecs.c $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
     target_compile_definitions(troupe_bench_flecs PRIVATE BENCH_HAS_FLECS)
 endif()
+
+# swarm-bench, which times examples/swarm.
+if(TARGET example_swarm_library)
+    add_executable(swarm_bench swarm/main.c)
+    set_target_properties(swarm_bench PROPERTIES OUTPUT_NAME swarm-bench)
+    target_compile_definitions(swarm_bench PRIVATE ${TROUPE_POSIX_DEFINITION})
+    target_link_libraries(swarm_bench PRIVATE example_swarm_library troupe::troupe)
+endif()
