@@ -62,7 +62,7 @@ TR_API const tr_profile_entry *tr_profile_entries(tr_profile *profile, size_t *c
 /// The number of ticks measured.
 TR_API uint64_t tr_profile_ticks(const tr_profile *profile);
 
-/// Writes the entries as a table, with the means for a tick.
+/// Writes the entries as a table, with the mean times for a tick.
 TR_API void tr_profile_print(tr_profile *profile, FILE *to);
 
 /// Writes the kept spans as Trace Event JSON, with a track for each thread. Gives false and an error if it cannot.

@@ -36,6 +36,8 @@ typedef struct tr_schedule_entry {
 typedef struct tr_schedule {
     const tr_schedule_entry *entries;
     size_t count;
+    const char *const *groups; ///< All that any system names, whether or not this world chose them.
+    size_t group_count;
 } tr_schedule;
 
 /// Describes the schedule, which follows from the declarations and the world's groups, and not from its objects. The

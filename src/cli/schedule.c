@@ -65,24 +65,42 @@ static void print_json(FILE *to, const tr_schedule *schedule) {
     fputs("\n]\n", to);
 }
 
-static bool print(FILE *to, const given *given, tr_error *error) {
+static int check_groups(const tr_schedule *schedule, const char *names) {
+    while (names && *(names += strspn(names, ", "))) {
+        const size_t length = strcspn(names, ", ");
+        bool known = false;
+        for (size_t i = 0; i < schedule->group_count; i++)
+            known |= strlen(schedule->groups[i]) == length && memcmp(schedule->groups[i], names, length) == 0;
+        char typed[128];
+        snprintf(typed, sizeof typed, "%.*s", (int)length, names);
+        if (!known) return refuse_word(&schedule_command, "group", typed, schedule->groups, schedule->group_count);
+        names += length;
+    }
+    return STATUS_FINE;
+}
+
+static int print(FILE *to, const given *given, tr_error *error) {
     tr_world *w = tr_world_create(&(tr_world_options){.groups = given[GROUPS].text});
     tr_schedule *schedule = tr_schedule_describe(w);
-    (given[JSON].text ? print_json : print_text)(to, schedule);
-    tr_schedule_free(schedule);
     tr_world_destroy(w);
-    return fflush(to) == 0 || tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
+    const int status = check_groups(schedule, given[GROUPS].text);
+    if (status == STATUS_FINE) (given[JSON].text ? print_json : print_text)(to, schedule);
+    tr_schedule_free(schedule);
+    if (fflush(to) == 0) return status;
+    tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
+    return STATUS_BAD_DATA;
 }
 
 static int run(const call *call) {
     FILE *to = reserve_standard_output();
     tr_error error;
     project project;
-    const bool ok = project_open(&project, call->operand, &error) &&
-                    project_load_code(&project, &error) != TR_CODE_FAILED && print(to, call->options, &error);
-    if (!ok) tr_error_print(&error);
+    const bool loaded =
+        project_open(&project, call->operand, &error) && project_load_code(&project, &error) != TR_CODE_FAILED;
+    const int status = loaded ? print(to, call->options, &error) : STATUS_BAD_DATA;
+    if (status == STATUS_BAD_DATA) tr_error_print(&error);
     project_close(&project);
-    return ok ? STATUS_FINE : STATUS_BAD_DATA;
+    return status;
 }
 
 const command schedule_command = {

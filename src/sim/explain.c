@@ -10,6 +10,7 @@ typedef struct description {
     tr_schedule schedule;
     TR_ARRAY(tr_schedule_entry) entries;
     TR_ARRAY(tr_schedule_wait) waits; // of all entries, in their order
+    TR_ARRAY(const char *) groups;
     TR_ARRAY(char *) texts;
 } description;
 
@@ -99,6 +100,22 @@ static void add_hooks(description *d, const tr_world *w, tr_hook_ hook, tr_stage
         qsort(d->entries.at + first, d->entries.count - first, sizeof *d->entries.at, by_name);
 }
 
+static void add_groups(description *d) {
+    tr_systems systems = {0};
+    tr_names seen = {0};
+    tr_systems_list(&systems);
+    for (size_t i = 0; i < systems.count; i++) {
+        const tr_names *groups = &systems.at[i]->groups;
+        for (size_t j = 0; j < groups->count; j++) {
+            if (tr_names_have(&seen, groups->at[j])) continue;
+            tr_array_push(&seen, groups->at[j]);
+            tr_array_push(&d->groups, tr_name_text(groups->at[j]));
+        }
+    }
+    tr_array_free(&seen);
+    tr_array_free(&systems);
+}
+
 tr_schedule *tr_schedule_describe(tr_world *w) {
     TR_ASSERT(w->hook_depth == 0, "tr_schedule_describe: called from a hook or a system: call it between ticks");
     tr_schedule_update(w);
@@ -110,10 +127,11 @@ tr_schedule *tr_schedule_describe(tr_world *w) {
         for (size_t i = sim->phase_starts[phase]; i < sim->phase_starts[phase + 1]; i++)
             add_system(d, &sim->schedule.at[sim->phase_starts[phase]], &sim->schedule.at[i]);
     add_hooks(d, w, TR_LATE_UPDATE_, TR_STAGE_ON_LATE_UPDATE);
+    add_groups(d);
 
     for (size_t i = 0, waits = 0; i < d->entries.count; waits += d->entries.at[i++].wait_count)
         if (d->entries.at[i].wait_count) d->entries.at[i].waits = d->waits.at + waits;
-    d->schedule = (tr_schedule){d->entries.at, d->entries.count};
+    d->schedule = (tr_schedule){d->entries.at, d->entries.count, d->groups.at, d->groups.count};
     return &d->schedule;
 }
 
@@ -122,6 +140,7 @@ void tr_schedule_free(tr_schedule *schedule) {
     if (!d) return;
     for (size_t i = 0; i < d->texts.count; i++) tr_free(d->texts.at[i]);
     tr_array_free(&d->texts);
+    tr_array_free(&d->groups);
     tr_array_free(&d->waits);
     tr_array_free(&d->entries);
     tr_free(d);

@@ -61,8 +61,8 @@ void tr_profile_print(tr_profile *profile, FILE *to) {
         if (width_of(&entries[i]) > width) width = width_of(&entries[i]);
 
     const uint64_t ticks = profile->ticks, tick_ns = entries[0].wall_ns ? entries[0].wall_ns : 1;
-    fprintf(to, "Means over %" PRIu64 " tick%s, with times in microseconds:\n", ticks, ticks == 1 ? "" : "s");
-    fprintf(to, "%*s%11s%9s%11s%11s%11s%12s\n", width, "", "wall", "share", "cpu", "worst", "calls", "rows");
+    fprintf(to, "%" PRIu64 " tick%s, with times in microseconds for one:\n", ticks, ticks == 1 ? "" : "s");
+    fprintf(to, "%*s%11s%9s%11s%11s%11s%12s\n", width, "", "wall", "share", "cpu", "worst", "calls", "rows/call");
     for (const tr_profile_entry *entry = entries; entry < entries + count; entry++) {
         fprintf(to, "%*s%s%*s", 2 * entry->depth, "", entry->name, width - width_of(entry), "");
         print_ratio(to, 11, entry->wall_ns, 1000 * ticks);
@@ -70,8 +70,8 @@ void tr_profile_print(tr_profile *profile, FILE *to) {
         fputc('%', to);
         print_ratio(to, 11, entry->cpu_ns, 1000 * ticks);
         print_ratio(to, 11, entry->worst_ns, 1000);
-        print_ratio(to, 11, entry->calls, ticks);
-        if (entry->kind == TR_PROFILE_SYSTEM) print_ratio(to, 12, entry->rows, ticks);
+        fprintf(to, "%11" PRIu64, entry->calls);
+        if (entry->kind == TR_PROFILE_SYSTEM) print_ratio(to, 12, entry->rows, entry->calls);
         fputc('\n', to);
     }
 }

@@ -27,7 +27,7 @@ static tr_json named(tr_json entries, const char *name) {
 
 static void the_profile_is_a_table_or_a_key_and_leaves_the_hash_alone(void **state) {
     const char *table = test_run_troupe(PLAY, "--profile-systems").out;
-    assert_contains(table, "Means over 60 ticks");
+    assert_contains(table, "60 ticks, with");
     assert_contains(table, "\n    Ship.on_input ");
     assert_contains(table, "\n    fly ");
 
@@ -61,6 +61,7 @@ static void the_schedule_shows_waves_and_waits_for_the_chosen_groups(void **stat
                     "#include <troupe/core.h>\n"
                     "TR_STRUCT(Fuel, (float, left));\n"
                     "TR_COMPONENT(Fuel);\n"
+                    "TR_SYSTEM(refill, (write, Fuel, fuel), .group = \"server\") {}\n"
                     "TR_SYSTEM(burn, (write, Fuel, fuel), .phase = TR_PHASE_EARLY) {}\n"
                     "TR_SYSTEM(gauge, (read, Fuel, fuel), .phase = TR_PHASE_EARLY, .group = \"client\") {}\n");
     const char *game = test_scratch_path("game");
@@ -68,7 +69,11 @@ static void the_schedule_shows_waves_and_waits_for_the_chosen_groups(void **stat
     assert_int_equal(text.status, 0);
     assert_contains(text.out, "early: systems\n  wave 1\n    burn ");
     assert_contains(text.out, "split over threads\n      waits for burn: burn writes Fuel, and gauge reads Fuel\n");
-    assert_null(strstr(test_run_troupe("schedule", game, "--groups", "server").out, "gauge"));
+    const char *server = test_run_troupe("schedule", game, "--groups", "server").out;
+    assert_true(strstr(server, "burn") && strstr(server, "refill") && !strstr(server, "gauge"));
+    const test_process misspelt = test_run_troupe("schedule", game, "--groups", "client,clint");
+    assert_int_equal(misspelt.status, 2);
+    assert_contains(misspelt.err, "did you mean \"client\"");
 
     tr_json_document *json = parsed(test_run_troupe("schedule", game, "--json", "--groups", "client").out);
     const tr_json wait = tr_json_at(tr_json_get(named(tr_json_root(json), "gauge"), "waits"), 0);

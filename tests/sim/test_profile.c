@@ -189,17 +189,17 @@ static void the_table_has_phases_in_order_and_the_slowest_first(void **state) {
     tr_sync(w);
     tr_tick(w);
     tr_tick(w);
-    assert_string_equal(table(), "Means over 2 ticks, with times in microseconds:\n"
-                                 "                       wall    share        cpu      worst      calls        rows\n"
-                                 "tick                  100.5   100.0%      100.5      100.5        1.0\n"
-                                 "  on_input              0.0     0.0%        0.0        0.0        1.0\n"
-                                 "  on_update             0.0     0.0%        0.0        0.0        1.0\n"
-                                 "  update              100.5   100.0%      100.5      100.5        1.0\n"
-                                 "    weighty           100.0    99.5%      100.0      100.0        1.0        50.0\n"
-                                 "    light               0.5     0.5%        0.5        0.5        1.0        50.0\n"
-                                 "  on_late_update        0.0     0.0%        0.0        0.0        1.0\n"
-                                 "  cleanup               0.0     0.0%        0.0        0.0        1.0\n"
-                                 "  history               0.0     0.0%        0.0        0.0        1.0\n");
+    assert_string_equal(table(), "2 ticks, with times in microseconds for one:\n"
+                                 "                       wall    share        cpu      worst      calls   rows/call\n"
+                                 "tick                  100.5   100.0%      100.5      100.5          2\n"
+                                 "  on_input              0.0     0.0%        0.0        0.0          2\n"
+                                 "  on_update             0.0     0.0%        0.0        0.0          2\n"
+                                 "  update              100.5   100.0%      100.5      100.5          2\n"
+                                 "    weighty           100.0    99.5%      100.0      100.0          2        50.0\n"
+                                 "    light               0.5     0.5%        0.5        0.5          2        50.0\n"
+                                 "  on_late_update        0.0     0.0%        0.0        0.0          2\n"
+                                 "  cleanup               0.0     0.0%        0.0        0.0          2\n"
+                                 "  history               0.0     0.0%        0.0        0.0          2\n");
 }
 
 // ---- Threads and traces ----
