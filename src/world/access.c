@@ -21,6 +21,14 @@ void *tr_component_mut(tr_world *w, tr_obj o, const tr_type *type) {
     return find_newest(w, o, tr_record_of(type), &instance) ? tr_instance_write(w, o, &instance) : NULL;
 }
 
+const void *tr_get_elsewhere_(const tr_world *w, tr_obj o, tr_declaration_ *declaration) {
+    return tr_component_get(w, o, tr_type_of_(declaration));
+}
+
+void *tr_mut_elsewhere_(tr_world *w, tr_obj o, tr_declaration_ *declaration) {
+    return tr_component_mut(w, o, tr_type_of_(declaration));
+}
+
 // A removed instance keeps its link to the next older one until the sync point, so a loop can go on from it.
 static bool find_older(const tr_instances_ *loop, tr_instance *instance) {
     const tr_world *w = loop->w;

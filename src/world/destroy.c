@@ -18,14 +18,14 @@ static void detach_all(tr_world *w, tr_obj o) {
 }
 
 static void end(tr_world *w, uint32_t index, uint32_t word) {
-    const tr_shape *shape = tr_word_shape(w, word);
+    tr_shape *shape = tr_word_shape(w, word);
     if (shape->pooled || shape->has_lists || w->shown.count) tr_instances_erase_all(w, index);
     if (word & TR_WORD_LINKED) tr_unlink(w, index);
     if (word & TR_WORD_LABELLED) {
         for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++) tr_set_label(w, index, kind, (tr_name){0});
         tr_notes_clear(w, index);
     }
-    tr_slot_end(w, index);
+    tr_slot_end(w, index, shape);
 }
 
 static uint32_t deepest_first(const tr_world *w, uint32_t index) {

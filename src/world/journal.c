@@ -15,14 +15,20 @@ static tr_journal_entry *entry_at(const tr_journal *journal, size_t age) {
     return &journal->ring.at[(journal->oldest + age) % journal->ring.count];
 }
 
+static inline uint64_t eight_at(const unsigned char *bytes) {
+    uint64_t eight;
+    memcpy(&eight, bytes, sizeof eight);
+    return eight;
+}
+
 // Clears a page's marks, and returns them as a bit for each line.
-static uint64_t take_marks(unsigned char *marks) {
-    uint64_t eights[LINES_PER_PAGE / 8], any = 0, lines = 0;
-    memcpy(eights, marks, sizeof eights);
-    for (size_t i = 0; i < TR_COUNT(eights); i++) any |= eights[i];
+static inline uint64_t take_marks(unsigned char *marks) {
+    uint64_t any = 0, lines = 0;
+    for (size_t i = 0; i < LINES_PER_PAGE; i += 8) any |= eight_at(marks + i);
     if (!any) return 0;
     // The product gathers the low bits of eight bytes in the top one.
-    for (size_t i = 0; i < TR_COUNT(eights); i++) lines |= (eights[i] * UINT64_C(0x0102040810204080)) >> 56 << (8 * i);
+    for (size_t i = 0; i < LINES_PER_PAGE; i += 8)
+        lines |= (eight_at(marks + i) * UINT64_C(0x0102040810204080)) >> 56 << i;
     memset(marks, 0, LINES_PER_PAGE);
     return lines;
 }
@@ -32,11 +38,9 @@ static size_t first_line(uint64_t lines) {
     return (size_t)__builtin_ctzll(lines) * TR_LINE;
 }
 
-static bool same_line(const unsigned char *a, const unsigned char *b) {
-    uint64_t x[TR_LINE / 8], y[TR_LINE / 8], differ = 0;
-    memcpy(x, a, TR_LINE);
-    memcpy(y, b, TR_LINE);
-    for (size_t i = 0; i < TR_COUNT(x); i++) differ |= x[i] ^ y[i];
+static inline bool same_line(const unsigned char *a, const unsigned char *b) {
+    uint64_t differ = 0;
+    for (size_t i = 0; i < TR_LINE; i += 8) differ |= eight_at(a + i) ^ eight_at(b + i);
     return differ == 0;
 }
 
@@ -60,8 +64,10 @@ static void finish_copies(void) {
 #endif
 }
 
-static bool is_much(uint64_t lines) {
-    return __builtin_popcountll(lines) > LINES_PER_PAGE / 4;
+// Baseline x86-64 has no instruction that counts bits, and most pages have few.
+static inline bool is_much(uint64_t lines) {
+    for (int i = 0; i < LINES_PER_PAGE / 4 && lines; i++) lines &= lines - 1;
+    return lines != 0;
 }
 
 // Much that is handed out writable is not changed, so this compares before it keeps anything.

@@ -46,11 +46,14 @@ void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place
     state->slot_count += (uint32_t)fresh;
 }
 
-void tr_slot_end(tr_world *w, uint32_t index) {
-    tr_note_leaving(w, tr_shape_of(w, index));
-    tr_pending *pending = tr_pending_of(w, index);
-    const uint32_t row = pending ? pending->home : tr_slot_at(w, index).place;
-    if (pending) pending->word = 0;
+void tr_slot_end(tr_world *w, uint32_t index, tr_shape *shape) {
+    tr_note_leaving(w, shape);
+    uint32_t row = tr_slot_at(w, index).place;
+    if (TR_UNLIKELY_(row >= TR_PLACE_PENDING)) {
+        tr_pending *pending = tr_pending_of(w, index);
+        pending->word = 0;
+        row = pending->home;
+    }
     if (row) tr_row_vacate(w, row);
 
     // A slot that has used up its generations is never given out again.

@@ -216,6 +216,6 @@ void *tr_instance_write(tr_world *w, tr_obj o, const tr_instance *instance) {
     if (instance->shown) return instance->data;
     if (instance->place)
         tr_block_write(&w->store, tr_place_block(instance->place), instance->data, instance->type->type.size);
-    if (w->watched.at[instance->type->id]) tr_watch_write(w, o, instance->type, instance->data);
+    if (w->watched.at[instance->type->id]) tr_tell_watchers_(w, o, instance->type->id, instance->data);
     return instance->data;
 }

@@ -85,10 +85,7 @@ void tr_shown_forget(tr_world *w, uint64_t tick);
 
 // ---- watches.c ----
 
-// Tells whoever watches the type that the object's instance at `data` is being handed out writable.
-void tr_watch_write(tr_world *w, tr_obj o, const tr_record *type, const void *data);
-
-// The same for a new instance.
+// As tr_tell_watchers_, which is for an instance that is handed out writable, but for a new one.
 void tr_watch_add(tr_world *w, tr_obj o, const tr_record *type);
 
 // Only raises the flags of the systems that have a `changed` term. Any thread can.

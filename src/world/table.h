@@ -217,8 +217,19 @@ static inline void tr_pool_vacate(tr_world *w, uint32_t place) {
 
 // The same in a table of objects, where the word goes too.
 static inline void tr_row_vacate(tr_world *w, uint32_t place) {
-    tr_row_set_word(w, place, 0);
-    tr_pool_vacate(w, place);
+    tr_block_ *view = &w->store.directory.blocks[tr_place_block(place)];
+    tr_chunk_head *chunk = (tr_chunk_head *)(void *)view->data;
+    uint32_t *word = (uint32_t *)tr_chunk_words(chunk) + tr_place_row(place);
+    tr_obj *obj = (tr_obj *)tr_chunk_objs(chunk) + tr_place_row(place);
+    if (TR_UNLIKELY_(chunk->dormant || view->marks)) {
+        tr_row_set_word(w, place, 0);
+        tr_row_set_obj(w, place, TR_NO_OBJ);
+    } else {
+        *word = 0;
+        *obj = TR_NO_OBJ;
+    }
+    tr_array_push(&w->holes, place);
+    w->unsettled = true;
 }
 
 // Whatever led to the owner's instance at `from` now leads to `to`.

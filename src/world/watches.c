@@ -15,11 +15,12 @@ void tr_watch_flag(tr_world *w, uint32_t index, const tr_record *type) {
     }
 }
 
-void tr_watch_write(tr_world *w, tr_obj o, const tr_record *type, const void *data) {
-    tr_watch_flag(w, o.index, type);
-    if (type != w->transform) return;
-    tr_pose_keep(w, o, data);
-    tr_matrices_open(w, o.index);
+void *tr_tell_watchers_(tr_world *w, tr_obj o, uint32_t type, void *component) {
+    if (w->state->watches.count) tr_watch_flag(w, o.index, w->types.at[type]);
+    if (type != w->transform->id) return component;
+    if (w->drawn) tr_pose_keep(w, o, component);
+    if (w->state->links.pages.count) tr_matrices_open(w, o.index);
+    return component;
 }
 
 void tr_watch_add(tr_world *w, tr_obj o, const tr_record *type) {

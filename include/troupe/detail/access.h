@@ -36,8 +36,20 @@ typedef struct tr_directory_ {
     uint32_t running_place;
 } tr_directory_;
 
-TR_API const void *tr_component_get(const tr_world *w, tr_obj o, const tr_type *type);
-TR_API void *tr_component_mut(tr_world *w, tr_obj o, const tr_type *type);
+// The slow paths. That the first changes nothing lets the compiler take the directory's loads out of a loop.
+TR_API const void *tr_get_elsewhere_(const tr_world *w, tr_obj o, tr_declaration_ *declaration) __attribute__((pure));
+TR_API void *tr_mut_elsewhere_(tr_world *w, tr_obj o, tr_declaration_ *declaration);
+TR_API void *tr_tell_watchers_(tr_world *w, tr_obj o, uint32_t type, void *component);
+
+// Another thread may be resolving the declaration, and either value will do: zero takes the slow path. An atomic load
+// would keep gcc from moving any other load across it, so gcc is given one only for ThreadSanitizer.
+static inline uint32_t tr_id_of_(const tr_declaration_ *declaration) {
+#if defined(__SANITIZE_THREAD__) || defined(__clang__)
+    return __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
+#else
+    return declaration->id;
+#endif
+}
 
 // Systems that run side by side may mark the same bytes, hence the atomic stores. They compile to plain ones.
 static inline void tr_mark_(tr_block_ *block, size_t offset, size_t size) {
@@ -71,21 +83,21 @@ static inline tr_block_ *tr_locate_(const tr_world *w, uint32_t place, uint32_t 
 }
 
 static inline const void *tr_get_(const tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
-    const uint32_t place = tr_place_of_(w, o), type = __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
+    const uint32_t place = tr_place_of_(w, o), type = tr_id_of_(declaration);
     size_t offset = 0;
     const tr_block_ *block = tr_locate_(w, place, type, size, &offset);
-    return TR_LIKELY_(block != NULL) ? block->data + offset : tr_component_get(w, o, tr_type_of_(declaration));
+    return TR_LIKELY_(block != NULL) ? block->data + offset : tr_get_elsewhere_(w, o, declaration);
 }
 
 static inline void *tr_mut_(tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
-    const uint32_t place = tr_place_of_(w, o), type = __atomic_load_n(&declaration->id, __ATOMIC_RELAXED);
+    const uint32_t place = tr_place_of_(w, o), type = tr_id_of_(declaration);
     size_t offset = 0;
     tr_block_ *block = tr_locate_(w, place, type, size, &offset);
-    if (!TR_LIKELY_(block != NULL && !((const tr_directory_ *)(const void *)w)->watched[type]))
-        return tr_component_mut(w, o, tr_type_of_(declaration));
+    if (!TR_LIKELY_(block != NULL)) return tr_mut_elsewhere_(w, o, declaration);
+    const bool watched = ((const tr_directory_ *)(const void *)w)->watched[type];
     unsigned char *component = block->data + offset;
     tr_mark_(block, offset, size);
-    return component;
+    return TR_LIKELY_(!watched) ? component : tr_tell_watchers_(w, o, type, component);
 }
 
 // For sweeps: says whose turn it is.
