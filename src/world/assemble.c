@@ -48,7 +48,7 @@ void tr_announce(tr_world *w, const tr_obj *objects, size_t count) {
 
 // The shape of an object with just these components, or NULL unless they can go straight into a row: each once, after
 // what it needs, and with no hook to run. Presentation has no say, since this decides the order of rows.
-__attribute__((noinline)) static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t count) {
+static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t count) {
     tr_shape *shape = w->shapes.at[TR_EMPTY_SHAPE];
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_admit_component(w, components[i].type, "tr_spawn_with");
@@ -79,26 +79,23 @@ static void present(tr_world *w, tr_obj o, const tr_component *components, size_
     announce(w, o);
 }
 
-static bool is_recipe_for(const tr_recipe *recipe, const tr_component *components, size_t count) {
-    bool same = recipe->shape && recipe->count == count;
-    for (size_t i = 0; same && i < count; i++) same = recipe->types[i] == components[i].type;
-    return same;
+static inline bool is_recipe_for(const tr_recipe *recipe, const tr_component *components, size_t count) {
+    if (!recipe->table || recipe->count != count) return false;
+    for (size_t i = 0; i < count; i++)
+        if (recipe->types[i] != components[i].type) return false;
+    return true;
 }
 
-// Spawns come in runs, so the answer for the last list is kept.
-static inline tr_shape *recall_plain_shape(tr_world *w, const tr_component *components, size_t count) {
-    if (TR_UNLIKELY_(w->closing)) return NULL;
-    if (TR_LIKELY_(is_recipe_for(&w->recipe, components, count))) return w->recipe.shape;
-    tr_shape *shape = plain_shape(w, components, count);
-    if (count <= TR_COUNT(w->recipe.types)) {
-        w->recipe = (tr_recipe){.shape = shape, .count = count};
-        for (size_t i = 0; i < count; i++) w->recipe.types[i] = components[i].type;
-    }
-    return shape;
+// Spawns come in runs, so the last list is kept.
+static void keep_recipe(tr_world *w, tr_shape *shape, const tr_component *components, size_t count) {
+    if (shape->count < count || count > TR_COUNT(w->recipe.types)) return;
+    w->recipe = (tr_recipe){tr_table_of(w, shape), tr_word_for(shape), shape->has_lists, count, {0}};
+    for (size_t i = 0; i < count; i++) w->recipe.types[i] = components[i].type;
 }
 
 // The rest of a spawn whose components' bytes are in their row.
-static void finish_spawn(tr_world *w, tr_obj o, uint32_t place, const tr_component *components, size_t count) {
+__attribute__((noinline)) static void finish_spawn(tr_world *w, tr_obj o, uint32_t place,
+                                                   const tr_component *components, size_t count) {
     bool shown = false;
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_record_of(components[i].type);
@@ -109,8 +106,35 @@ static void finish_spawn(tr_world *w, tr_obj o, uint32_t place, const tr_compone
     if (shown) present(w, o, components, count);
 }
 
-__attribute__((noinline)) static tr_obj spawn_in_steps(tr_world *w, const char *name, const tr_component *components,
-                                                       size_t count) {
+// `simulated` says that none of them is for presentation, and `more` that finish_spawn has work even if none is
+// watched.
+__attribute__((always_inline)) static inline tr_obj spawn_in_row(tr_world *w, const char *name, tr_table *table,
+                                                                 uint32_t word, const tr_component *components,
+                                                                 size_t count, bool simulated, bool more) {
+    const tr_rows row = tr_rows_add(w, table, 1, word);
+    const tr_obj o = *row.objs = tr_slot_take(w, row.place);
+    const tr_block_ chunk = w->store.directory.blocks[tr_place_block(row.place)];
+    const bool *watched = w->watched.at;
+    for (const tr_component *component = components; component < components + count; component++) {
+        const tr_record *type = tr_record_of(component->type);
+        if (!simulated && type->type.presentation) continue;
+        more |= watched[type->id];
+        tr_copy_small(tr_value_in(&chunk, type, tr_place_row(row.place)),
+                      component->data ? component->data : type->defaults, type->type.size);
+    }
+    if (TR_UNLIKELY_(name)) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
+    if (more) finish_spawn(w, o, row.place, components, count);
+    return o;
+}
+
+__attribute__((noinline)) static tr_obj spawn_any(tr_world *w, const char *name, const tr_component *components,
+                                                  size_t count) {
+    tr_check_unlocked(w, "tr_spawn_with");
+    tr_shape *shape = w->closing ? NULL : plain_shape(w, components, count);
+    if (shape) {
+        keep_recipe(w, shape, components, count);
+        return spawn_in_row(w, name, tr_table_of(w, shape), tr_word_for(shape), components, count, false, true);
+    }
     const tr_obj o = tr_spawn(w, name);
     tr_attach_quietly(w, o, components, NULL, count);
     announce(w, o);
@@ -118,25 +142,10 @@ __attribute__((noinline)) static tr_obj spawn_in_steps(tr_world *w, const char *
 }
 
 tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *components, size_t count) {
-    tr_check_unlocked(w, "tr_spawn_with");
-    tr_shape *shape = recall_plain_shape(w, components, count);
-    if (TR_UNLIKELY_(!shape)) return spawn_in_steps(w, name, components, count);
-
-    const tr_rows row = tr_rows_add(w, tr_table_of(w, shape), 1, tr_word_for(shape));
-    const tr_obj o = *row.objs = tr_slot_take(w, row.place);
-    const tr_block_ chunk = w->store.directory.blocks[tr_place_block(row.place)];
-    const bool *watched = w->watched.at;
-    bool more = shape->has_lists || shape->count < count;
-    for (size_t i = 0; i < count; i++) {
-        const tr_record *type = tr_record_of(components[i].type);
-        if (TR_UNLIKELY_(type->type.presentation)) continue;
-        more |= watched[type->id];
-        tr_copy_small(tr_value_in(&chunk, type, tr_place_row(row.place)),
-                      components[i].data ? components[i].data : type->defaults, type->type.size);
-    }
-    if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
-    if (more) finish_spawn(w, o, row.place, components, count);
-    return o;
+    const tr_recipe *recipe = &w->recipe;
+    if (TR_UNLIKELY_(w->locked || w->closing || !is_recipe_for(recipe, components, count)))
+        return spawn_any(w, name, components, count);
+    return spawn_in_row(w, name, recipe->table, recipe->word, components, count, true, recipe->has_lists);
 }
 
 static const void *value_at(tr_component column, size_t index) {
@@ -164,7 +173,7 @@ static void spawn_one_by_one(tr_world *w, size_t count, tr_obj *objects, const t
 
 void tr_spawn_columns(tr_world *w, size_t count, tr_obj *objects, const tr_component *columns, size_t width) {
     tr_check_unlocked(w, "tr_spawn_many");
-    tr_shape *shape = recall_plain_shape(w, columns, width);
+    tr_shape *shape = w->closing ? NULL : plain_shape(w, columns, width);
     if (!shape || shape->count < width) {
         spawn_one_by_one(w, count, objects, columns, width);
         return;

@@ -65,7 +65,7 @@ tr_shape *tr_shape_follow(tr_world *w, const tr_shape *shape, uint32_t position,
 // Forgets all that leads to a shape.
 static void forget_ways(tr_world *w) {
     tr_map_free(&w->shape_edges);
-    w->recipe.shape = NULL;
+    w->recipe.table = NULL;
     for (size_t id = 0; id < w->shapes.count; id++)
         if (w->shapes.at[id]) w->shapes.at[id]->last_edge = 0;
 }

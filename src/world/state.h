@@ -142,9 +142,11 @@ typedef struct tr_reshown {
     uint64_t last;
 } tr_reshown;
 
-// A list of components that can go straight into a row, and the shape that it makes.
+// A list of simulation components that can go straight into a row, and all that follows from it.
 typedef struct tr_recipe {
-    tr_shape *shape;
+    tr_table *table; // NULL for no recipe
+    uint32_t word;
+    bool has_lists;
     size_t count;
     const tr_type *types[12];
 } tr_recipe;

@@ -37,6 +37,25 @@ static void a_mirrored_and_rotated_parent_gives_the_plain_product(void **state) 
     assert_true(tr_vec3_dot(tr_vec3_cross(world.x, world.y), world.z) < 0);
 }
 
+static void the_vector_code_gives_the_bits_of_the_plain_product(void **state) {
+    tr_rng rng = tr_rng_seeded(1);
+    tr_obj parent = TR_NO_OBJ;
+    tr_affine expected = tr_affine_identity();
+    for (int i = 0; i < test_iterations(200); i++) {
+        const tr_vec3 position = tr_rng_vec3(&rng, tr_v3(-9, -9, -9), tr_v3(9, 9, 9)), axis = tr_rng_direction3(&rng);
+        const tr_vec3 scale = tr_rng_vec3(&rng, tr_v3(-2, -2, -2), tr_v3(2, 2, 2));
+        const tr_quat rotation = tr_quat_axis_angle(axis, tr_rng_range(&rng, 0, 6));
+        const tr_affine own = tr_affine_compose(position, rotation, scale);
+        expected = i % 8 ? tr_affine_mul(expected, own) : own;
+        parent = spawn_under(i % 8 ? parent : TR_NO_OBJ, NULL);
+        tr_add(w, parent, tr_transform, .position = position, .rotation = rotation, .scale = scale);
+        tr_sync(w);
+        if (i % 2) tr_update_transforms(w);
+        const tr_affine actual = tr_world_matrix(w, parent);
+        assert_memory_equal(&actual, &expected, sizeof actual);
+    }
+}
+
 static void a_read_follows_a_second_write_through_the_same_pointer(void **state) {
     const tr_obj root = placed(TR_NO_OBJ, 0, 0), lone = placed(TR_NO_OBJ, 0, 0), child = placed(root, 0, 1);
     tr_sync(w);
@@ -147,7 +166,8 @@ static void a_rewind_is_drawn_as_smoothly_as_a_tick(void **state) {
     assert_at(drawn_at(mover, 0.25f), 11, 0, 0);
 }
 
-TEST_MAIN(WORLD_TEST(a_mirrored_and_rotated_parent_gives_the_plain_product),
+TEST_MAIN(WORLD_TEST(the_vector_code_gives_the_bits_of_the_plain_product),
+          WORLD_TEST(a_mirrored_and_rotated_parent_gives_the_plain_product),
           WORLD_TEST(a_read_follows_a_second_write_through_the_same_pointer),
           WORLD_TEST(a_read_follows_systems_parents_removals_and_rewinds),
           WORLD_TEST(only_what_moved_and_is_read_costs_a_multiplication),
