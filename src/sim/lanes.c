@@ -3,15 +3,18 @@
 // Time decides only who runs which rows. Lanes are always listed in serial order, and delivered in that order.
 #include "sim/sim.h"
 
-enum {
-    WORTH_SHARING_NS = 60000, // of work that other threads could do: several times what waking one costs
-    SHORTEST_LANE_NS = 5000,
-    GUESSED_ROW_NS = 20,
-    RUNS_BETWEEN_SAMPLES = 16,
-};
+#include <math.h>
+
+enum { RUNS_BETWEEN_SAMPLES = 32 };
+
+static const float worth_sharing_ns = 60e3f; // of work that other threads could do: several times what waking one costs
+static const float shortest_lane_ns = 5e3f;
+static const float guessed_row_ns = 20;
+static const float most_savings_ns = 20e6f; // either way, so that old luck is forgotten
+static const float work_per_loss = 32;
 
 static float row_ns(const tr_scheduled *entry) {
-    return entry->cost.row_ns > 0 ? entry->cost.row_ns : GUESSED_ROW_NS;
+    return entry->cost.row_ns > 0 ? entry->cost.row_ns : guessed_row_ns;
 }
 
 static void add_whole_lane(tr_world *w, tr_scheduled *entry) {
@@ -74,9 +77,15 @@ bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count) {
     // Room for any cut, so that a change of mind allocates nothing.
     const size_t most = (size_t)sim->outbox_count * TR_LANES_PER_THREAD;
     tr_array_reserve(&sim->lanes, sim->lanes.count + 2 * most);
-    if (total - longest < WORTH_SHARING_NS) return false;
+    if (total - longest < worth_sharing_ns) return false;
 
-    const float lane_ns = total / (float)most > SHORTEST_LANE_NS ? total / (float)most : SHORTEST_LANE_NS;
+    // Where other programs have the cores, sharing loses. Working a loss off alone holds it to a few percent.
+    if (sim->savings < 0) {
+        sim->savings += total / work_per_loss;
+        return false;
+    }
+
+    const float lane_ns = fmaxf(total / (float)most, shortest_lane_ns);
     sim->lanes.count = 0;
     for (tr_scheduled *entry = entries; entry < entries + count; entry++) {
         const float rows = lane_ns / row_ns(entry);
@@ -86,6 +95,13 @@ bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count) {
             add_whole_lane(w, entry);
     }
     return sim->lanes.count > 1;
+}
+
+void tr_lanes_account(tr_sim *sim, uint64_t wall) {
+    uint64_t work = 0;
+    for (size_t i = 0; i < sim->lanes.count; i++) work += sim->lanes.at[i].ended - sim->lanes.at[i].started;
+    const float savings = sim->savings + (float)work - (float)wall;
+    sim->savings = fmaxf(-most_savings_ns, fminf(savings, most_savings_ns));
 }
 
 // The lower of the last two samples counts, since a thread that lost its core gives one that is far too high.

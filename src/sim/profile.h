@@ -87,7 +87,7 @@ const char *tr_profile_call_hook(const tr_record *type, tr_hook_ hook, tr_world 
 void tr_profile_add_lanes(const tr_world *w, uint64_t start);
 
 static inline tr_stage tr_stage_of_phase(tr_phase phase) {
-    return (tr_stage)(TR_STAGE_UPDATE + phase);
+    return (tr_stage)(TR_STAGE_UPDATE + (int)phase);
 }
 
 static inline void tr_stage_begin(const tr_world *w, tr_stage stage) {

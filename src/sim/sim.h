@@ -105,6 +105,8 @@ typedef struct tr_sim {
     tr_outbox *outboxes;
     int outbox_count;
     TR_ARRAY(tr_lane) lanes;
+    bool sharing;                     // of the running wave
+    float savings;                    // the nanoseconds that sharing has lately saved, or lost
     TR_ARRAY(unsigned char) commands; // of this phase, in serial order
     TR_ARRAY(tr_obj) spawned;
 
@@ -173,6 +175,9 @@ void tr_lanes_lay(tr_world *w, tr_scheduled *entries, size_t count);
 
 // Whether those are worth several threads. If so, it has cut them into many lanes.
 bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count);
+
+// Notes what sharing the lanes saved, given the time from their start to their end.
+void tr_lanes_account(tr_sim *sim, uint64_t wall);
 
 // Notes what the lanes that have run took.
 void tr_lanes_learn(tr_sim *sim);

@@ -28,7 +28,7 @@ static void run_lane(void *context, size_t index, int worker) {
     const tr_sim *sim = w->sim;
     tr_outbox *outbox = &sim->outboxes[worker];
     tr_lane *lane = &sim->lanes.at[index];
-    const bool timed = sim->workers && (sim->profile || lane->entry->cost.runs_to_sample == 0);
+    const bool timed = sim->workers && (sim->sharing || lane->entry->cost.runs_to_sample == 0);
     lane->worker = worker;
     if (timed) lane->started = tr_sim_now(sim);
     lane->begin = outbox->letters.count;
@@ -49,9 +49,10 @@ static void run_lanes_here(tr_world *w) {
 }
 
 static void run_lanes_everywhere(tr_world *w) {
-    const tr_sim *sim = w->sim;
-    const uint64_t start = sim->profile ? tr_sim_now(sim) : 0;
+    tr_sim *sim = w->sim;
+    const uint64_t start = tr_sim_now(sim);
     tr_workers_run(sim->workers, sim->lanes.count, run_lane, w);
+    tr_lanes_account(sim, tr_sim_now(sim) - start);
     if (sim->profile) tr_profile_add_lanes(w, start);
 }
 
@@ -104,7 +105,8 @@ static void run_wave(tr_world *w, tr_scheduled *entries, size_t count) {
     w->locked = first->whole_world ? NULL : "a system, which reaches only what it declares: use a command term";
     w->shared = !first->alone;
     w->hook_depth++;
-    if (sim->workers && tr_lanes_share(w, entries, count))
+    sim->sharing = sim->workers && tr_lanes_share(w, entries, count);
+    if (sim->sharing)
         run_lanes_everywhere(w);
     else
         run_lanes_here(w);

@@ -5,9 +5,13 @@
 // Each thread has its own time, which a row moves on by `row_ns`.
 static _Thread_local uint64_t nanoseconds;
 static uint64_t row_ns;
+static _Thread_local uint64_t stall_ns; // after the next reading
 
 static uint64_t read_clock(void *context) {
-    return nanoseconds;
+    const uint64_t now = nanoseconds;
+    nanoseconds += stall_ns;
+    stall_ns = 0;
+    return now;
 }
 static const tr_clock fake_clock = {.now = read_clock};
 
@@ -91,9 +95,18 @@ static void sharing_follows_a_change_of_cost_but_not_one_slow_run(void **state) 
     row_ns = 10;
     assert_int_equal(lanes_after(1), 1);
     row_ns = 100000;
-    assert_true(lanes_after(20) > 1);
+    assert_true(lanes_after(36) > 1);
     row_ns = 10;
-    assert_int_equal(lanes_after(20), 1);
+    assert_int_equal(lanes_after(36), 1);
+}
+
+static void after_sharing_has_lost_time_the_work_stays_on_one_thread_for_a_while(void **state) {
+    start_agents(100, 10000);
+    assert_int_equal(lanes_after(1), 1);
+    stall_ns = 3000000; // the wave is a millisecond of work, so this loses two or three
+    assert_true(lanes_after(1) > 1);
+    for (int tick = 0; tick < 60; tick++) assert_int_equal(lanes_after(1), 1);
+    assert_true(lanes_after(40) > 1);
 }
 
 static uint64_t run_zoo(int threads, test_random *costs) {
@@ -163,5 +176,6 @@ static void an_emptied_table_is_left_out_until_it_has_rows_again(void **state) {
 TEST_MAIN(WORLD_TEST(a_few_heavy_rows_are_shared_out_though_they_fill_no_chunk),
           WORLD_TEST(many_cheap_rows_stay_on_the_calling_thread), WORLD_TEST(a_large_system_is_cut_into_even_lanes),
           WORLD_TEST(sharing_follows_a_change_of_cost_but_not_one_slow_run),
+          WORLD_TEST(after_sharing_has_lost_time_the_work_stays_on_one_thread_for_a_while),
           WORLD_TEST(no_result_depends_on_what_the_clock_said),
           WORLD_TEST(an_emptied_table_is_left_out_until_it_has_rows_again))

@@ -15,6 +15,9 @@ static void release(void *context, void *block) {
     free(block);
 }
 
+// The systems say that they are slow, so that they are shared out.
+static _Thread_local uint64_t nanoseconds;
+
 enum { LIFE = 8 };
 
 TR_STRUCT(Mote, (int32_t, life, .init = LIFE) (tr_obj, home));
@@ -46,11 +49,13 @@ static void drift(tr_world *world, tr_obj o, Nest *self, float dt) {
 TR_COMPONENT(Nest, .needs = TR_TYPES(tr_transform), .on_input = obey, .on_event = mourn, .on_update = drift);
 
 TR_SYSTEM(age, (write, Mote, mote) (write, tr_transform, at) (random, tr_rng, rng) (push, Death, deaths), .group = "life") {
+    nanoseconds += 10000;
     at->position.y += tr_rng_direction2(rng).y;
     if (--mote->life == 0) tr_push(deaths, Death, .who = it.obj, .home = mote->home);
 }
 
 TR_SYSTEM(renew, (read, Mote, mote) (command, tr_commands, later), .group = "life") {
+    nanoseconds += 10000;
     if (mote->life == 4) tr_command_add(later, it.obj, Glow);
     if (mote->life == 2) tr_command_remove(later, it.obj, Glow);
     if (mote->life > 0) return;
@@ -62,6 +67,7 @@ TR_SYSTEM(renew, (read, Mote, mote) (command, tr_commands, later), .group = "lif
 }
 
 TR_SYSTEM(shine, (write, Glow, glow) (changed, Mote, mote) (read_any, tr_transform, all), .group = "life") {
+    nanoseconds += 10000;
     glow->heat += tr_world_position_any(all, it.obj).y > 0;
 }
 
@@ -69,10 +75,8 @@ TR_SYSTEM(count, (drain, Death, death) (write_single, Census, census), .phase = 
     census->deaths++;
 }
 
-// Every reading is a millisecond after the last, so every wave looks worth sharing.
 static uint64_t read_clock(void *context) {
-    static _Atomic uint64_t readings;
-    return ++readings * 1000000;
+    return nanoseconds;
 }
 
 static tr_obj populate(int threads, int motes) {
@@ -94,7 +98,7 @@ static void play(int ticks) {
 }
 
 static void assert_steady(int threads, tr_profile *profile) {
-    const tr_obj nest = populate(threads, 400);
+    const tr_obj nest = populate(threads, 160);
     tr_world_set_profile(w, profile);
     play(96);
     allocations = 0;
@@ -102,7 +106,7 @@ static void assert_steady(int threads, tr_profile *profile) {
     play(448); // past two trims
     tr_set_allocator(NULL);
     assert_int_equal(allocations, 0);
-    assert_true(tr_get_single(w, Census)->deaths > 20000 && tr_get(w, nest, Nest)->orders > 400);
+    assert_true(tr_get_single(w, Census)->deaths > 8000 && tr_get(w, nest, Nest)->orders > 400);
     tr_world_set_profile(w, NULL);
 }
 
