@@ -41,10 +41,23 @@ static size_t from_utf16(const unsigned char *bytes, size_t count, encoding from
     return size;
 }
 
+// How many bytes at the start are known to need neither tidying nor checking, as all of most files do. The inner loop
+// has no exit, so that compilers vectorise it.
+static size_t plain_length(const char *text, size_t size) {
+    enum { BLOCK = 256 };
+    size_t length = 0;
+    for (; size - length >= BLOCK; length += BLOCK) {
+        unsigned char odd = 0;
+        for (size_t i = length; i < length + BLOCK; i++) odd |= ((signed char)text[i] <= 0) | (text[i] == '\r');
+        if (odd) break;
+    }
+    return length;
+}
+
 // Drops byte order marks (tools that add one do not always look for one first), and makes every line end `\n`.
-static size_t tidy(char *text, size_t size) {
-    size_t from = 0, to = 0;
-    while (size - from >= 3 && memcmp(text + from, "\xef\xbb\xbf", 3) == 0) from += 3;
+static size_t tidy(char *text, size_t plain, size_t size) {
+    size_t from = plain, to = plain;
+    while (plain == 0 && size - from >= 3 && memcmp(text + from, "\xef\xbb\xbf", 3) == 0) from += 3;
     while (from < size) {
         const char *carriage_return = memchr(text + from, '\r', size - from);
         size_t run = carriage_return ? (size_t)(carriage_return - text) - from : size - from;
@@ -59,8 +72,8 @@ static size_t tidy(char *text, size_t size) {
     return to;
 }
 
-static bool check(const char *text, size_t size, encoding from, const char *file, tr_error *error) {
-    size_t good = tr_utf8_valid_length(text, strlen(text));
+static bool check(const char *text, size_t plain, size_t size, encoding from, const char *file, tr_error *error) {
+    size_t good = plain + tr_utf8_valid_length(text + plain, strlen(text + plain));
     if (good == size) return true;
     int line = 1;
     size_t line_start = 0;
@@ -75,8 +88,9 @@ static bool check(const char *text, size_t size, encoding from, const char *file
 
 // Takes over `text`.
 static char *finish(char *text, size_t count, encoding from, const char *file, size_t *size, tr_error *error) {
-    count = tidy(text, count);
-    if (!check(text, count, from, file, error)) {
+    const size_t plain = plain_length(text, count);
+    count = tidy(text, plain, count);
+    if (!check(text, plain, count, from, file, error)) {
         tr_free(text);
         return NULL;
     }

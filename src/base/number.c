@@ -255,7 +255,7 @@ static inline char *lay_out(char *out, decimal number) {
     return put(out + 1, digits + point, count - point);
 }
 
-static inline size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
+__attribute__((always_inline)) static inline size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
     out[0] = '-';
     char *end = out + (!!signbit(value) & !isnan(value));
     const double size = fabs(value);

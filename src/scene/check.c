@@ -132,7 +132,6 @@ static bool find_id(const tr_loader *l, const char *id, uint64_t *key, uint64_t 
 static bool add_id(tr_loader *l, tr_json json) {
     if (!tr_json_string(json, &l->outline.at[l->current].id, &l->error)) return false;
     const char *id = l->outline.at[l->current].id;
-    if (!id) return true;
     uint64_t key, other;
     if (find_id(l, id, &key, &other))
         return tr_json_fail(json, &l->error, "the id \"%s\" is already taken, by the object on line %d", id,
@@ -172,21 +171,30 @@ static bool check_label(tr_loader *l, tr_json json) {
     return tr_try_intern(text, &name, &l->error) || tr_json_fail(json, &l->error, "%s", l->error.message);
 }
 
+static bool check_member(tr_loader *l, tr_object_key key, tr_json value) {
+    switch (key) {
+    case TR_KEY_ID: return add_id(l, value);
+    case TR_KEY_NAME: return check_label(l, value);
+    case TR_KEY_TAG: l->sources.at[l->current].has_tag = true; return check_label(l, value);
+    case TR_KEY_ACTIVE:
+        l->sources.at[l->current].is_off = activation_of(value) == TR_ACTIVATE_NEVER;
+        return tr_json_expect(value, TR_JSON_BOOL, &l->error);
+    default: return tr_json_expect(value, TR_JSON_ARRAY, &l->error);
+    }
+}
+
 // Everything about an object but its components, which may refer to objects that come later.
 static bool check_object(tr_loader *l, tr_json json) {
     if (tr_json_kind_of(json) != TR_JSON_OBJECT) return passed(l, tr_json_expect(json, TR_JSON_OBJECT, &l->error));
-    const tr_json name = tr_json_optional(json, "name"), tag = tr_json_optional(json, "tag");
-    const tr_json active = tr_json_optional(json, "active");
-    l->outline.at[l->current].name = tr_json_text(name);
-    l->sources.at[l->current].has_tag = tr_json_exists(tag);
-    l->sources.at[l->current].is_off = activation_of(active) == TR_ACTIVATE_NEVER;
-    return passed(l, add_id(l, tr_json_optional(json, "id"))) &&
-           passed(l, !tr_json_exists(name) || check_label(l, name)) &&
-           passed(l, !tr_json_exists(tag) || check_label(l, tag)) &&
-           passed(l, tr_json_expect(active, TR_JSON_BOOL, &l->error)) &&
-           passed(l, tr_json_expect(tr_json_optional(json, "components"), TR_JSON_ARRAY, &l->error)) &&
-           passed(l, tr_json_expect(tr_json_optional(json, "children"), TR_JSON_ARRAY, &l->error)) &&
-           passed(l, check_keys(l, json, tr_is_object_key));
+    l->outline.at[l->current].name = tr_json_text(tr_json_get(json, "name"));
+    bool is_usual = true;
+    for (size_t i = 0, count = tr_json_count(json); i < count; i++) {
+        const tr_json member = tr_json_member_at(json, i);
+        const tr_object_key key = tr_object_key_of(member.key_);
+        is_usual &= key != TR_OBJECT_KEYS && tr_json_has_plain_key(member);
+        if (key != TR_OBJECT_KEYS && !passed(l, check_member(l, key, member))) return false;
+    }
+    return is_usual || passed(l, check_keys(l, json, tr_is_object_key));
 }
 
 // An array, or nothing if it is absent or was found to be something else.

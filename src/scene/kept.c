@@ -46,9 +46,16 @@ static bool is_among(const char *key, const char *const *keys, size_t count, tr_
     return false;
 }
 
+static const char *const OBJECT_KEYS[TR_OBJECT_KEYS] = {"id", "components", "name", "children", "tag", "active"};
+
+tr_object_key tr_object_key_of(const char *key) {
+    tr_object_key which = TR_KEY_ID;
+    while (which < TR_OBJECT_KEYS && !tr_text_same(key, OBJECT_KEYS[which])) which++;
+    return which;
+}
+
 bool tr_is_object_key(const char *key, tr_spelling *spelling) {
-    static const char *const keys[] = {"id", "name", "components", "children", "tag", "active"};
-    return is_among(key, keys, TR_COUNT(keys), spelling);
+    return is_among(key, OBJECT_KEYS, TR_OBJECT_KEYS, spelling);
 }
 
 bool tr_is_scene_key(const char *key, tr_spelling *spelling) {

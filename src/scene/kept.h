@@ -30,6 +30,20 @@ typedef struct tr_listed {
     bool has_unknown;    // its type, or a field
 } tr_listed;
 
+/// The keys that the format gives an object, with the commonest first.
+typedef enum tr_object_key {
+    TR_KEY_ID,
+    TR_KEY_COMPONENTS,
+    TR_KEY_NAME,
+    TR_KEY_CHILDREN,
+    TR_KEY_TAG,
+    TR_KEY_ACTIVE,
+    TR_OBJECT_KEYS
+} tr_object_key;
+
+/// Which of them `key` is, or TR_OBJECT_KEYS.
+tr_object_key tr_object_key_of(const char *key);
+
 /// Whether the format knows this key of an object, or of the whole file. `spelling` collects the nearest, or is NULL.
 struct tr_spelling;
 bool tr_is_object_key(const char *key, struct tr_spelling *spelling);

@@ -10,8 +10,6 @@
 
 #include <stdlib.h>
 
-enum { ID_DIGITS = 8 };
-
 typedef struct root {
     uint64_t order;
     tr_obj obj;
@@ -49,36 +47,55 @@ static void add_tree(tr_save_order *order, const tr_world *w, tr_obj top, uint32
     }
 }
 
-static bool claim(tr_map *taken, const char *id) {
+static bool claim(tr_map *taken, uint64_t hash) {
     const size_t before = taken->count;
-    tr_map_set(taken, tr_name_hash(id).hash, 0);
+    tr_map_set(taken, hash, 0);
     return taken->count > before;
 }
 
-// It comes from the handle alone, so no edit changes it from one save to the next.
-static const char *fresh_id(tr_save_order *order, tr_map *taken, tr_obj obj) {
-    char *id = tr_arena_alloc(&order->fresh_ids, ID_DIGITS + 1);
-    tr_rng rng = tr_rng_seeded((uint64_t)obj.generation << 32 | obj.index);
-    id[ID_DIGITS] = '\0';
-    do {
-        uint32_t bits = tr_rng_next(&rng);
-        for (int i = 0; i < ID_DIGITS; i++, bits >>= 4) id[i] = "0123456789abcdef"[bits & 15];
-    } while (!claim(taken, id));
-    return id;
+// Fresh ids come from the handle alone, so no edit changes one from one save to the next.
+static tr_rng ids_for(tr_obj obj) {
+    return tr_rng_seeded((uint64_t)obj.generation << 32 | obj.index);
 }
 
-// All the ids that came from files are claimed first, so that a fresh one never displaces one.
+// Writes the next of them, and gives its hash.
+static uint64_t draw_id(tr_rng *ids, char id[TR_FRESH_ID_DIGITS + 1]) {
+    uint64_t text = 0;
+    for (uint32_t bits = tr_rng_next(ids), i = 0; i < TR_FRESH_ID_DIGITS; i++, bits >>= 4)
+        text |= (uint64_t)"0123456789abcdef"[bits & 15] << 8 * i;
+    memcpy(id, &text, TR_FRESH_ID_DIGITS);
+    id[TR_FRESH_ID_DIGITS] = '\0';
+    return tr_hash_bytes(id, TR_FRESH_ID_DIGITS);
+}
+
+// All the ids that came from files are claimed first, so that a fresh one never displaces one. Hashing and claiming are
+// separate loops, because in a short one the map's cache misses overlap.
 static void give_ids(tr_save_order *order, const tr_world *w) {
-    tr_outline *outline = &order->outline;
+    tr_outline_node *nodes = order->outline.at;
+    const size_t count = order->outline.count;
+    uint64_t *hashes = tr_alloc(count * sizeof *hashes);
     tr_map taken = {0};
-    (void)tr_map_try_reserve(&taken, outline->count);
-    for (size_t i = 0; i < outline->count; i++) {
-        const char *id = tr_identity_of(w, outline->at[i].obj).id;
-        outline->at[i].id = id && claim(&taken, id) ? id : NULL;
+    (void)tr_map_try_reserve(&taken, count);
+    for (size_t i = 0; i < count; i++) {
+        nodes[i].id = tr_identity_of(w, nodes[i].obj).id;
+        if (nodes[i].id) hashes[i] = tr_hash_bytes(nodes[i].id, strlen(nodes[i].id));
     }
-    for (size_t i = 0; i < outline->count; i++)
-        if (!outline->at[i].id) outline->at[i].id = fresh_id(order, &taken, outline->at[i].obj);
+    for (size_t i = 0; i < count; i++)
+        if (nodes[i].id && !claim(&taken, hashes[i])) nodes[i].id = NULL;
+
+    order->fresh_ids = tr_alloc(count * sizeof *order->fresh_ids);
+    for (size_t i = 0; i < count; i++) {
+        tr_rng ids = ids_for(nodes[i].obj);
+        if (!nodes[i].id) hashes[i] = draw_id(&ids, order->fresh_ids[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i].id) continue;
+        nodes[i].id = order->fresh_ids[i];
+        if (claim(&taken, hashes[i])) continue;
+        for (tr_rng ids = ids_for(nodes[i].obj); !claim(&taken, draw_id(&ids, order->fresh_ids[i]));) continue;
+    }
     tr_map_free(&taken);
+    tr_free(hashes);
 }
 
 void tr_save_order_make(tr_save_order *order, const tr_world *w) {
@@ -105,5 +122,5 @@ const char *tr_save_order_id(const tr_save_order *order, tr_obj obj) {
 void tr_save_order_free(tr_save_order *order) {
     tr_array_free(&order->outline);
     tr_array_free(&order->nodes);
-    tr_arena_free(&order->fresh_ids);
+    tr_free(order->fresh_ids);
 }

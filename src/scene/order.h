@@ -2,13 +2,14 @@
 #ifndef TROUPE_SCENE_ORDER_H
 #define TROUPE_SCENE_ORDER_H
 
-#include "base/arena.h"
 #include "scene/outline.h"
+
+enum { TR_FRESH_ID_DIGITS = 8 };
 
 typedef struct tr_save_order {
     tr_outline outline;
     TR_ARRAY(uint32_t) nodes; // for each object's index, its node's
-    tr_arena fresh_ids;
+    char (*fresh_ids)[TR_FRESH_ID_DIGITS + 1]; // room for each node's
 } tr_save_order;
 
 /// Lists a settled world's objects: roots in load order and then by index, each followed by its descendants.
