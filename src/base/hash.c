@@ -1,10 +1,13 @@
-// The byte hash: XXH64 with a seed of zero, so that tools in any language can work out a name or a world's hash.
+// The byte hash is XXH64 with a seed of zero, so that tools in any language can work out a name. The streaming hash
+// first shrinks each whole block of a long stream with NH, the sum of products from UMAC, which compilers vectorise.
 #include "base/hash.h"
 
 static const uint64_t PRIME_1 = 0x9e3779b185ebca87, PRIME_2 = 0xc2b2ae3d27d4eb4f, PRIME_3 = 0x165667b19e3779f9,
                       PRIME_4 = 0x85ebca77c2b2ae63, PRIME_5 = 0x27d4eb2f165667c5;
 
-enum { STRIPE = TR_HASHER_LANES * 8 };
+// ---- XXH64 ----
+
+enum { LANES = 4, STRIPE = LANES * 8 };
 
 static inline uint64_t rotate(uint64_t x, int bits) {
     return x << bits | x >> (64 - bits);
@@ -20,18 +23,10 @@ static inline uint64_t step(uint64_t lane, uint64_t word) {
     return rotate(lane + word * PRIME_2, 31) * PRIME_1;
 }
 
-static void start(uint64_t lanes[TR_HASHER_LANES]) {
-    lanes[0] = PRIME_1 + PRIME_2;
-    lanes[1] = PRIME_2;
-    lanes[2] = 0;
-    lanes[3] = 0 - PRIME_1;
-}
-
-// Takes in the whole stripes of `size` bytes, and gives how many bytes that was.
-static size_t absorb(uint64_t lanes[TR_HASHER_LANES], const unsigned char *bytes, size_t size) {
-    uint64_t a = lanes[0], b = lanes[1], c = lanes[2], d = lanes[3];
-    size_t whole = size - size % STRIPE;
-    for (size_t i = 0; i < whole; i += STRIPE) {
+// The hash of `size` bytes, which are whole stripes.
+static uint64_t hash_stripes(const unsigned char *bytes, size_t size) {
+    uint64_t a = PRIME_1 + PRIME_2, b = PRIME_2, c = 0, d = 0 - PRIME_1;
+    for (size_t i = 0; i < size; i += STRIPE) {
         a = step(a, word_at(bytes + i));
         b = step(b, word_at(bytes + i + 8));
         c = step(c, word_at(bytes + i + 16));
@@ -39,20 +34,16 @@ static size_t absorb(uint64_t lanes[TR_HASHER_LANES], const unsigned char *bytes
         // Keeps the lanes in ordinary registers: most vector units have no 64-bit multiply, and emulating it is slower.
         __asm__("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d));
     }
-    lanes[0] = a, lanes[1] = b, lanes[2] = c, lanes[3] = d;
-    return whole;
-}
-
-static uint64_t merge(const uint64_t lanes[TR_HASHER_LANES]) {
-    uint64_t hash = rotate(lanes[0], 1) + rotate(lanes[1], 7) + rotate(lanes[2], 12) + rotate(lanes[3], 18);
-    for (int i = 0; i < TR_HASHER_LANES; i++) hash = (hash ^ step(0, lanes[i])) * PRIME_1 + PRIME_4;
+    const uint64_t lanes[LANES] = {a, b, c, d};
+    uint64_t hash = rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18);
+    for (int i = 0; i < LANES; i++) hash = (hash ^ step(0, lanes[i])) * PRIME_1 + PRIME_4;
     return hash;
 }
 
-// The hash of `total` bytes, of which the last `size` are not yet in the lanes.
-static uint64_t finish(uint64_t lanes[TR_HASHER_LANES], uint64_t total, const unsigned char *bytes, size_t size) {
-    size_t i = absorb(lanes, bytes, size);
-    uint64_t hash = (total >= STRIPE ? merge(lanes) : PRIME_5) + total;
+uint64_t tr_hash_bytes(const void *data, size_t size) {
+    const unsigned char *bytes = data;
+    size_t i = size - size % STRIPE;
+    uint64_t hash = (i > 0 ? hash_stripes(bytes, i) : PRIME_5) + size;
     for (; i + 8 <= size; i += 8) hash = rotate(hash ^ step(0, word_at(bytes + i)), 27) * PRIME_1 + PRIME_4;
     if (i + 4 <= size) {
         uint32_t half;
@@ -66,37 +57,47 @@ static uint64_t finish(uint64_t lanes[TR_HASHER_LANES], uint64_t total, const un
     return hash ^ hash >> 32;
 }
 
-uint64_t tr_hash_bytes(const void *data, size_t size) {
-    uint64_t lanes[TR_HASHER_LANES];
-    start(lanes);
-    return finish(lanes, size, data, size);
-}
-
 tr_name tr_name_hash(const char *text) {
     if (!text || !*text) return (tr_name){0};
     uint64_t hash = tr_hash_bytes(text, strlen(text));
     return (tr_name){hash ? hash : 1};
 }
 
+// ---- Streams ----
+
+enum { BLOCK = TR_HASHER_BUFFER, PAIRS = BLOCK / 8 };
+
+// Two blocks that differ have the same products for at most one choice of keys in 2^32. The plain sum shows a change
+// in one word even when its partner's factor is zero. Only whole numbers are added, so their order cannot matter.
+static void absorb(tr_hasher *hasher, const unsigned char *block) {
+    if (hasher->blocks++ == 0)
+        for (size_t i = 0; i < 2 * (size_t)PAIRS; i++) hasher->keys[i] = (uint32_t)tr_mix64(PRIME_1 * (i + 1));
+    uint64_t products = 0;
+    uint32_t sum = 0;
+    for (size_t i = 0; i < PAIRS; i++) {
+        uint32_t x, y;
+        memcpy(&x, block + 4 * i, sizeof x);
+        memcpy(&y, block + 4 * (PAIRS + i), sizeof y);
+        products += (uint64_t)(x + hasher->keys[i]) * (y + hasher->keys[PAIRS + i]);
+        sum += x + y;
+    }
+    hasher->state = step(step(hasher->state, products), sum);
+}
+
 void tr_hasher_begin(tr_hasher *hasher) {
-    start(hasher->lanes);
-    hasher->absorbed = 0;
-    hasher->buffered = 0;
+    hasher->state = hasher->blocks = hasher->buffered = 0;
 }
 
 void tr_hasher_spill_(tr_hasher *hasher, const void *data, size_t size) {
     const unsigned char *bytes = data;
-    size_t used = TR_HASHER_BUFFER - hasher->buffered;
+    size_t used = BLOCK - hasher->buffered;
     memcpy(hasher->buffer + hasher->buffered, bytes, used);
-    hasher->absorbed += absorb(hasher->lanes, hasher->buffer, TR_HASHER_BUFFER);
-    size_t direct = absorb(hasher->lanes, bytes + used, size - used);
-    hasher->absorbed += direct;
-    hasher->buffered = size - used - direct;
-    memcpy(hasher->buffer, bytes + used + direct, hasher->buffered);
+    absorb(hasher, hasher->buffer);
+    for (; size - used >= BLOCK; used += BLOCK) absorb(hasher, bytes + used);
+    hasher->buffered = size - used;
+    memcpy(hasher->buffer, bytes + used, hasher->buffered);
 }
 
 uint64_t tr_hasher_end(const tr_hasher *hasher) {
-    uint64_t lanes[TR_HASHER_LANES];
-    memcpy(lanes, hasher->lanes, sizeof lanes);
-    return finish(lanes, hasher->absorbed + hasher->buffered, hasher->buffer, hasher->buffered);
+    return tr_hash_bytes(hasher->buffer, hasher->buffered) ^ tr_mix64(step(hasher->state, hasher->blocks));
 }

@@ -14,20 +14,22 @@ static inline uint64_t tr_mix64(uint64_t x) {
     return tr_mix_(x);
 }
 
-/// What a tr_hasher gives for the same bytes.
+/// XXH64, with a seed of zero.
 TR_INTERNAL uint64_t tr_hash_bytes(const void *data, size_t size);
 
 /// The name that tr_intern would give, without keeping the text.
 TR_INTERNAL tr_name tr_name_hash(const char *text);
 
-enum { TR_HASHER_LANES = 4, TR_HASHER_BUFFER = 256 };
+enum { TR_HASHER_BUFFER = 1024 };
 
-/// Hashes a stream of bytes. The result does not depend on how they were split between calls.
+/// Hashes a stream of bytes, faster than tr_hash_bytes if it is long. The result does not depend on how they were split
+/// between calls.
 typedef struct tr_hasher {
-    uint64_t lanes[TR_HASHER_LANES];
-    uint64_t absorbed; // how many bytes are in the lanes
+    uint64_t state; // of the whole blocks so far
+    uint64_t blocks;
     size_t buffered;
     unsigned char buffer[TR_HASHER_BUFFER];
+    uint32_t keys[TR_HASHER_BUFFER / 4]; // set with the first block
 } tr_hasher;
 
 TR_INTERNAL void tr_hasher_begin(tr_hasher *hasher);

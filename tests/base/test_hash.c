@@ -1,5 +1,6 @@
 // Hashes and interned names.
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/workers.h"
 
@@ -23,6 +24,33 @@ static void the_byte_hash_is_xxh64(void **state) {
     assert_true(tr_intern("jump").hash == 0x9c654ef013f646d6);
 }
 
+static uint64_t stream_hash(size_t size) {
+    tr_hasher hasher;
+    tr_hasher_begin(&hasher);
+    tr_hasher_add(&hasher, bytes, size);
+    return tr_hasher_end(&hasher);
+}
+
+// Recordings hold these hashes, so they must not change with the compiler or the machine.
+static void a_stream_has_the_same_hash_everywhere(void **state) {
+    fill_bytes();
+    assert_int_equal(stream_hash(1000), 0x6be03acbf959c413);
+    assert_int_equal(stream_hash(2048), 0xd0f55ac9fca3efeb);
+}
+
+static void any_flipped_bit_moved_bit_or_added_zero_changes_a_stream_hash(void **state) {
+    memset(bytes, 0, sizeof bytes);
+    tr_map seen = {0};
+    for (size_t size = 0; size <= sizeof bytes; size++) tr_map_set(&seen, stream_hash(size), 0);
+    for (size_t bit = 0; bit < 8 * sizeof bytes; bit++) {
+        bytes[bit / 8] = (unsigned char)(1 << bit % 8);
+        tr_map_set(&seen, stream_hash(sizeof bytes), 0);
+        bytes[bit / 8] = 0;
+    }
+    assert_int_equal(seen.count, 9 * sizeof bytes + 1);
+    tr_map_free(&seen);
+}
+
 static void a_stream_hashes_alike_however_it_is_split(void **state) {
     (void)state;
     fill_bytes();
@@ -31,10 +59,10 @@ static void a_stream_hashes_alike_however_it_is_split(void **state) {
         tr_hasher hasher;
         tr_hasher_begin(&hasher);
         for (size_t done = 0, piece;
-             done + (piece = test_random_below(&random, round % 2 ? 40 : 700)) <= sizeof bytes;) {
+             done + (piece = test_random_below(&random, round % 2 ? 40 : 2500)) <= sizeof bytes;) {
             tr_hasher_add(&hasher, bytes + done, piece);
             done += piece;
-            assert_true(tr_hasher_end(&hasher) == tr_hash_bytes(bytes, done));
+            assert_true(tr_hasher_end(&hasher) == stream_hash(done));
         }
     }
 }
@@ -82,6 +110,7 @@ static void threads_that_intern_one_text_share_one_lasting_copy(void **state) {
     }
 }
 
-TEST_MAIN(TEST(the_byte_hash_is_xxh64), TEST(a_stream_hashes_alike_however_it_is_split),
-          TEST(a_name_gives_its_text_back), TEST(two_texts_with_one_hash_are_an_error),
-          TEST(threads_that_intern_one_text_share_one_lasting_copy))
+TEST_MAIN(TEST(the_byte_hash_is_xxh64), TEST(a_stream_has_the_same_hash_everywhere),
+          TEST(any_flipped_bit_moved_bit_or_added_zero_changes_a_stream_hash),
+          TEST(a_stream_hashes_alike_however_it_is_split), TEST(a_name_gives_its_text_back),
+          TEST(two_texts_with_one_hash_are_an_error), TEST(threads_that_intern_one_text_share_one_lasting_copy))

@@ -69,15 +69,13 @@ static void atan2_is_right_all_round(void **state) {
 // Replays and peers depend on these bits, on every compiler and processor.
 static void the_bits_never_change(void **state) {
     (void)state;
-    tr_hasher hasher;
-    tr_hasher_begin(&hasher);
-    for (uint32_t i = 0; i < 20000; i++) {
-        float x = i % 2 ? from_bits(i * 214741) : (float)i / 4096 - 2, results[TR_COUNT(functions) + 1];
+    static float all[20000][TR_COUNT(functions) + 1];
+    for (uint32_t i = 0; i < TR_COUNT(all); i++) {
+        float x = i % 2 ? from_bits(i * 214741) : (float)i / 4096 - 2, *results = all[i];
         for (size_t j = 0; j < TR_COUNT(functions); j++) results[j] = functions[j].ours(x);
         results[TR_COUNT(functions)] = tr_atan2(x, (float)(i % 7) - 3);
-        tr_hasher_add(&hasher, results, sizeof results);
     }
-    assert_uint_equal(tr_hasher_end(&hasher), 0xff8821cd5a4ff781);
+    assert_uint_equal(tr_hash_bytes(all, sizeof all), 0xff8821cd5a4ff781);
 }
 
 TEST_MAIN(TEST(results_are_within_half_a_last_place_over_all_floats),
