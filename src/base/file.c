@@ -52,6 +52,7 @@ static bool read_all(int file, const char *path, size_t limit, byte_array *bytes
     for (size_t room = (size_t)status.st_size + 1;; room = READ_STEP) {
         if (bytes->count == bytes->capacity && !tr_array_try_reserve(bytes, bytes->count + room))
             return tr_error_set(error, path, 0, 0, "out of memory while reading the file");
+        tr_will_fill(bytes->at, bytes->capacity);
         ssize_t got = read(file, bytes->at + bytes->count, bytes->capacity - bytes->count);
         if (got == 0) return true;
         if (got < 0 && errno != EINTR) return refuse(error, path, "read", errno);

@@ -109,6 +109,7 @@ char *tr_file_decode_text(const void *bytes, size_t count, const char *file, siz
         tr_error_set(error, file, 0, 0, "out of memory while reading the file");
         return NULL;
     }
+    tr_will_fill(text, count);
     if (from != UTF8)
         count = from_utf16(bytes, count, from, text);
     else if (count > 0)

@@ -23,6 +23,7 @@ static bool grow(tr_map *map, size_t capacity) {
     grown.capacity = capacity;
     grown.slots = tr_try_alloc_zero(tr_size_of(grown.capacity, sizeof *grown.slots));
     if (!grown.slots) return false;
+    tr_will_fill(grown.slots, grown.capacity * sizeof *grown.slots);
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].key != 0) *slot_for(&grown, map->slots[i].key) = map->slots[i];
     tr_free(map->slots);

@@ -38,6 +38,11 @@ static inline bool tr_map_get(const tr_map *map, uint64_t key, uint64_t *value) 
     }
 }
 
+/// Starts to fetch the memory that a look-up of `key` will need.
+static inline void tr_map_prefetch(const tr_map *map, uint64_t key) {
+    if (map->capacity > 0) __builtin_prefetch(&map->slots[tr_map_home_(map, key)]);
+}
+
 /// Adds `key` or replaces its value. The try form gives false, and changes nothing, when memory runs out.
 TR_INTERNAL void tr_map_set(tr_map *map, uint64_t key, uint64_t value);
 TR_INTERNAL bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static void *libc_reallocate(void *context, void *block, size_t size) {
     (void)context;
@@ -60,6 +62,18 @@ void *tr_realloc(void *block, size_t size) {
 
 void tr_free(void *block) {
     if (block) current.release(current.context, block);
+}
+
+void tr_will_fill(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    enum { LARGE = 4 << 20 };
+    if (size < LARGE || !block || current.reallocate != libc_reallocate) return;
+    // From the start of its page: advice on part of a mapping splits it, and realloc can then only copy it.
+    const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
 }
 
 // The byte before an aligned block says how far back the allocator's block starts.

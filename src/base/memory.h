@@ -19,6 +19,10 @@ TR_INTERNAL void *tr_try_alloc(size_t size);
 TR_INTERNAL void *tr_try_alloc_zero(size_t size);
 TR_INTERNAL void *tr_try_realloc(void *block, size_t size);
 
+/// Says that a block from the calls above is about to be filled. For a large one, the system may then
+/// map it in large pages, where small ones would cost more than the filling.
+TR_INTERNAL void tr_will_fill(void *block, size_t size);
+
 /// Aligned to a cache line. Only tr_free_aligned frees these.
 TR_INTERNAL void *tr_alloc_aligned(size_t size) __attribute__((returns_nonnull));
 TR_INTERNAL void *tr_try_alloc_aligned(size_t size);

@@ -140,7 +140,10 @@ bool tr_parse_int64(const char *text, size_t size, int64_t *out) {
 
 // ---- Printing ----
 
-enum { LONGEST_RUN = 24 }; // of digits on one side of the point
+enum {
+    LONGEST_RUN = 24, // of digits on one side of the point
+    LOG10_2 = 1233,   // in 4096ths
+};
 TR_STATIC_ASSERT_(sizeof "-1234567890123456." + LONGEST_RUN <= TR_NUMBER_SIZE, "a run may be copied after any point");
 
 // Seventeen digits, which always read back as `size`.
@@ -189,25 +192,31 @@ static decimal shortest(double size, bool single) {
     return best;
 }
 
-// What `shortest` gives for a float, with no search. In units of the largest power of ten that is no more than the gap
-// to its neighbours, the nearest whole number always reads back, and at most one multiple of ten does. A double has 29
-// bits to spare for telling which. Gives false for a close call, for a power of two, whose gaps differ, and for a size
-// beyond the exact powers of ten.
+// What `shortest` gives for a float, but for trailing zeros, with no search. In units of the largest power of ten that
+// is no more than the gap to its neighbours, the nearest whole number always reads back, and at most one multiple of
+// ten does. A double has 29 bits to spare for telling which. Gives false for a close call, for a power of two, whose
+// gaps differ, and for a size beyond the exact powers of ten.
 static inline bool shortest_float_quickly(float size, decimal *number) {
     uint32_t bits;
     memcpy(&bits, &size, sizeof bits);
-    const int gap_bits = (int)(bits >> 23) - 150, exponent = (gap_bits * 1233 + (64 << 12)) / 4096 - 64; // 1233: log 2
-    const uint32_t fraction = bits & 0x7fffff;
-    if (fraction == 0 || abs(exponent) > TR_LARGEST_POWER) return false;
-    const double scaled = tr_times_ten_to(size, -exponent), reach = scaled / (2 * (fraction | 0x800000));
-    const uint32_t ones = (uint32_t)(scaled + 0.5), tens = (uint32_t)(scaled * 0.1 + 0.5);
-    const double margin = reach - fabs(scaled - 10 * tens);
-    if (fabs(margin) < 1e-6 || fabs(scaled - ones) > 0.499) return false;
-    const uint32_t in_tens = margin > 0; // as likely as not, so it is applied by arithmetic and not by a branch
-    *number = without_trailing_zeros(
-        (decimal){.digits = ones + in_tens * (tens - ones), .exponent = exponent + (int)in_tens});
+    const int log2_gap = (int)(bits >> 23) - 150, exponent = (log2_gap * LOG10_2 + 64 * 4096) / 4096 - 64;
+    if ((bits & 0x7fffff) == 0 || abs(exponent) > TR_LARGEST_POWER) return false;
+    float power_below;
+    memcpy(&power_below, &(uint32_t){bits & ~UINT32_C(0x7fffff)}, sizeof power_below);
+
+    // These have 32 bits after the point. Half a gap is 2^-24 of the power of two below.
+    const int64_t one = INT64_C(1) << 32, scaled = (int64_t)tr_times_ten_to(size * 0x1p32, -exponent);
+    const int64_t reach = (int64_t)tr_times_ten_to(power_below * 0x1p8, -exponent);
+    const int64_t nearest = (scaled + one / 2) >> 32,
+                  tens = (int64_t)((uint64_t)(scaled + 5 * one) / (uint64_t)(10 * one)) * 10;
+    const int64_t margin = reach - llabs(scaled - tens * one);
+    if (llabs(margin) < one / 1000000 || llabs(scaled - nearest * one) > one / 2 - one / 1000) return false;
+    // Either is as likely, so arithmetic chooses, and not a branch.
+    *number = (decimal){.digits = (uint64_t)(nearest + (margin > 0) * (tens - nearest)), .exponent = exponent};
     return true;
 }
+
+#define EIGHT_ZEROS UINT64_C(0x3030303030303030)
 
 // Writes a number below 10^8 as eight digits. Each step splits every part of the word in two.
 static inline void put_eight_digits(char *out, uint64_t number) {
@@ -215,7 +224,7 @@ static inline void put_eight_digits(char *out, uint64_t number) {
     const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
     const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
     const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    const uint64_t text = (tens | (twos - tens * 10) << 8) + 0x3030303030303030;
+    const uint64_t text = (tens | (twos - tens * 10) << 8) + EIGHT_ZEROS;
     memcpy(out, &text, sizeof text);
 }
 
@@ -227,8 +236,17 @@ static inline int put_digits_before(char *end, uint64_t digits) {
     put_eight_digits(last, digits % eight);
     if (high >= 10) put_eight_digits(last -= 8, high % eight), high /= eight;
     last[-1] = (char)('0' + high);
-    const int at_least = (64 - __builtin_clzll(digits | 1)) * 1233 >> 12;
+    const int at_least = (64 - __builtin_clzll(digits | 1)) * LOG10_2 / 4096;
     return at_least + ((int64_t)(digits | 1) >= (int64_t)TR_POWERS_OF_TEN[at_least]);
+}
+
+// How many of the digits that stop at `end` are zeros at the end, of a number that is not zero.
+static inline int count_trailing_zeros(const char *end) {
+    for (int count = 0;; count += 8) {
+        uint64_t word;
+        memcpy(&word, end - count - 8, sizeof word);
+        if (word != EIGHT_ZEROS) return count + __builtin_clzll(word ^ EIGHT_ZEROS) / 8;
+    }
 }
 
 // Copies more than `count` bytes, because a copy of a fixed size takes no call and no branch.
@@ -241,8 +259,9 @@ static inline char *put(char *out, const char *text, int count) {
 static inline char *lay_out(char *out, decimal number) {
     char zeros[2 * LONGEST_RUN], *end = zeros + LONGEST_RUN;
     memset(zeros, '0', sizeof zeros);
-    const int count = put_digits_before(end, number.digits), point = count + (int)number.exponent;
-    const char *digits = end - count;
+    const int length = put_digits_before(end, number.digits), point = length + (int)number.exponent;
+    const int count = number.digits ? length - count_trailing_zeros(end) : 1;
+    const char *digits = end - length;
     if (point < -5 || point > 16) {
         *out++ = digits[0];
         if (count > 1) *out++ = '.';

@@ -38,6 +38,7 @@ char *tr_text_grow_(tr_text *text, size_t size) {
     char *room = text->may_fail ? tr_array_try_add(text, size + 1) : tr_array_add(text, size + 1);
     text->failed = !room;
     if (room) tr_text_end_at(text, room);
+    tr_will_fill(text->at, text->capacity);
     return room;
 }
 

@@ -431,6 +431,9 @@ bool tr_json_build(tr_json_document *document, bool strict, size_t most_depth, t
     parser p = {
         .document = document, .text = document->text, .strict = strict, .most_depth = most_depth, .error = error};
     p.end = p.text + document->size;
+    // A value or a key for every six bytes is more than most files have, and what is not used is never touched.
+    if (tr_array_try_reserve(&document->nodes, document->size / 6))
+        tr_will_fill(document->nodes.at, document->nodes.capacity * sizeof *document->nodes.at);
     // Text that is not strict was checked as it was decoded.
     size_t valid = strict ? tr_utf8_valid_length(p.text, document->size) : document->size;
     const char *end = valid == document->size ? read_all(&p) : fail(&p, p.text + valid, "this is not UTF-8");

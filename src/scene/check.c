@@ -216,6 +216,8 @@ static bool list_object(tr_loader *l, level_stack *levels) {
     const tr_outline_node node = {.parent = top->parent, .place = top->done++};
     const tr_json json = tr_json_at(top->objects, node.place), children = if_array(tr_json_get(json, "children"));
     const uint32_t index = (uint32_t)l->outline.count;
+    const char *later_id = tr_json_text(tr_json_get(tr_json_at(top->objects, node.place + TR_LOOK_AHEAD), "id"));
+    if (later_id) tr_map_prefetch(&l->ids, tr_name_hash(later_id).hash);
     bool fits =
         levels->count <= TR_SCENE_MAX_DEPTH ||
         tr_json_fail(json, &l->error, "the hierarchy is deeper than the limit of %d levels", TR_SCENE_MAX_DEPTH);

@@ -59,8 +59,9 @@ static void build_object(builder *b, size_t index, const tr_listed *listed) {
     const tr_json json = tr_loader_json_of(l, index);
     const tr_obj o = node->obj;
     const bool is_root = node->parent == TR_NO_PARENT;
+    if (index + TR_LOOK_AHEAD < l->outline.count) __builtin_prefetch(node[TR_LOOK_AHEAD].id);
     gather(b, json, TR_ROLE_COMPONENT, listed, source.components);
-    tr_attach_quietly(b->w, o, b->components.at, b->activations.at, b->components.count);
+    tr_build_quietly(b->w, o, b->components.at, b->activations.at, b->components.count);
     release(b);
     if (node->name) tr_set_name(b->w, o, node->name);
     if (source.has_tag) tr_set_tag(b->w, o, tr_json_text(tr_json_get(json, "tag")));
@@ -80,7 +81,8 @@ static void build_singletons(builder *b, const tr_listed *listed, size_t count) 
 
 static void build(tr_loader *l, tr_world *w, tr_obj *objects) {
     builder b = {.loader = l, .w = w, .first_order = tr_take_orders(w, tr_json_count(tr_json_get(l->root, "objects")))};
-    for (size_t i = 0; i < l->outline.count; i++) l->outline.at[i].obj = objects[i] = tr_spawn(w, NULL);
+    tr_take_handles(w, objects, l->outline.count);
+    for (size_t i = 0; i < l->outline.count; i++) l->outline.at[i].obj = objects[i];
     tr_array_reserve(&l->listed, 1); // so that even an empty one has an address
     size_t used = 0;
     for (size_t i = 0; i < l->outline.count; used += l->sources.at[i++].components)

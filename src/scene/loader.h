@@ -10,6 +10,9 @@
 
 #include <troupe/scene.h>
 
+/// How many objects early an id is fetched. In a large scene each would else be a cache miss.
+enum { TR_LOOK_AHEAD = 8 };
+
 /// What the file says of an object, beyond what the outline holds.
 typedef struct tr_source {
     uint32_t node;       // in the document

@@ -63,8 +63,9 @@ static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t
 }
 
 // Adds the presentation components of a list whose others are in a row already, each at its place in attach order.
-static void present(tr_world *w, tr_obj o, const tr_component *components, size_t count) {
-    const listing order = {components, NULL, count, w->bytes.count};
+static void present(tr_world *w, tr_obj o, const tr_component *components, const tr_activation *activations,
+                    size_t count) {
+    const listing order = {components, activations, count, w->bytes.count};
     tr_array_resize(&w->bytes, order.taken + count);
     for (uint32_t i = 0, others = 0; i < count; i++) {
         if (!components[i].type->presentation) {
@@ -76,7 +77,6 @@ static void present(tr_world *w, tr_obj o, const tr_component *components, size_
         }
     }
     w->bytes.count = order.taken;
-    announce(w, o);
 }
 
 static inline bool is_recipe_for(const tr_recipe *recipe, const tr_component *components, size_t count) {
@@ -103,7 +103,9 @@ __attribute__((noinline)) static void finish_spawn(tr_world *w, tr_obj o, uint32
         if (type->has_lists) tr_value_own(w, type, tr_row_value(w, place, type));
         if (w->watched.at[type->id]) tr_watch_add(w, o, type);
     }
-    if (shown) present(w, o, components, count);
+    if (!shown) return;
+    present(w, o, components, NULL, count);
+    announce(w, o);
 }
 
 // `simulated` says that none of them is for presentation, and `more` that finish_spawn has work even if none is
@@ -146,6 +148,43 @@ tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *co
     if (TR_UNLIKELY_(w->locked || w->closing || !is_recipe_for(recipe, components, count)))
         return spawn_any(w, name, components, count);
     return spawn_in_row(w, name, recipe->table, recipe->word, components, count, true, recipe->has_lists);
+}
+
+void tr_take_handles(tr_world *w, tr_obj *objects, size_t count) {
+    for (size_t i = 0; i < count; i++) objects[i] = tr_slot_take(w, 0);
+}
+
+// The recipe for an object that is being built, or one with no table if it must wait for the sync point. Once one
+// waits the later ones do too, so that rows keep the order of building.
+static tr_recipe recipe_for_building(tr_world *w, const tr_component *components, const tr_activation *activations,
+                                     size_t count) {
+    bool is_plain = w->pending.count == 0;
+    for (size_t i = 0; activations && i < count; i++)
+        is_plain &= activations[i] == TR_ACTIVATE_BY_DEFAULT || components[i].type->presentation;
+    if (is_plain && is_recipe_for(&w->recipe, components, count)) return w->recipe;
+    tr_shape *shape = is_plain ? plain_shape(w, components, count) : NULL;
+    if (!shape) return (tr_recipe){0};
+    keep_recipe(w, shape, components, count);
+    return (tr_recipe){.table = tr_table_of(w, shape), .word = tr_word_for(shape), .count = shape->count};
+}
+
+void tr_build_quietly(tr_world *w, tr_obj o, const tr_component *components, const tr_activation *activations,
+                      size_t count) {
+    const tr_recipe recipe = recipe_for_building(w, components, activations, count);
+    if (!recipe.table) {
+        tr_start_pending(w, o);
+        tr_attach_quietly(w, o, components, activations, count);
+        return;
+    }
+    const uint32_t place = tr_row_add(w, recipe.table, o, recipe.word);
+    tr_slot_write(w, o.index)->place = place;
+    for (size_t i = 0; i < count; i++) {
+        const tr_record *type = tr_record_of(components[i].type);
+        if (type->type.presentation) continue;
+        tr_value_copy(w, type, tr_row_write(w, place, type), components[i].data);
+        if (w->watched.at[type->id]) tr_watch_add(w, o, type);
+    }
+    if (recipe.count < count) present(w, o, components, activations, count);
 }
 
 static const void *value_at(tr_component column, size_t index) {

@@ -27,6 +27,13 @@ TR_INTERNAL void tr_settle(tr_world *w, const char *call);
 TR_INTERNAL void tr_attach_quietly(tr_world *w, tr_obj o, const tr_component *components,
                                    const tr_activation *activations, size_t count);
 
+// Takes the handles of objects that may refer to each other. Until tr_build_quietly has had one, it can only be stored.
+TR_INTERNAL void tr_take_handles(tr_world *w, tr_obj *objects, size_t count);
+
+// Makes the object of such a handle, as tr_spawn and tr_attach_quietly would, but straight into its row if it can.
+TR_INTERNAL void tr_build_quietly(tr_world *w, tr_obj o, const tr_component *components,
+                                  const tr_activation *activations, size_t count);
+
 // Runs on_attach on each component that was attached quietly, and activates it, in the order of `objects`.
 TR_INTERNAL void tr_announce(tr_world *w, const tr_obj *objects, size_t count);
 

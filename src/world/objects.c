@@ -88,11 +88,15 @@ void tr_set_flags(tr_world *w, uint32_t index, uint32_t flags, bool on) {
     if (changed != word) tr_set_word(w, index, changed);
 }
 
+void tr_start_pending(tr_world *w, tr_obj o) {
+    add_pending(w, o, TR_EMPTY_SHAPE << TR_WORD_BITS, 0);
+}
+
 tr_obj tr_spawn(tr_world *w, const char *name) {
     tr_check_unlocked(w, "tr_spawn");
     if (w->closing) return TR_NO_OBJ;
     const tr_obj o = tr_slot_take(w, 0);
-    add_pending(w, o, TR_EMPTY_SHAPE << TR_WORD_BITS, 0);
+    tr_start_pending(w, o);
     if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
     return o;
 }

@@ -121,6 +121,9 @@ static inline tr_obj tr_slot_take(tr_world *w, uint32_t place) {
 // Ends an object that nothing else in the world holds any more.
 void tr_slot_end(tr_world *w, uint32_t index, tr_shape *shape);
 
+// Gives a handle that has no place yet a pending record, with no components.
+void tr_start_pending(tr_world *w, tr_obj o);
+
 // The object's pending record, made if need be. It moves when another is made.
 tr_pending *tr_make_pending(tr_world *w, uint32_t index);
 

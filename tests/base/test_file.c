@@ -79,6 +79,20 @@ static void what_is_not_text_is_refused_at_its_place(void **state) {
     assert_contains(error.message, "UTF-32");
 }
 
+static void line_ends_and_bad_bytes_are_found_after_any_length_of_plain_text(void **state) {
+    for (int length = 1; length < 600; length++) {
+        const char *text = test_format("%*s\r\n%300s", length, "", "");
+        size_t size = 0;
+        char *tidied = tr_file_decode_text(text, strlen(text), NULL, &size, NULL);
+        assert_true(size == strlen(text) - 1 && strcspn(tidied, "\r") == size && tidied[length] == '\n');
+        tr_free(tidied);
+        tr_error refusal;
+        text = test_format("%*s\xff%300s", length, "", "");
+        assert_null(tr_file_decode_text(text, strlen(text), NULL, &size, &refusal));
+        assert_int_equal(refusal.column, length + 1);
+    }
+}
+
 static void a_save_keeps_permissions_and_links(void **state) {
     (void)state;
     const char *target = test_write_text("links/real", "old"), *link = test_scratch_path("links/link");
@@ -160,6 +174,7 @@ static void a_missing_file_gets_the_nearest_name_and_a_missing_folder_is_named(v
 
 TEST_MAIN(TEST(a_file_is_read_up_to_its_limit), TEST(a_pipe_is_read_to_its_end),
           TEST(text_reads_alike_however_it_was_saved), TEST(what_is_not_text_is_refused_at_its_place),
+          TEST(line_ends_and_bad_bytes_are_found_after_any_length_of_plain_text),
           TEST(a_save_keeps_permissions_and_links), TEST(the_old_file_is_whole_if_the_disk_fills_or_the_process_dies),
           TEST(paths_are_normalised_with_either_separator),
           TEST(a_missing_file_gets_the_nearest_name_and_a_missing_folder_is_named))

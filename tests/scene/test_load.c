@@ -86,6 +86,25 @@ static void on_attach_runs_once_parents_first_when_the_whole_file_is_in(void **s
     tr_world_destroy(w);
 }
 
+// Plain objects go straight into their rows and the others wait for a sync point, which must not show.
+static void objects_with_and_without_hooks_keep_their_order_flags_and_references(void **state) {
+    tr_world *w =
+        load(NULL, "{'objects': [{'id': 'a', 'name': 'a', 'active': false, 'components': ["
+                   "  {'type': 'Transform', 'position': [1, 0, 0]}, {'type': 'Glow', 'active': false},"
+                   "  {'type': 'Turret', 'target': 'c'}],"
+                   " 'children': [{'components': [{'type': 'Spy', 'watched': 'a'}], 'children': ["
+                   "  {'id': 'c', 'name': 'c', 'components': [{'type': 'Transform', 'position': [2, 0, 0]}]}]}]}]}");
+    const tr_obj a = tr_find(w, "a"), c = tr_find(w, "c");
+    for (int synced = 0; synced < 2; synced++, tr_sync(w)) {
+        tr_component found[3];
+        assert_int_equal(tr_components_of(w, a, found, 3), 3);
+        assert_true(found[1].type == TR_TYPE(Glow) && !tr_enabled(w, a, found[1].data));
+        assert_true(tr_same(tr_get(w, a, Turret)->target, c) && tr_same(tr_get(w, tr_parent(w, c), Spy)->watched, a));
+        assert_true(!tr_is_active(w, c) && tr_world_position(w, c).x == 3);
+    }
+    tr_world_destroy(w);
+}
+
 static void a_load_replaces_only_the_singletons_that_it_lists(void **state) {
     tr_world *w = tr_world_create(NULL);
     tr_single(w, Rules)->lives = 9;
@@ -301,6 +320,7 @@ TEST_MAIN(TEST(a_scene_gives_objects_components_and_singletons), TEST(every_kind
           TEST(a_bad_file_is_refused_at_its_place_and_changes_nothing),
           TEST(what_is_unknown_gets_one_warning_with_the_nearest_spelling), TEST(a_check_reports_every_error),
           TEST(the_deepest_hierarchy_loads_and_saves_in_a_size_that_follows_its_depth),
+          TEST(objects_with_and_without_hooks_keep_their_order_flags_and_references),
           TEST(past_a_limit_the_refusal_names_it),
           TEST(unknown_data_may_be_nested_to_the_limit_but_is_not_saved_past_it),
           TEST(a_scene_loads_from_a_value_inside_a_document), TEST(running_out_of_memory_while_checking_is_an_error),
