@@ -1,6 +1,8 @@
 // Projecting quads to pixels, culling them, and adding them to a list.
 #include "draw/brush.h"
 
+#include "base/vectors.h"
+
 static tr_projection world_projection(const tr_view *view) {
     double c = (double)view->right.x * view->scale, s = (double)view->right.y * view->scale;
     return (tr_projection){
@@ -14,7 +16,13 @@ static tr_projection world_projection(const tr_view *view) {
 tr_projection tr_projection_of(const tr_view *view, bool screen, const tr_affine *m) {
     tr_projection p =
         screen ? (tr_projection){.x.x = view->screen_scale, .y.y = view->screen_scale} : world_projection(view);
-    return m ? tr_projection_after(&p, m) : p;
+    if (!m) return p;
+    return (tr_projection){
+        .x = {p.x.x * m->x.x + p.y.x * m->x.y, p.x.y * m->x.x + p.y.y * m->x.y},
+        .y = {p.x.x * m->y.x + p.y.x * m->y.y, p.x.y * m->y.x + p.y.y * m->y.y},
+        .origin = {p.origin.x + p.x.x * m->position.x + p.y.x * m->position.y,
+                   p.origin.y + p.x.y * m->position.x + p.y.y * m->position.y},
+    };
 }
 
 tr_rect tr_unproject(const tr_projection *p, tr_rect pixels) {
@@ -37,30 +45,17 @@ tr_brush tr_brush_of(tr_draw_list *list, const tr_pen *pen, const tr_affine *mat
     };
 }
 
-// Two numbers at once, an x and a y; and two such points.
-typedef double pair __attribute__((vector_size(16)));
-typedef float four __attribute__((vector_size(16)));
-typedef float two __attribute__((vector_size(8)));
-typedef int32_t four_flags __attribute__((vector_size(16)));
-
+// Four corners, each an x and a y.
 typedef struct outline {
-    four top, bottom;
+    tr_four top, bottom;
 } outline;
 
-// As tr_project on each.
-static inline outline project(const tr_projection *p, const pair xs[4], const pair ys[4]) {
-    const pair x = {p->x.x, p->x.y}, y = {p->y.x, p->y.y}, origin = {p->origin.x, p->origin.y};
-    two c[4];
-    for (int i = 0; i < 4; i++) c[i] = __builtin_convertvector(origin + x * xs[i] + y * ys[i], two);
-    return (outline){__builtin_shufflevector(c[0], c[1], 0, 1, 2, 3), __builtin_shufflevector(c[2], c[3], 0, 1, 2, 3)};
-}
-
 // Whether the box around it reaches between `low` and `high`, and it is finite.
-static inline bool touches(outline o, four low, four high) {
-    const four_flags above = (o.top > low) | (o.bottom > low), below = (o.top < high) | (o.bottom < high);
-    const four_flags reaches =
+TR_ALWAYS_INLINE bool touches(outline o, tr_four low, tr_four high) {
+    const tr_four_flags above = (o.top > low) | (o.bottom > low), below = (o.top < high) | (o.bottom < high);
+    const tr_four_flags reaches =
         __builtin_shufflevector(above, below, 0, 1, 4, 5) | __builtin_shufflevector(above, below, 2, 3, 6, 7);
-    const four_flags all = reaches & ((o.top + o.bottom) * 0 == 0);
+    const tr_four_flags all = reaches & ((o.top + o.bottom) * 0 == 0);
     uint64_t halves[2];
     memcpy(halves, &all, sizeof halves);
     return (halves[0] & halves[1]) == UINT64_MAX;
@@ -78,39 +73,52 @@ static bool continues(const tr_list_entry *entry, const tr_brush *brush) {
            tr_depth_compare(&entry->depth, &brush->depth) == 0;
 }
 
-// What the quads of one call share. It is all that the loop over a crowd reads, and so can stay in registers.
+// What the quads of one call share, with each number in the lanes that need it.
 typedef struct stencil {
-    pair xs[4], ys[4];
-    four low, high;
-    tr_rect source;
-    tr_vec2 least, greatest;
+    tr_four_doubles x, y, origin; // the brush's projection, twice over
+    tr_four_doubles xs[2], ys[2]; // the corners: the top two and the bottom two
+    tr_four low, high;            // the clip, twice over
+    tr_four inset;                // from the source's edges to its outer pixels' centres
     bool snaps;
 } stencil;
 
-static inline stencil stencil_of(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source) {
-    const tr_rect clip = brush->list->clip;
-    tr_vec2 inset = tr_v2(tr_min(source.width, 1) / 2, tr_min(source.height, 1) / 2); // to the outer pixels' centres
-    stencil s;
-    for (int i = 0; i < 4; i++) {
-        s.xs[i] = (pair){corners[i].x, corners[i].x};
-        s.ys[i] = (pair){corners[i].y, corners[i].y};
+TR_ALWAYS_INLINE void cut_stencil(stencil *s, const tr_brush *brush, const tr_vec2 corners[4], tr_rect source) {
+    const tr_projection *p = &brush->projection;
+    s->x = (tr_four_doubles){p->x.x, p->x.y, p->x.x, p->x.y};
+    s->y = (tr_four_doubles){p->y.x, p->y.y, p->y.x, p->y.y};
+    s->origin = (tr_four_doubles){p->origin.x, p->origin.y, p->origin.x, p->origin.y};
+    for (size_t i = 0; i < 2; i++) {
+        const tr_vec2 left = corners[2 * i], right = corners[2 * i + 1];
+        s->xs[i] = (tr_four_doubles){left.x, left.x, right.x, right.x};
+        s->ys[i] = (tr_four_doubles){left.y, left.y, right.y, right.y};
     }
-    s.low = (four){clip.x, clip.y, clip.x, clip.y};
-    s.high = s.low + (four){clip.width, clip.height, clip.width, clip.height};
-    s.source = source;
-    s.least = tr_v2(source.x + inset.x, source.y + inset.y);
-    s.greatest = tr_v2(source.x + source.width - inset.x, source.y + source.height - inset.y);
-    s.snaps = brush->list->view.pixel_art && brush->image && !brush->smooth;
-    return s;
+    const tr_rect clip = brush->list->clip;
+    s->low = (tr_four){clip.x, clip.y, clip.x, clip.y};
+    s->high = s->low + (tr_four){clip.width, clip.height, clip.width, clip.height};
+    const float across = tr_min(source.width, 1) / 2, down = tr_min(source.height, 1) / 2;
+    s->inset = (tr_four){across, down, -across, -down};
+    s->snaps = brush->list->view.pixel_art && brush->image && !brush->smooth;
 }
 
-static inline void stamp(const stencil *s, outline o, tr_color color, tr_list_quad *quad) {
-    memcpy(&quad->corners[0], &o.top, sizeof o.top);
-    memcpy(&quad->corners[2], &o.bottom, sizeof o.bottom);
-    quad->source = s->source;
-    quad->least = s->least;
-    quad->greatest = s->greatest;
-    quad->color = color;
+// As tr_project on each corner, after `m` unless that is NULL. The numbers are those that tr_projection_of gives.
+TR_ALWAYS_INLINE outline project(const stencil *s, const tr_affine *m) {
+    tr_four_doubles x = s->x, y = s->y, origin = s->origin;
+    if (m) {
+        x = s->x * (double)m->x.x + s->y * (double)m->x.y;
+        y = s->x * (double)m->y.x + s->y * (double)m->y.y;
+        origin = s->origin + s->x * (double)m->position.x + s->y * (double)m->position.y;
+    }
+    return (outline){__builtin_convertvector(origin + x * s->xs[0] + y * s->ys[0], tr_four),
+                     __builtin_convertvector(origin + x * s->xs[1] + y * s->ys[1], tr_four)};
+}
+
+TR_ALWAYS_INLINE void stamp(const stencil *s, outline o, const tr_rect *source, tr_color color, tr_list_quad *quad) {
+    tr_four rect;
+    memcpy(&rect, source, sizeof rect);
+    const tr_four edges = rect + __builtin_shufflevector((tr_four){0}, rect, 0, 1, 4, 5);
+    const tr_four parts[] = {o.top, o.bottom, rect, edges + s->inset, {color.r, color.g, color.b, color.a}};
+    _Static_assert(sizeof parts == sizeof *quad, "these are the members of a quad");
+    for (size_t i = 0; i < TR_COUNT(parts); i++) memcpy((char *)quad + i * sizeof *parts, &parts[i], sizeof *parts);
     if (s->snaps && tr_is_upright(quad)) snap(quad);
 }
 
@@ -137,36 +145,50 @@ static void keep(const tr_brush *brush, size_t count) {
 
 void tr_brush_quad(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source) {
     tr_draw_list *list = brush->list;
-    const stencil s = stencil_of(brush, corners, source);
-    const outline o = project(&brush->projection, s.xs, s.ys);
+    stencil s;
+    cut_stencil(&s, brush, corners, source);
+    const outline o = project(&s, NULL);
     if (!(brush->color.a > 0) || !touches(o, s.low, s.high)) return;
     make_room(list, 1);
-    stamp(&s, o, brush->color, &list->quads.at[list->quads.count]);
+    stamp(&s, o, &source, brush->color, &list->quads.at[list->quads.count]);
     list->owners.at[list->quads.count] = brush->owner;
     keep(brush, 1);
 }
 
-void tr_brush_crowd(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source, const tr_crowd *crowd) {
-    tr_draw_list *list = brush->list;
-    make_room(list, crowd->count);
-    tr_list_quad *quads = list->quads.at + list->quads.count;
-    uint32_t *owners = list->owners.at + list->quads.count;
-    const stencil s = stencil_of(brush, corners, source);
-    const tr_projection view = brush->projection;
-    const tr_crowd c = *crowd;
+// Writes the quads that can be seen past the list's end, and returns how many.
+TR_ALWAYS_INLINE size_t stamp_crowd(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source, tr_crowd crowd) {
+    const tr_sprite *sprites = crowd.sprites;
+    stencil s;
+    cut_stencil(&s, brush, corners, source);
     outline outlines[TR_MAX_SLICE]; // the rounds of two short loops overlap, where one long one's do not
-    for (size_t i = 0; i < c.count; i++) {
-        tr_prefetch(&c.sprites[i], TR_MAX_SLICE * sizeof *c.sprites); // the next slice most likely follows this one
-        const tr_projection projection = tr_projection_after(&view, &c.matrices[i]);
-        outlines[i] = project(&projection, s.xs, s.ys);
+    for (size_t i = 0; i < crowd.count; i++) {
+        tr_prefetch(&sprites[i], TR_MAX_SLICE * sizeof *sprites); // the next slice most likely follows this one
+        outlines[i] = project(&s, &crowd.matrices[i]);
     }
+
+    const bool own_sources =
+        brush->image && !brush->image->placeholder && sprites->source.width > 0 && sprites->source.height > 0;
+    tr_list_quad *quads = brush->list->quads.at + brush->list->quads.count;
+    uint32_t *owners = brush->list->owners.at + brush->list->quads.count;
     size_t shown = 0;
-    for (size_t i = 0; i < c.count; i++) {
-        tr_prefetch(&c.sprites[i], TR_MAX_SLICE * sizeof *c.sprites + TR_CACHE_LINE);
-        const outline o = outlines[i];
-        if (!touches(o, s.low, s.high) || !(c.sprites[i].tint.a > 0)) continue;
-        stamp(&s, o, tr_premultiply(c.sprites[i].tint), &quads[shown]);
-        owners[shown++] = c.objs[i].index;
+    for (size_t i = 0; i < crowd.count; i++) {
+        tr_prefetch(&sprites[i], TR_MAX_SLICE * sizeof *sprites + TR_CACHE_LINE);
+        if (!touches(outlines[i], s.low, s.high) || !(sprites[i].tint.a > 0)) continue;
+        stamp(&s, outlines[i], own_sources ? &sprites[i].source : &source, tr_premultiply(sprites[i].tint),
+              &quads[shown]);
+        owners[shown++] = crowd.objs[i].index;
     }
-    keep(brush, shown);
+    return shown;
+}
+
+TR_AVX2 static size_t stamp_crowd_with_avx2(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source,
+                                            const tr_crowd *crowd) {
+    return stamp_crowd(brush, corners, source, *crowd);
+}
+
+void tr_brush_crowd(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source, const tr_crowd *crowd) {
+    make_room(brush->list, crowd->count);
+    const bool wide = TR_HAS_AVX2 && crowd->count >= 4;
+    keep(brush,
+         wide ? stamp_crowd_with_avx2(brush, corners, source, crowd) : stamp_crowd(brush, corners, source, *crowd));
 }

@@ -13,16 +13,6 @@ typedef struct tr_projection {
     } x, y, origin; ///< Where the axes and the origin go.
 } tr_projection;
 
-/// `p` after `m`, of which only the plane counts.
-static inline tr_projection tr_projection_after(const tr_projection *p, const tr_affine *m) {
-    return (tr_projection){
-        .x = {p->x.x * m->x.x + p->y.x * m->x.y, p->x.y * m->x.x + p->y.y * m->x.y},
-        .y = {p->x.x * m->y.x + p->y.x * m->y.y, p->x.y * m->y.x + p->y.y * m->y.y},
-        .origin = {p->origin.x + p->x.x * m->position.x + p->y.x * m->position.y,
-                   p->origin.y + p->x.y * m->position.x + p->y.y * m->position.y},
-    };
-}
-
 /// From world space or screen space to the pixels of `view`; after `matrix`, unless that is NULL.
 tr_projection tr_projection_of(const tr_view *view, bool screen, const tr_affine *matrix);
 
@@ -51,15 +41,15 @@ tr_brush tr_brush_of(tr_draw_list *list, const tr_pen *pen, const tr_affine *mat
 /// it cannot be seen.
 void tr_brush_quad(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source);
 
-/// Copies of one quad, each with a matrix and a colour of its own.
+/// Sprites that differ in nothing but their matrices, their tints, and where in the picture their sources start.
 typedef struct tr_crowd {
     const tr_obj *objs;
     const tr_affine *matrices;
-    const tr_sprite *sprites; ///< For their tints.
-    size_t count;             ///< At most TR_MAX_SLICE.
+    const tr_sprite *sprites;
+    size_t count; ///< At most TR_MAX_SLICE.
 } tr_crowd;
 
-/// As tr_brush_quad for each of a crowd, whose tints replace the brush's colour.
+/// As tr_brush_quad for each of a crowd, whose tints replace the brush's colour. `source` is the first one's.
 void tr_brush_crowd(const tr_brush *brush, const tr_vec2 corners[4], tr_rect source, const tr_crowd *crowd);
 
 /// As tr_brush_quad, for a brush with no image.
@@ -72,7 +62,7 @@ static inline void tr_brush_box(const tr_brush *brush, float x0, float y0, float
 
 // ---- What the public calls are made of ----
 
-/// Sprites that differ in nothing but their tints and matrices.
+/// As tr_draw_quad for each of them.
 void tr_paint_crowd(tr_draw_list *list, const tr_crowd *crowd);
 
 /// All the world's sprites, into the frame's target.

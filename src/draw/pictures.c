@@ -139,7 +139,7 @@ static tr_quad quad_of(const tr_sprite *sprite) {
 }
 
 void tr_paint_crowd(tr_draw_list *list, const tr_crowd *crowd) {
-    const tr_quad quad = quad_of(crowd->sprites);
+    tr_quad quad = quad_of(crowd->sprites);
     const float density = crowd->sprites->pixels_per_unit;
     tr_brush brush = brush_for(list, &quad, NULL);
     brush.depth.batch = quad.texture.path.hash >> 2 << 1 | quad.smooth;
@@ -150,6 +150,7 @@ void tr_paint_crowd(tr_draw_list *list, const tr_crowd *crowd) {
     for (size_t i = 0; i < crowd->count; i++) {
         brush.projection = tr_projection_of(&list->view, false, &crowd->matrices[i]);
         brush.color = tr_premultiply(crowd->sprites[i].tint);
+        quad.source = crowd->sprites[i].source;
         brush.owner = crowd->objs[i].index;
         paint_quad(&brush, &quad, density, NULL);
     }

@@ -43,12 +43,15 @@ tr_affine tr_draw_matrix(const tr_world *w, const tr_frame *frame, tr_obj obj) {
 
 // ---- Sprites ----
 
-// Whether all but the tint is the same, to the bit.
+static inline bool same_bytes(const tr_sprite *a, const tr_sprite *b, size_t from, size_t to) {
+    return memcmp((const char *)a + from, (const char *)b + from, to - from) == 0;
+}
+
+// Whether they can be in one tr_crowd.
 static bool look_alike(const tr_sprite *a, const tr_sprite *b) {
-    const size_t after = offsetof(tr_sprite, tint) + sizeof a->tint,
-                 end = offsetof(tr_sprite, smooth) + sizeof a->smooth;
-    return memcmp(a, b, offsetof(tr_sprite, tint)) == 0 &&
-           memcmp((const char *)a + after, (const char *)b + after, end - after) == 0;
+    return same_bytes(a, b, 0, offsetof(tr_sprite, source)) &&
+           same_bytes(a, b, offsetof(tr_sprite, source.width), offsetof(tr_sprite, tint)) &&
+           same_bytes(a, b, offsetof(tr_sprite, tint) + sizeof a->tint, offsetof(tr_sprite, smooth) + sizeof a->smooth);
 }
 
 static void paint_slice(tr_draw_list *list, const tr_slice *slice, const tr_affine *matrices) {

@@ -1,4 +1,5 @@
 // Interpolation. Each transform is copied the first time that a tick hands it out, so what rests costs nothing.
+#include "base/vectors.h"
 #include "world/hierarchy.h"
 #include "world/transforms.h"
 
@@ -15,7 +16,7 @@ static void close_blends(tr_world *w) {
     if (!w->shared) w->blends.open = false;
 }
 
-static inline void keep(tr_pose *pose, uint32_t epoch, tr_obj o, const tr_transform *transform) {
+static void keep(tr_pose *pose, uint32_t epoch, tr_obj o, const tr_transform *transform) {
     if (pose->epoch == epoch && pose->generation == o.generation) return;
     pose->generation = o.generation;
     pose->epoch = epoch;
@@ -58,18 +59,17 @@ static const tr_transform *origin_of(const tr_world *w, tr_obj o) {
 
 // ---- Four transforms at a time ----
 
-typedef float four __attribute__((vector_size(16)));
-typedef int32_t four_flags __attribute__((vector_size(16)));
-
-static inline four four_at(const tr_transform *transform, size_t offset) {
-    four result;
+TR_ALWAYS_INLINE tr_four four_at(const tr_transform *transform, size_t offset) {
+    tr_four result;
     memcpy(&result, (const char *)transform + offset, sizeof result);
     return result;
 }
 
-static inline void transpose(four v[4]) {
-    const four a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5), b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
-    const four c = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7), d = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+TR_ALWAYS_INLINE void transpose(tr_four v[4]) {
+    const tr_four a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5),
+                  b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
+    const tr_four c = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7),
+                  d = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
     v[0] = __builtin_shufflevector(a, b, 0, 1, 4, 5);
     v[1] = __builtin_shufflevector(a, b, 2, 3, 6, 7);
     v[2] = __builtin_shufflevector(c, d, 0, 1, 4, 5);
@@ -78,8 +78,8 @@ static inline void transpose(four v[4]) {
 
 // Blends the four floats at `offset` in each transform, and gives each of them across the transforms. Unlike a weighted
 // sum, this leaves alone a value that has not changed.
-static inline void toward(const tr_transform *const before[4], const tr_transform *now, size_t offset, float alpha,
-                          four result[4]) {
+TR_ALWAYS_INLINE void toward(const tr_transform *const before[4], const tr_transform *now, size_t offset, float alpha,
+                             tr_four result[4]) {
     for (int i = 0; i < 4; i++)
         result[i] = four_at(before[i], offset) + (four_at(&now[i], offset) - four_at(before[i], offset)) * alpha;
     transpose(result);
@@ -87,36 +87,36 @@ static inline void toward(const tr_transform *const before[4], const tr_transfor
 
 // Four rotations, part by part, and what a matrix multiplies their products by: 2 over their squared lengths.
 typedef struct turns {
-    four q[4], twice;
+    tr_four q[4], twice;
 } turns;
 
 // As tr_quat_nlerp, but for the square root, which a matrix does not need.
-static inline turns turn_toward(const tr_transform *const before[4], const tr_transform *now, float alpha) {
-    four a[4], q[4];
+TR_ALWAYS_INLINE turns turn_toward(const tr_transform *const before[4], const tr_transform *now, float alpha) {
+    tr_four a[4], q[4];
     for (int i = 0; i < 4; i++) {
         a[i] = four_at(before[i], offsetof(tr_transform, rotation));
         q[i] = four_at(&now[i], offsetof(tr_transform, rotation));
     }
     transpose(a);
     transpose(q);
-    const four_flags turned = (a[0] != q[0]) | (a[1] != q[1]) | (a[2] != q[2]) | (a[3] != q[3]);
-    const four_flags sign = (four_flags)((a[0] * q[0] + a[1] * q[1]) + (a[2] * q[2] + a[3] * q[3])) & INT32_MIN;
-    for (int i = 0; i < 4; i++) q[i] = a[i] + ((four)((four_flags)q[i] ^ sign) - a[i]) * alpha;
-    const four squared = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]), two = {2, 2, 2, 2};
-    const four_flags normalised = turned & (squared > 0);
+    const tr_four_flags turned = (a[0] != q[0]) | (a[1] != q[1]) | (a[2] != q[2]) | (a[3] != q[3]);
+    const tr_four_flags sign = (tr_four_flags)((a[0] * q[0] + a[1] * q[1]) + (a[2] * q[2] + a[3] * q[3])) & INT32_MIN;
+    for (int i = 0; i < 4; i++) q[i] = a[i] + ((tr_four)((tr_four_flags)q[i] ^ sign) - a[i]) * alpha;
+    const tr_four squared = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]), two = {2, 2, 2, 2};
+    const tr_four_flags normalised = turned & (squared > 0);
     return (turns){{q[0], q[1], q[2], q[3]},
-                   (four)(((four_flags)(two / squared) & normalised) | ((four_flags)two & ~normalised))};
+                   (tr_four)(((tr_four_flags)(two / squared) & normalised) | ((tr_four_flags)two & ~normalised))};
 }
 
 // As tr_affine_compose, with the same result where nothing has changed.
-static inline void compose(const tr_transform *const before[4], const tr_transform *now, float alpha, const turns *t,
-                           tr_affine *matrices) {
-    four position[4], scale[4]; // each takes in a float of the rotation, and leaves it unused
+TR_ALWAYS_INLINE void compose(const tr_transform *const before[4], const tr_transform *now, float alpha, const turns *t,
+                              tr_affine *matrices) {
+    tr_four position[4], scale[4]; // each takes in a float of the rotation, and leaves it unused
     toward(before, now, 0, alpha, position);
-    toward(before, now, sizeof *now - sizeof(four), alpha, scale);
-    const four x = t->q[0], y = t->q[1], z = t->q[2], w = t->q[3], x2 = x * t->twice, y2 = y * t->twice,
-               z2 = z * t->twice;
-    four parts[3][4] = {
+    toward(before, now, sizeof *now - sizeof(tr_four), alpha, scale);
+    const tr_four x = t->q[0], y = t->q[1], z = t->q[2], w = t->q[3], x2 = x * t->twice, y2 = y * t->twice,
+                  z2 = z * t->twice;
+    tr_four parts[3][4] = {
         {(1 - (y * y2 + z * z2)) * scale[1], (x * y2 + w * z2) * scale[1], (x * z2 - w * y2) * scale[1],
          (x * y2 - w * z2) * scale[2]},
         {(1 - (x * x2 + z * z2)) * scale[2], (y * z2 + w * x2) * scale[2], (x * z2 + w * y2) * scale[3],
@@ -125,13 +125,14 @@ static inline void compose(const tr_transform *const before[4], const tr_transfo
     };
     for (size_t third = 0; third < 3; third++) {
         transpose(parts[third]);
-        for (int i = 0; i < 4; i++) memcpy((char *)&matrices[i] + third * sizeof(four), &parts[third][i], sizeof(four));
+        for (int i = 0; i < 4; i++)
+            memcpy((char *)&matrices[i] + third * sizeof(tr_four), &parts[third][i], sizeof(tr_four));
     }
 }
 
 // `count` is a multiple of four. The rounds of two short loops overlap in the processor, where one long one's do not.
-static void blend(const tr_transform *const *before, const tr_transform *now, size_t count, float alpha,
-                  tr_affine *restrict matrices) {
+TR_ALWAYS_INLINE void blend(const tr_transform *const *before, const tr_transform *now, size_t count, float alpha,
+                            tr_affine *restrict matrices) {
     turns rotations[TR_MAX_SLICE / 4];
     for (size_t i = 0; i < count; i += 4) rotations[i / 4] = turn_toward(before + i, now + i, alpha);
     for (size_t i = 0; i < count; i += 4) {
@@ -141,6 +142,11 @@ static void blend(const tr_transform *const *before, const tr_transform *now, si
             tr_prefetch(now + i, TR_MAX_SLICE * sizeof *now + line);
         compose(before + i, now + i, alpha, &rotations[i / 4], matrices + i);
     }
+}
+
+TR_AVX2 static void blend_with_avx2(const tr_transform *const *before, const tr_transform *now, size_t count,
+                                    float alpha, tr_affine *restrict matrices) {
+    blend(before, now, count, alpha, matrices);
 }
 
 // Relative to their parents. `now` is NULL for objects with no transform.
@@ -155,7 +161,10 @@ static void local_matrices(const tr_world *w, const tr_obj *objs, const tr_trans
                 before[row + i] = origin ? origin : &now[row + i];
             }
         }
-        blend(before, now, row, alpha, matrices);
+        if (TR_HAS_AVX2)
+            blend_with_avx2(before, now, row, alpha, matrices);
+        else
+            blend(before, now, row, alpha, matrices);
     }
     for (; row < count; row++) {
         const tr_transform *before = now && alpha < 1 ? origin_of(w, objs[row]) : NULL;

@@ -181,7 +181,48 @@ static void a_missing_texture_draws_the_whole_placeholder_and_logs_once(void **s
     stage_close(s);
 }
 
-TEST_MAIN(TEST(a_sprite_with_only_a_texture_shows_in_a_world_with_no_camera), TEST(at_one_to_one_every_pixel_is_exact),
+// The long way round is a hook's: one tr_draw_quad for each.
+static void a_crowd_gives_the_very_quads_that_its_sprites_would_one_by_one(void **state) {
+    stage *s = stage_open(64, 64);
+    const tr_texture atlas = stage_texture("cells.png", 2, 2, (uint32_t[]){RED, GREEN, BLUE, WHITE});
+    test_random random = {12};
+    tr_frame_update(s->w, &(tr_frame){0});
+    tr_obj objs[300];
+    for (int i = 0; i < 300; i++) {
+        const tr_rect cell = {(float)(i % 2), (float)(i / 2 % 2), i < 250 ? 1 : 0, 1};
+        objs[i] = tr_spawn_with(s->w, NULL, (tr_sprite, .texture = atlas, .source = cell, .size = tr_v2(3, 5),
+                                             .tint = tr_rgba((float)i / 300, 1, 1, 0.5f), .flip_x = i % 100 > 90));
+    }
+    tr_tick(s->w);
+    for (int i = 0; i < 300; i++) {
+        tr_translate(s->w, objs[i], tr_v3(test_random_float(&random, -60, 200), 40, 0));
+        tr_set_angle(s->w, objs[i], i % 3 ? test_random_float(&random, -3, 3) : 0);
+    }
+
+    tr_frame frame = {.alpha = 0.4f};
+    const tr_view view = tr_camera_view(s->w, &frame, 64, 64);
+    tr_draw_begin(&s->list, s->w, &frame, &view);
+    for (int i = 0; i < 300; i++) {
+        const tr_sprite *sprite = tr_get(s->w, objs[i], tr_sprite);
+        const tr_affine matrix = tr_draw_matrix(s->w, &frame, objs[i]);
+        tr_draw_quad(&frame, &(tr_quad){.texture = atlas,
+                                        .source = sprite->source,
+                                        .size = sprite->size,
+                                        .pivot = sprite->pivot,
+                                        .matrix = &matrix,
+                                        .tint = sprite->tint,
+                                        .flip_x = sprite->flip_x});
+    }
+    tr_draw_end(&s->list, s->w, &frame);
+    const size_t half = s->list.quads.count / 2;
+    assert_true(half > 100 && half < 300 && s->list.quads.count == 2 * half && s->list.runs.count == 1);
+    for (size_t i = 0; i < half; i++)
+        assert_memory_equal(tr_list_quad_at(&s->list, i), tr_list_quad_at(&s->list, half + i), sizeof(tr_list_quad));
+    stage_close(s);
+}
+
+TEST_MAIN(TEST(a_crowd_gives_the_very_quads_that_its_sprites_would_one_by_one),
+          TEST(a_sprite_with_only_a_texture_shows_in_a_world_with_no_camera), TEST(at_one_to_one_every_pixel_is_exact),
           TEST(the_eight_flips_are_those_of_tiled), TEST(source_pivot_rotation_and_mirroring_place_the_picture),
           TEST(layer_comes_before_order_and_order_before_age), TEST(tint_multiplies_and_opacity_blends),
           TEST(a_capture_on_transparency_is_not_premultiplied), TEST(the_colour_of_invisible_pixels_never_shows),

@@ -158,7 +158,25 @@ static void what_a_frame_has_kept_ends_with_any_change(void **state) {
     assert_near(tip_y(0.5f), 0);
 }
 
-TEST_MAIN(WORLD_TEST(slices_hold_what_a_query_finds_in_a_world_settled_or_not),
+static void double_it(void *numbers, size_t index) {
+    ((int *)numbers)[index] += 2 * (int)index;
+}
+
+static void draw_a_link(void *context, size_t index) {
+    tip_y(0.5f);
+}
+
+static void shared_jobs_each_run_once_and_keep_out_of_hierarchies(void **state) {
+    build_chain();
+    assert_aborts("draw those beforehand", tr_frame_share(w, 1, draw_a_link, NULL));
+    restart((tr_world_options){.threads = 3});
+    int numbers[100] = {0};
+    tr_frame_share(w, 100, double_it, numbers);
+    for (int i = 0; i < 100; i++) assert_int_equal(numbers[i], 2 * i);
+}
+
+TEST_MAIN(WORLD_TEST(shared_jobs_each_run_once_and_keep_out_of_hierarchies),
+          WORLD_TEST(slices_hold_what_a_query_finds_in_a_world_settled_or_not),
           WORLD_TEST(a_crowd_comes_in_long_slices), WORLD_TEST(between_ticks_each_part_of_a_transform_is_blended),
           WORLD_TEST(a_frame_multiplies_once_for_each_link_that_moves),
           WORLD_TEST(what_a_frame_has_kept_ends_with_any_change))

@@ -1,0 +1,26 @@
+// Vectors of the compiler's, for the few loops that it does not vectorise well by itself. They are plain IEEE
+// arithmetic, lane by lane, so every processor gives the same bits.
+#ifndef TROUPE_BASE_VECTORS_H
+#define TROUPE_BASE_VECTORS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef float tr_four __attribute__((vector_size(16)));
+typedef int32_t tr_four_flags
+    __attribute__((vector_size(16))); ///< What comparing gives: all bits or none in each lane.
+typedef double tr_four_doubles __attribute__((vector_size(32)));
+
+/// For the body of a loop that is compiled twice, and all that it calls.
+#define TR_ALWAYS_INLINE __attribute__((always_inline)) static inline
+
+/// Marks the second copy of such a loop, which may run only if TR_HAS_AVX2.
+#ifdef __x86_64__
+#define TR_AVX2 __attribute__((target("avx2")))
+#define TR_HAS_AVX2 __builtin_cpu_supports("avx2")
+#else
+#define TR_AVX2
+#define TR_HAS_AVX2 false
+#endif
+
+#endif
