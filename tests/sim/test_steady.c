@@ -100,9 +100,10 @@ static void play(int ticks) {
 static void assert_steady(int threads, tr_profile *profile) {
     const tr_obj nest = populate(threads, 160);
     tr_world_set_profile(w, profile);
-    play(96);
     allocations = 0;
     tr_set_allocator(&(tr_allocator){count_and_reallocate, release, NULL});
+    play(96);
+    assert_true(atomic_exchange(&allocations, 0) > 0);
     play(448); // past two trims
     tr_set_allocator(NULL);
     assert_int_equal(allocations, 0);
