@@ -33,7 +33,7 @@ static void print_help(void) {
            "  --only NAME  run one workload, or those that match a pattern such as 'save_*'\n"
            "  --scale      run the scale_* workloads instead of the others\n"
            "  --n N        use N objects, at most %d, instead of each workload's own sizes\n"
-           "  --seconds S  spend about this long on a row, but three rounds at least: %d\n"
+           "  --seconds S  spend about this long on a row, but two rounds at least: %d\n"
            "  --json       print [{\"workload\", \"n\", \"ns\": {SIDE: time}}] instead of a table\n"
            "  --targets    add each row's targets to the JSON, and whether they hold\n"
            "  --help       print this\n\n"
@@ -64,7 +64,7 @@ static size_t parse_size(const char *text) {
 static double parse_seconds(const char *text) {
     char *end;
     double seconds = strtod(text, &end);
-    if (end != text && !*end && seconds >= 0 && seconds <= MAX_SECONDS) return seconds;
+    if (end != text && !*end && seconds >= 0 && seconds <= (double)MAX_SECONDS) return seconds;
     fprintf(stderr, "troupe-bench: --seconds takes a number from 0 to %d, not '%s'\n", MAX_SECONDS, text);
     exit(STATUS_WRONG_CALL);
 }

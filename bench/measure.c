@@ -7,7 +7,7 @@
 #include <math.h>
 #include <time.h>
 
-enum { MIN_ROUNDS = 3, MAX_ROUNDS = 15, MAX_STEPS = 50 };
+enum { FEWEST_ROUNDS = 2, FEW_ROUNDS = 3, MAX_ROUNDS = 15, MAX_STEPS = 50 };
 
 /// The same for every side, whose checksums could not agree otherwise.
 typedef struct plan {
@@ -44,8 +44,9 @@ static double weigh_step(const bench_case *weighed, void *state) {
 // `passes` is how many times every side can take a step in the time given. Steps so long that only a few fit have
 // outgrown the caches anyway.
 static plan plan_for(double passes) {
-    double rounds = floor(fmin(fmax(passes / 3, MIN_ROUNDS), MAX_ROUNDS));
-    return (plan){(int)rounds, (int)fmin(fmax(passes / rounds - 1, 1), MAX_STEPS), passes >= 2 * MIN_ROUNDS};
+    if (passes < (double)FEWEST_ROUNDS) return (plan){.rounds = FEWEST_ROUNDS, .steps = 1};
+    double rounds = floor(fmin(fmax(passes / 3, FEW_ROUNDS), MAX_ROUNDS));
+    return (plan){(int)rounds, (int)fmin(fmax(passes / rounds - 1, 1), MAX_STEPS), passes >= 2 * FEW_ROUNDS};
 }
 
 bench_result bench_measure(const bench_workload *workload, size_t n, double seconds) {

@@ -69,7 +69,7 @@ def read_rows(text: str) -> list[Row]:
 
 
 def spell(figure: float) -> str:
-    return f"{figure:,.{(figure < 1) + (figure < 10)}f}"
+    return f"{figure:,.{(figure < 0.1) + (figure < 1) + (figure < 10)}f}"
 
 
 def spell_size(n: int) -> str:
@@ -120,7 +120,8 @@ def table(rows: list[Row]) -> str:
 
 # ---- The chart: a dot for each peer, at its figure over troupe's, on a logarithmic scale ----
 
-WIDTH, LABELS, GAP, MARGIN, TOP, PITCH = 900, 176, 28, 20, 136, 22
+SCALE = (1 / 16, 1 / 4, 1, 4, 16, 64)
+WIDTH, LABELS, GAP, GUTTER, MARGIN, TOP, PITCH = 920, 160, 16, 46, 16, 136, 24
 PANEL = (WIDTH - LABELS - GAP - MARGIN) / 2
 
 # The chart paints its own background, so it reads on any page, and follows the reader's theme where it is told.
@@ -143,13 +144,14 @@ class Peer:
     label: str
     sides: tuple[str, ...]  # the fastest counts
     shape: str  # a path, from the mark's centre
+    drop: float = 0  # below the row's middle, so that marks at one figure do not hide each other
 
 
 PEERS = (
-    Peer("entt", "EnTT, its faster mode", ("entt_view", "entt_group"), "m-5,0a5,5 0 1 0 10,0a5,5 0 1 0-10,0"),
-    Peer("flecs", "flecs", ("flecs",), "m0,-6l6,6l-6,6l-6,-6z"),
-    Peer("classic", "classic C++", ("classic",), "m0,-5.5l5.5,10h-11z"),
-    Peer("limit", "plain arrays or memcpy", ("limit",), "m-1.25,-7h2.5v14h-2.5z"),
+    Peer("entt", "EnTT, its faster mode", ("entt_view", "entt_group"), "m-5,0a5,5 0 1 0 10,0a5,5 0 1 0-10,0", -4),
+    Peer("flecs", "flecs", ("flecs",), "m0,-6l6,6l-6,6l-6,-6z", 1),
+    Peer("classic", "classic C++", ("classic",), "m0,-5.5l5.5,10h-11z", 5),
+    Peer("limit", "plain arrays or memcpy", ("limit",), "m-1.25,-9h2.5v18h-2.5z"),
 )
 
 
@@ -171,39 +173,47 @@ def mark(x: float, y: float, peer: Peer) -> str:
     return f'<path d="M{x:.1f},{y:.1f}{peer.shape}" class="{peer.style}"/>'
 
 
-def panel(left: float, runs: list[Run | None], powers: range) -> list[str]:
-    """`powers` are the powers of four that the scale shows."""
+def spell_ratio(ratio: float) -> str:
+    return f"{ratio:.0f}×" if ratio >= 1 else f"1/{1 / ratio:.0f}"
+
+
+def panel(left: float, runs: list[Run | None]) -> list[str]:
     bottom = TOP + PITCH * len(runs)
+    least, most = SCALE[0], SCALE[-1]
 
     def x_of(ratio: float) -> float:
-        return left + PANEL * (math.log(ratio, 4) - powers[0] + 0.2) / (len(powers) - 0.6)
+        return left + GUTTER + (PANEL - 2 * GUTTER) * math.log(min(max(ratio, least), most) / least, most / least)
 
     sizes = [run.n for run in runs if run]
     usual = max(sizes, key=sizes.count)
     parts = [
-        text(left, TOP - 28, f"{usual:,} objects", "head"),
+        text(x_of(1), TOP - 28, f"{usual:,} objects", "head", "middle"),
         f'<rect x="{left:.1f}" y="{TOP}" width="{x_of(1) - left:.1f}" height="{bottom - TOP}" class="lost"/>',
-        text(x_of(1) - 6, TOP - 8, "← troupe loses", "note", "end"),
-        text(x_of(1) + 6, TOP - 8, "troupe wins →", "note"),
+        text(x_of(1) - 8, TOP - 8, "← troupe loses", "note", "end"),
+        text(x_of(1) + 8, TOP - 8, "troupe wins →", "note"),
     ]
-    for power in powers:
-        x = x_of(4.0**power)
-        label = "troupe" if power == 0 else f"{4**power}×" if power > 0 else f"1/{4**-power}"
+    for ratio in SCALE:
+        x, label = x_of(ratio), "troupe" if ratio == 1 else spell_ratio(ratio)
         parts += [line(x, TOP, x, bottom, "grid"), text(x, bottom + 17, label, "note", "middle")]
-    parts += [line(left, y, left + PANEL, y, "grid") for y in range(TOP + PITCH // 2, bottom, PITCH)]
+    parts += [line(left, y, left + PANEL, y, "grid") for y in range(TOP, bottom + 1, PITCH)]
     parts.append(line(x_of(1), TOP, x_of(1), bottom, "troupe"))
     for index, run in enumerate(runs):
-        for peer, ratio in reversed(ratios(run)) if run else ():
-            parts.append(mark(x_of(ratio), TOP + PITCH * (index + 0.5), peer))
-        if run and run.n != usual:
-            parts.append(text(left + PANEL, TOP + PITCH * index + 9, f"at {run.n:,}", "note", "end"))
+        if not run or not (marks := ratios(run)):
+            continue
+        y = TOP + PITCH * (index + 0.5)
+        parts += [mark(x_of(ratio), y + peer.drop, peer) for peer, ratio in reversed(marks)]
+        # A mark beyond the scale stays at its end, and its figure stands beside it.
+        if (lowest := min(ratio for _, ratio in marks)) < least:
+            parts.append(text(x_of(least) - 8, y + 4, spell_ratio(lowest), "note", "end"))
+        if (highest := max(ratio for _, ratio in marks)) > most:
+            parts.append(text(x_of(most) + 8, y + 4, spell_ratio(highest), "note"))
+        if run.n != usual:
+            parts.append(text(left + 6, y + 4, f"at {run.n:,}", "note"))
     return parts
 
 
 def chart(rows: list[Row]) -> str:
     rows = [row for row in rows if row.runs[-1].n > 1 and ratios(row.runs[-1])]
-    logs = [0.0] + [math.log(ratio, 4) for row in rows for run in row.runs for _, ratio in ratios(run)]
-    powers = range(min(-2, math.floor(min(logs) + 0.1)), max(2, math.ceil(max(logs) - 0.1)) + 1)
     height = TOP + PITCH * len(rows) + 36
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}">',
@@ -221,7 +231,7 @@ def chart(rows: list[Row]) -> str:
         parts.append(text(LABELS - 12, TOP + PITCH * index + 15.5, label, anchor="end"))
     smallest = [row.runs[0] if len(row.runs) > 1 else None for row in rows]
     for column, runs in enumerate(runs for runs in (smallest, [row.runs[-1] for row in rows]) if any(runs)):
-        parts += panel(LABELS + column * (PANEL + GAP), list(runs), powers)
+        parts += panel(LABELS + column * (PANEL + GAP), list(runs))
     return "\n".join([*parts, "</svg>", ""])
 
 
