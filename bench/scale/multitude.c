@@ -5,14 +5,14 @@
 #include <troupe/component.h>
 #include <troupe/system.h>
 
-#define FIVE(apply, p, a, b, c, d, e) apply(p##a) apply(p##b) apply(p##c) apply(p##d) apply(p##e)
-#define TEN(apply, p) FIVE(apply, p, 0, 1, 2, 3, 4) FIVE(apply, p, 5, 6, 7, 8, 9)
+// clang-format off
+#define TEN(apply, p) \
+    apply(p##0) apply(p##1) apply(p##2) apply(p##3) apply(p##4) \
+    apply(p##5) apply(p##6) apply(p##7) apply(p##8) apply(p##9)
 #define HUNDRED(apply, p) \
-    TEN(apply, p##0) \
-    TEN(apply, p##1) \
-    TEN(apply, p##2) \
-    TEN(apply, p##3) TEN(apply, p##4) TEN(apply, p##5) TEN(apply, p##6) TEN(apply, p##7) TEN(apply, p##8) \
-        TEN(apply, p##9)
+    TEN(apply, p##0) TEN(apply, p##1) TEN(apply, p##2) TEN(apply, p##3) TEN(apply, p##4) \
+    TEN(apply, p##5) TEN(apply, p##6) TEN(apply, p##7) TEN(apply, p##8) TEN(apply, p##9)
+// clang-format on
 
 #ifdef __clang_analyzer__ // the linter learns as much from one of each
 #define FIRST_HALF(apply) apply(000)
