@@ -8,7 +8,7 @@ enum { TR_FRESH_ID_DIGITS = 8 };
 
 typedef struct tr_save_order {
     tr_outline outline;
-    TR_ARRAY(uint32_t) nodes; // for each object's index, its node's
+    TR_ARRAY(uint32_t) nodes;                  // for each object's index, its node's
     char (*fresh_ids)[TR_FRESH_ID_DIGITS + 1]; // room for each node's
 } tr_save_order;
 
