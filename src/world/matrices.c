@@ -2,6 +2,7 @@
 //
 // Only objects in a hierarchy have a cached matrix: a lone one's is its transform. The cache is in the store, though
 // not in the hash, so it goes back in time with what it was computed from.
+#include "base/vectors.h"
 #include "world/hierarchy.h"
 #include "world/transforms.h"
 
@@ -127,24 +128,22 @@ void tr_transforms_close(tr_world *w) {
     w->open_transforms.count = 0;
 }
 
-typedef float lanes __attribute__((vector_size(16)));
-
 // A column of a matrix, and in the last lane the float after it.
-static inline lanes column_at(const tr_affine *matrix, size_t column) {
-    lanes result;
+static inline tr_four column_at(const tr_affine *matrix, size_t column) {
+    tr_four result;
     memcpy(&result, (const float *)matrix + 3 * column, sizeof result);
     return result;
 }
 
 // tr_affine_mul with a column to a vector: the same operations in the same order, and so the same bits.
 static inline void multiply(tr_affine *out, const tr_affine *a, const tr_affine *b) {
-    const lanes x = column_at(a, 0), y = column_at(a, 1), z = column_at(a, 2);
-    const lanes position = {a->position.x, a->position.y, a->position.z, 0};
-    const lanes columns[] = {x * b->x.x + y * b->x.y + z * b->x.z, x * b->y.x + y * b->y.y + z * b->y.z,
-                             x * b->z.x + y * b->z.y + z * b->z.z,
-                             x * b->position.x + y * b->position.y + z * b->position.z + position};
-    for (size_t i = 0; i < 3; i++) memcpy((float *)out + 3 * i, &columns[i], sizeof(lanes));
-    out->position = tr_v3(columns[3][0], columns[3][1], columns[3][2]);
+    const tr_four x = column_at(a, 0), y = column_at(a, 1), z = column_at(a, 2);
+    const tr_four position = {a->position.x, a->position.y, a->position.z, 0};
+    const tr_four columns[] = {x * b->x.x + y * b->x.y + z * b->x.z, x * b->y.x + y * b->y.y + z * b->y.z,
+                               x * b->z.x + y * b->z.y + z * b->z.z,
+                               x * b->position.x + y * b->position.y + z * b->position.z + position};
+    for (size_t i = 0; i < 3; i++) memcpy((float *)out + 3 * i, &columns[i], sizeof(tr_four));
+    memcpy(&out->position, &columns[3], sizeof out->position);
 }
 
 // `above` is NULL for a root, and `local` for an object with no transform.
