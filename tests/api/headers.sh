@@ -8,3 +8,8 @@ done
 
 compile_all() { "$@" "${strict[@]}" -Wpedantic -Wshadow -Iinclude -fsyntax-only "$scratch"/*.c; }
 for_each_dialect compile_all
+
+# The system's own compilers, which the environment's hide, are often years older, and users have them.
+for compiler in /usr/bin/gcc /usr/bin/clang; do
+    if [[ -x $compiler ]]; then compile_all "$compiler" -x c -std=c17; fi
+done

@@ -45,7 +45,9 @@
 #define TR_ASSIGN_TEXT_(x, field, text) tr_set_text_(x field, sizeof(x field), text);
 
 // The preprocessor cuts `.at = {1, 2}` at its comma, and the syntax errors that follow explain nothing.
-#define TR_HOLDS_(text, letter) (__builtin_strchr(text, letter) != 0)
+// In C, older versions of clang take a folded call for a constant only behind __builtin_constant_p.
+#define TR_FOLD_(condition) (__builtin_constant_p(condition) ? (condition) : 0)
+#define TR_HOLDS_(text, letter) TR_FOLD_(__builtin_strchr(text, letter) != 0)
 #define TR_REFUSE_BRACES_(text) \
     __extension__ TR_STATIC_ASSERT_(!TR_HOLDS_(text, '{') || TR_HOLDS_(text, '}') || TR_HOLDS_(text, '"') || \
                                         TR_HOLDS_(text, '\''), \
