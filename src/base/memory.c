@@ -3,8 +3,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 static void *libc_reallocate(void *context, void *block, size_t size) {
     (void)context;

@@ -1,9 +1,7 @@
 // Paths as text. `/` and `\` both separate, since files made on Windows name each other with the latter.
 #include "base/file.h"
+#include "base/posix.h"
 #include "base/text.h"
-
-#include <string.h>
-#include <unistd.h>
 
 static bool is_separator(char c) {
     return c == '/' || c == '\\';

@@ -4,10 +4,7 @@
 // are cut where the next term is below 1e-13 of the result, a millionth of a float's last place.
 #include <troupe/math.h>
 
-#include <float.h>
 #include <string.h>
-
-TR_STATIC_ASSERT_(FLT_EVAL_METHOD == 0, "troupe needs plain IEEE arithmetic; on 32-bit x86, use -msse2 -mfpmath=sse");
 
 static const double PI = 0x1.921fb54442d18p+1, TWO_OVER_PI = 0x1.45f306dc9c883p-1;
 

@@ -2,6 +2,7 @@
 // when none are left, and waits only for those inside. So a helper that is slow to wake holds nobody up.
 #include "base/workers.h"
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/thread.h"
 
@@ -84,6 +85,7 @@ static void *help(void *argument) {
         seen = wait_for_change(pool, &pool->idle, &pool->runs, seen);
         if (atomic_load(&pool->ending)) return NULL;
         if (!enter(pool)) continue;
+        tr_float_mode_reset();
         work(pool, self->number);
         if (atomic_fetch_sub(&pool->gate, 1) == 1) wake(pool, &pool->finishing);
     }

@@ -6,6 +6,15 @@
 #error "troupe needs gcc or clang (on Windows, MinGW or clang)"
 #endif
 
+// Each of these lets the compiler change what arithmetic gives, and by different amounts on different machines.
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__)
+#error "troupe needs exact arithmetic: build without -ffast-math, -Ofast, -funsafe-math-optimizations and their parts"
+#endif
+#if __FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16 // which differs only for half floats
+#error "troupe needs exact arithmetic, which the x87 lacks: build with -msse2 -mfpmath=sse"
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,7 +25,12 @@
 /// Marks what troupe-core exports to the engine's other libraries alone. It may change in any release.
 #define TR_INTERNAL __attribute__((visibility("default")))
 
+// To MinGW's gcc, plain `printf` means Microsoft's old one, which has no %zu.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define TR_PRINTF_(format_at, arguments_at) __attribute__((__format__(__gnu_printf__, format_at, arguments_at)))
+#else
 #define TR_PRINTF_(format_at, arguments_at) __attribute__((__format__(__printf__, format_at, arguments_at)))
+#endif
 #define TR_NORETURN_ __attribute__((__noreturn__))
 #define TR_UNUSED_ __attribute__((__unused__))
 #define TR_COLD_ __attribute__((__cold__))
