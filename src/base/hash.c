@@ -2,6 +2,8 @@
 // first shrinks each whole block of a long stream with NH, the sum of products from UMAC, which compilers vectorise.
 #include "base/hash.h"
 
+#include "base/vectors.h"
+
 static const uint64_t PRIME_1 = 0x9e3779b185ebca87, PRIME_2 = 0xc2b2ae3d27d4eb4f, PRIME_3 = 0x165667b19e3779f9,
                       PRIME_4 = 0x85ebca77c2b2ae63, PRIME_5 = 0x27d4eb2f165667c5;
 
@@ -69,19 +71,28 @@ enum { BLOCK = TR_HASHER_BUFFER, PAIRS = BLOCK / 8 };
 
 // Two blocks that differ have the same products for at most one choice of keys in 2^32. The plain sum shows a change
 // in one word even when its partner's factor is zero. Only whole numbers are added, so their order cannot matter.
-static void absorb(tr_hasher *hasher, const unsigned char *block) {
-    if (hasher->blocks++ == 0)
-        for (size_t i = 0; i < 2 * (size_t)PAIRS; i++) hasher->keys[i] = (uint32_t)tr_mix64(PRIME_1 * (i + 1));
+TR_ALWAYS_INLINE uint64_t fold(uint64_t state, const uint32_t *keys, const unsigned char *block) {
     uint64_t products = 0;
     uint32_t sum = 0;
     for (size_t i = 0; i < PAIRS; i++) {
         uint32_t x, y;
         memcpy(&x, block + 4 * i, sizeof x);
         memcpy(&y, block + 4 * (PAIRS + i), sizeof y);
-        products += (uint64_t)(x + hasher->keys[i]) * (y + hasher->keys[PAIRS + i]);
+        products += (uint64_t)(x + keys[i]) * (y + keys[PAIRS + i]);
         sum += x + y;
     }
-    hasher->state = step(step(hasher->state, products), sum);
+    return step(step(state, products), sum);
+}
+
+TR_AVX2 static uint64_t fold_with_avx2(uint64_t state, const uint32_t *keys, const unsigned char *block) {
+    return fold(state, keys, block);
+}
+
+static void absorb(tr_hasher *hasher, const unsigned char *block) {
+    if (hasher->blocks++ == 0)
+        for (size_t i = 0; i < 2 * (size_t)PAIRS; i++) hasher->keys[i] = (uint32_t)tr_mix64(PRIME_1 * (i + 1));
+    hasher->state =
+        TR_HAS_AVX2 ? fold_with_avx2(hasher->state, hasher->keys, block) : fold(hasher->state, hasher->keys, block);
 }
 
 void tr_hasher_begin(tr_hasher *hasher) {

@@ -3,8 +3,7 @@
 #ifndef TROUPE_BASE_VECTORS_H
 #define TROUPE_BASE_VECTORS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <troupe/detail/compiler.h>
 
 typedef float tr_four __attribute__((vector_size(16)));
 typedef int32_t tr_four_flags
@@ -17,10 +16,16 @@ typedef double tr_four_doubles __attribute__((vector_size(32)));
 /// Marks the second copy of such a loop, which may run only if TR_HAS_AVX2.
 #ifdef __x86_64__
 #define TR_AVX2 __attribute__((target("avx2")))
-#define TR_HAS_AVX2 __builtin_cpu_supports("avx2")
+#define TR_HAS_AVX2 tr_avx2_chosen_()
 #else
 #define TR_AVX2
 #define TR_HAS_AVX2 false
 #endif
+
+TR_INTERNAL bool tr_avx2_chosen_(void);
+
+/// Keeps the whole process to the baseline instructions, or lets it use the best that it has. Until this is called, the
+/// environment decides: TROUPE_VECTORS=baseline. Any thread may call it at any time, since the results are the same.
+TR_INTERNAL void tr_vectors_force_baseline(bool force);
 
 #endif

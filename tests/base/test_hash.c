@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/vectors.h"
 #include "base/workers.h"
 
 #include "support/test.h"
@@ -34,8 +35,12 @@ static uint64_t stream_hash(size_t size) {
 // Recordings hold these hashes, so they must not change with the compiler or the machine.
 static void a_stream_has_the_same_hash_everywhere(void **state) {
     fill_bytes();
-    assert_int_equal(stream_hash(1000), 0x6be03acbf959c413);
-    assert_int_equal(stream_hash(2048), 0xd0f55ac9fca3efeb);
+    for (int baseline = 1; baseline >= 0; baseline--) {
+        tr_vectors_force_baseline(baseline);
+        assert_false(baseline && TR_HAS_AVX2);
+        assert_int_equal(stream_hash(1000), 0x6be03acbf959c413);
+        assert_int_equal(stream_hash(2048), 0xd0f55ac9fca3efeb);
+    }
 }
 
 static void any_flipped_bit_moved_bit_or_added_zero_changes_a_stream_hash(void **state) {
