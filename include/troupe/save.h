@@ -1,0 +1,61 @@
+// Saved games: a whole running world in a compact binary form that opens on any machine, and after the game's structs
+// have changed. Loading one and ticking on gives what the world that was saved would have given.
+//
+// Saving and loading are sync points, so they cannot be called from a hook or a system.
+#ifndef TROUPE_SAVE_H
+#define TROUPE_SAVE_H
+
+#include <troupe/declare.h>
+#include <troupe/error.h>
+
+#include <stdio.h>
+
+TR_BEGIN_C_
+
+enum {
+    TR_SAVE_VERSION = 1,        ///< Of the format: what is written, and the newest that is read.
+    TR_SAVE_MAX_SIZE = 1 << 30, ///< Bytes, before compression.
+};
+
+/// Writes all of the world's simulation state. Equal worlds give equal bytes. Gives false and an error if the file
+/// cannot be written; the old file then stays whole.
+TR_API bool tr_world_save(tr_world *w, const char *path, tr_error *error);
+
+/// Makes `w`, which can be any world, what the saved one was, as tr_snapshot_restore does: no simulation hook runs. All
+/// or nothing: on failure it gives false and an error, and the world is as it was. Types and fields that the game no
+/// longer has are logged as warnings, and kept for the next save.
+TR_API bool tr_world_load(tr_world *w, const char *path, tr_error *error);
+
+/// As tr_world_save, to `*size` bytes that the caller frees with tr_save_free. NULL on failure.
+TR_API void *tr_world_save_bytes(tr_world *w, size_t *size, tr_error *error);
+
+/// NULL does nothing. Any thread may call it.
+TR_API void tr_save_free(void *bytes);
+
+/// As tr_world_load, from `size` bytes. `file` is for errors, and may be NULL.
+TR_API bool tr_world_load_bytes(tr_world *w, const void *bytes, size_t size, const char *file, tr_error *error);
+
+// ---- Looking inside ----
+// These need no world and none of the game's code. Any thread may call them.
+
+/// Whether the bytes start as a saved game does. The first eight are enough.
+TR_API bool tr_is_saved_game(const void *bytes, size_t size);
+
+/// The plain facts of a saved game.
+typedef struct tr_save_info {
+    int version; ///< Of the format.
+    uint64_t tick, seed;
+    float dt;
+    size_t objects, components;
+} tr_save_info;
+
+/// Checks all of a saved game that does not depend on the game's types, and fills `info`, which may be NULL.
+TR_API bool tr_save_inspect(const char *path, tr_save_info *info, tr_error *error);
+
+/// Prints a saved game as one JSON object: its facts, types, objects with their components, singletons and the rest.
+/// Nothing is printed unless the file is sound.
+TR_API bool tr_save_print(const char *path, FILE *stream, tr_error *error);
+
+TR_END_C_
+
+#endif

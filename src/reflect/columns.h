@@ -1,0 +1,88 @@
+// The binary form of values: a column for each type, after a layout that describes the types. Whoever reads it gets
+// types of the file's own, and so needs none of the code that wrote it.
+#ifndef TROUPE_REFLECT_COLUMNS_H
+#define TROUPE_REFLECT_COLUMNS_H
+
+#include "base/arena.h"
+#include "base/bytes.h"
+#include "base/map.h"
+
+#include <troupe/declare.h>
+
+enum { TR_MAX_TYPE_DEPTH = 64, TR_MAX_TYPE_SIZE = 1 << 28 };
+
+// ---- Reading ----
+
+/// A type as a file describes it, and all the file's values of that type.
+///
+/// `type` has its names, kind, size, fields, members and item; all else is zero. It is not in the registry and has no
+/// tr_record. The values are aligned and laid out as it says, with zero in the padding and past a text's end, and their
+/// names are interned. For a list or a string use tr_column_items.
+typedef struct tr_file_type {
+    tr_type type;
+    uint32_t index;
+    uint32_t count, claimed; // of values, and of those that are not the items of lists, which come first
+    unsigned char *values;
+    size_t alignment, packed_size, depth;
+} tr_file_type;
+
+static inline const tr_file_type *tr_file_type_of(const tr_type *type) {
+    return (const tr_file_type *)type;
+}
+
+static inline const void *tr_file_value(const tr_file_type *type, size_t index) {
+    return type->values + index * type->type.size;
+}
+
+/// The items of a list, or the bytes of a string, which no zero follows.
+static inline const void *tr_column_items(const tr_type *list, const void *value, size_t *count) {
+    const tr_span_ *span = value;
+    *count = span->count;
+    return tr_file_value(tr_file_type_of(list->item), span->cell);
+}
+
+/// Each type comes after those that it is made of.
+typedef struct tr_file_types {
+    tr_file_type *at;
+    size_t count;
+} tr_file_types;
+
+/// All that it makes lies in `arena`. The error has no place.
+TR_INTERNAL bool tr_columns_read(tr_reader *in, tr_arena *arena, tr_file_types *types, tr_error *error);
+
+// ---- Writing ----
+
+typedef struct tr_run {
+    const unsigned char *values;
+    size_t count;
+} tr_run;
+
+typedef struct tr_gathered {
+    const tr_type *type;
+    TR_ARRAY(tr_run) runs;
+    size_t count, packed_size, depth;
+} tr_gathered;
+
+/// Gathers values, which stay where they are until they are written. Set the first two members and leave the rest zero.
+typedef struct tr_columns {
+    const void *(*items)(const void *context, const tr_type *list, const void *value);
+    const void *context;
+
+    TR_ARRAY(tr_gathered) types;
+    tr_map index_of;
+    bool failed; // memory ran out
+} tr_columns;
+
+/// The type's number in the file. Types are numbered as they are first met.
+TR_INTERNAL uint32_t tr_columns_type(tr_columns *columns, const tr_type *type);
+
+/// Adds values to the end of a type's column.
+TR_INTERNAL void tr_columns_add(tr_columns *columns, uint32_t type, const void *values, size_t count);
+
+/// Writes the layout and the columns. Gives false and an error, with no place, if they pass `limit` bytes or another
+/// limit; a lack of memory is left in `out`.
+TR_INTERNAL bool tr_columns_write(tr_columns *columns, tr_bytes *out, size_t limit, tr_error *error);
+
+TR_INTERNAL void tr_columns_free(tr_columns *columns);
+
+#endif
