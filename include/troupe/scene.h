@@ -6,15 +6,17 @@
 
 #include <troupe/declare.h>
 #include <troupe/json.h>
+#include <troupe/prefab.h>
 
 #include <stdio.h>
 
 TR_BEGIN_C_
 
 enum {
-    TR_SCENE_VERSION = 1,           ///< Of the format: what is written, and the newest that is read.
-    TR_SCENE_MAX_DEPTH = 100000,    ///< Levels of the hierarchy.
-    TR_SCENE_MAX_COMPONENTS = 2048, ///< Listed on one object.
+    TR_SCENE_VERSION = 1,             ///< Of the format: what is written, and the newest that is read.
+    TR_SCENE_MAX_DEPTH = 100000,      ///< Levels of the hierarchy.
+    TR_SCENE_MAX_COMPONENTS = 2048,   ///< Listed on one object.
+    TR_SCENE_MAX_INSTANCED = 4000000, ///< Objects that a file's instances of prefabs bring.
 };
 
 /// Adds a file's objects to the world and replaces the singletons that it lists; then runs `on_attach`, parents first,
@@ -36,12 +38,62 @@ TR_API bool tr_scene_save(tr_world *w, const char *path, tr_error *error);
 /// As tr_scene_save, to a stream. Nothing is written unless the whole world can be.
 TR_API bool tr_scene_print(tr_world *w, FILE *stream, tr_error *error);
 
+// ---- A load in two steps ----
+
+/// A scene that has been read and found sound, with its prefabs. It never changes, so any threads may share it.
+typedef struct tr_scene tr_scene;
+
 /// Receives an error, which is valid during the call.
 typedef void tr_error_handler(void *context, const tr_error *error);
 
-/// Reads a scene without loading it, passes every error in it to `handler`, which may be NULL, and gives their number.
-/// Any thread may call it.
+/// A field that a file sets to an asset. The pointers are valid during the call that gets it.
+typedef struct tr_asset_use {
+    const tr_type *type; ///< Such as that of tr_texture.
+    tr_name path;
+    tr_json_place place;
+    const char *object; ///< Its path, as errors give it, or "" for a singleton.
+} tr_asset_use;
+
+/// Zero means the default. The functions are called on the thread that reads.
+typedef struct tr_scene_options {
+    /// Where prefabs come from: a new cache for the nearest folder at or above the file that has a troupe.json, or else
+    /// for the file's own.
+    tr_prefabs *prefabs;
+    /// With this, reading goes on after an error, and each is passed to it, those in prefabs included.
+    tr_error_handler *on_error;
+    /// Told of each asset that the file names, and those of the prefabs that it holds, each prefab once.
+    void (*on_asset)(void *context, const tr_asset_use *use);
+    /// Told now and then how much is done, from 0 to 1. Giving false makes the reading fail.
+    bool (*on_progress)(void *context, float done);
+    void *context;
+} tr_scene_options;
+
+/// The slow step, which needs no world and can run on any thread: reads and checks a file and its prefabs. Gives a
+/// scene that the caller frees, or NULL and the first error. `options` may be NULL.
+TR_API tr_scene *tr_scene_read(const char *path, const tr_scene_options *options, tr_error *error);
+
+/// The same from a value in a document, which must last as long as the scene.
+TR_API tr_scene *tr_scene_read_json(tr_json json, const tr_scene_options *options, tr_error *error);
+
+/// NULL does nothing.
+TR_API void tr_scene_free(tr_scene *scene);
+
+/// How many roots the scene has.
+TR_API size_t tr_scene_root_count(const tr_scene *scene);
+
+/// The quick step: does to the world what tr_scene_load does, any number of times. The scene's roots become children of
+/// `parent`, which may be TR_NO_OBJ, and are stored in `roots`, which may be NULL. Gives false and an error, with the
+/// world as it was, only if the parent is dead or the world has no room.
+TR_API bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roots, tr_error *error);
+
+/// For tools: a new world with the scene in it, on which no hook has run. Read it or save it, and then destroy it,
+/// which runs none either.
+TR_API tr_world *tr_scene_preview(const tr_scene *scene);
+
+/// Reads a scene, passes every error in it to `handler`, which may be NULL, and gives their number.
 TR_API size_t tr_scene_check(const char *path, tr_error_handler *handler, void *context);
+
+// ---- Single values ----
 
 /// Sets `value`, which is of `type`, from JSON spelled as in a scene, and keeps to the fields' ranges. Fields that the
 /// JSON leaves out stay as they are, and a "type" key is ignored. An unknown key is an error, and so is what needs a

@@ -1,11 +1,13 @@
 // What systems put off: each push or command is a letter in its worker's outbox, delivered later in serial order.
+#include "sim/outbox.h"
+
 #include "sim/sim.h"
 #include "world/transforms.h"
 #include "world/value.h"
 
 #include <troupe/event.h>
 
-typedef enum errand { PUSH, NEW_CHUNK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, ADD, REMOVE, SEND } errand;
+typedef enum errand { PUSH, ADD, SEND, CALL, NEW_CHUNK, SPAWN, CLONE, DESTROY, SET_PARENT, SET_ACTIVE, REMOVE } errand;
 
 typedef struct envelope {
     _Alignas(16) errand errand;
@@ -13,7 +15,10 @@ typedef struct envelope {
     bool owns; // its value's lists are its own
     tr_obj obj, other;
     const tr_record *type;
-    tr_name name;
+    union {
+        tr_name name;
+        tr_command_function *function;
+    };
     size_t size; // with its value, which follows
 } envelope;
 
@@ -26,7 +31,7 @@ static void *value_of(envelope *letter) {
 }
 
 static bool has_value(const envelope *letter) {
-    return letter->errand == PUSH || letter->errand == ADD || letter->errand == SEND;
+    return letter->errand <= CALL; // the first four
 }
 
 static envelope *letter_at(unsigned char *letters, size_t offset) {
@@ -68,6 +73,11 @@ tr_obj tr_command_spawn(tr_commands *commands, const char *name) {
 
 tr_obj tr_command_clone(tr_commands *commands, tr_obj o) {
     post_command(commands, (envelope){.errand = CLONE, .obj = o}, NULL);
+    return (tr_obj){PROMISED | commands->spawns++, 0};
+}
+
+tr_obj tr_command_call(tr_commands *commands, tr_command_function *function, const tr_type *type, const void *value) {
+    post_command(commands, (envelope){.errand = CALL, .type = tr_record_of(type), .function = function}, value);
     return (tr_obj){PROMISED | commands->spawns++, 0};
 }
 
@@ -118,6 +128,11 @@ static tr_obj redeem(void *context, tr_obj o) {
     return promised ? sim->spawned.at[o.index - PROMISED] : o;
 }
 
+// What could not be made must stay a dead object: as no object, it would be a valid parent.
+static void keep_promise(tr_sim *sim, tr_obj made) {
+    tr_array_push(&sim->spawned, made.index ? made : (tr_obj){PROMISED, 0});
+}
+
 static void apply(tr_world *w, envelope *command) {
     tr_sim *sim = w->sim;
     const tr_obj o = redeem(sim, command->obj);
@@ -128,12 +143,8 @@ static void apply(tr_world *w, envelope *command) {
     case SPAWN:
         tr_array_push(&sim->spawned, tr_spawn(w, command->name.hash ? tr_name_text(command->name) : NULL));
         break;
-    case CLONE: {
-        // A clone that failed must stay a dead object: as no object, it would be a valid parent.
-        const tr_obj clone = tr_clone(w, o);
-        tr_array_push(&sim->spawned, clone.index ? clone : (tr_obj){PROMISED, 0});
-        break;
-    }
+    case CLONE: keep_promise(sim, tr_clone(w, o)); break;
+    case CALL: keep_promise(sim, command->function(w, value_of(command))); break;
     case DESTROY: tr_destroy(w, o); break;
     case SET_PARENT: tr_set_parent(w, o, redeem(sim, command->other)); break;
     case SET_ACTIVE: tr_set_active(w, o, command->flag); break;

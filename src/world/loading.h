@@ -49,9 +49,12 @@ TR_INTERNAL bool tr_value_same(const tr_world *w, const tr_type *type, const voi
 TR_INTERNAL void tr_single_set(tr_world *w, const tr_type *type, const void *value);
 
 // Notes are bytes that stay with an object, or with the world for TR_NO_OBJ. They are rewound but not hashed.
+// Saved games hold them as they are, under these numbers, so whoever reads one must survive any bytes.
 typedef enum tr_note_kind {
-    TR_NOTE_IDENTITY, // a clone does not get it
-    TR_NOTE_UNKNOWN,  // a clone gets a copy
+    TR_NOTE_IDENTITY,  // a clone does not get it
+    TR_NOTE_UNKNOWN,   // a clone gets a copy
+    TR_NOTE_LEFTOVERS, // the world's only: what a saved game held that the game has no place for
+    TR_NOTE_PREFAB,    // a clone gets a copy
     TR_NOTE_KINDS
 } tr_note_kind;
 
