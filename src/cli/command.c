@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-TR_PRINTF_(2, 3) static int refuse(const command *command, const char *format, ...) {
+int refuse_call(const command *command, const char *format, ...) {
     const char *space = command ? " " : "", *name = command ? command->name : "";
     fprintf(stderr, "troupe%s%s: ", space, name);
     va_list arguments;
@@ -21,20 +21,20 @@ TR_PRINTF_(2, 3) static int refuse(const command *command, const char *format, .
 
 int refuse_word(const command *command, const char *kind, const char *typed, const char *const *words, size_t count) {
     const char *nearest = tr_nearest_word(typed, words, count);
-    if (nearest) return refuse(command, "unknown %s \"%s\"; did you mean \"%s\"?", kind, typed, nearest);
-    return refuse(command, "unknown %s \"%s\"", kind, typed);
+    if (nearest) return refuse_call(command, "unknown %s \"%s\"; did you mean \"%s\"?", kind, typed, nearest);
+    return refuse_call(command, "unknown %s \"%s\"", kind, typed);
 }
 
-static void print_option(const char *name, const char *value, const char *help) {
-    int width = printf("  %s %s", name, value ? value : "");
-    printf("%*s%s\n", 21 - width, "", help);
+static void print_option(const option *option) {
+    int width = option->letter ? printf("  %s, ", option->letter) : printf("  ");
+    width += printf("%s %s", option->name, option->value ? option->value : "");
+    printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
 }
 
 static int print_help(const command *command) {
     printf("Usage: troupe %s %s [OPTION...]\n\n%s\n\nOptions:\n", command->name, command->operand, command->details);
-    for (size_t i = 0; i < command->option_count; i++)
-        print_option(command->options[i].name, command->options[i].value, command->options[i].help);
-    print_option("--help", NULL, "Print this text");
+    for (size_t i = 0; i < command->option_count; i++) print_option(&command->options[i]);
+    print_option(&(option){"--help", .help = "Print this text"});
     return STATUS_FINE;
 }
 
@@ -44,8 +44,8 @@ static int read_number(const command *command, const option *option, given *out)
     out->number = strtoull(text, NULL, 10);
     bool digits = *text && text[strspn(text, "0123456789")] == 0;
     if (digits && errno == 0 && out->number >= option->min && out->number <= option->max) return STATUS_FINE;
-    return refuse(command, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option->name,
-                  option->min, option->max, text);
+    return refuse_call(command, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option->name,
+                       option->min, option->max, text);
 }
 
 static int read_choice(const command *command, const option *option, given *out) {
@@ -63,37 +63,59 @@ static int refuse_option(const command *command, const char *argument, size_t le
     return refuse_word(command, "option", typed, names, command->option_count + 1);
 }
 
+static bool spells(const char *name, const char *argument, size_t length) {
+    return name && strlen(name) == length && strncmp(name, argument, length) == 0;
+}
+
 // Reads `--name`, `--name=value` or `--name value` at `*next`, in arguments that end with NULL, and moves past it.
 static int read_option(const command *command, char ***next, call *call) {
     const char *argument = *(*next)++;
     size_t length = strcspn(argument, "=");
     const option *option = command->options, *end = option + command->option_count;
-    while (option < end && (strlen(option->name) != length || strncmp(option->name, argument, length) != 0)) option++;
+    while (option < end && !spells(option->name, argument, length) && !spells(option->letter, argument, length))
+        option++;
     if (option == end) return refuse_option(command, argument, length);
 
     given *out = &call->options[option - command->options];
     out->text = argument[length] ? argument + length + 1 : NULL;
     if (!option->value) {
-        if (out->text) return refuse(command, "%s takes no value", option->name);
+        if (out->text) return refuse_call(command, "%s takes no value", option->name);
         out->text = "";
         return STATUS_FINE;
     }
     // `--save --json` is a forgotten value, not a file called --json.
     if (!out->text && **next && strncmp(**next, "--", 2) != 0) out->text = *(*next)++;
-    if (!out->text || !*out->text) return refuse(command, "%s needs a value: %s", option->name, option->value);
+    if (!out->text || !*out->text) return refuse_call(command, "%s needs a value: %s", option->name, option->value);
     if (option->choices) return read_choice(command, option, out);
     return option->max ? read_number(command, option, out) : STATUS_FINE;
 }
 
+// Holds the operands to the words that stand for them.
+static int check_operands(const command *command, const call *call) {
+    size_t taken = 0;
+    for (const char *word = command->operand; *word; word += strspn(word, " ")) {
+        const int length = (int)strcspn(word, " "), bare = (int)strcspn(word, " .");
+        if (taken == call->operand_count && *word == '[') break;
+        do {
+            if (taken == call->operand_count || !*call->operands[taken++])
+                return refuse_call(command, "say which %.*s", bare, word);
+        } while (bare < length && taken < call->operand_count);
+        word += length;
+    }
+    if (taken == call->operand_count) return STATUS_FINE;
+    const char *extra = call->operands[taken];
+    if (taken == 1) return refuse_call(command, "one %s is enough; \"%s\" is a second", command->operand, extra);
+    return refuse_call(command, "it takes %s; \"%s\" is one too many", command->operand, extra);
+}
+
 int command_main(const command *command, char **arguments) {
-    call call = {0};
+    char **operands = arguments; // gathered over the arguments that have been read
+    call call = {.operands = operands};
     bool options_ended = false;
     while (*arguments) {
         const char *argument = *arguments;
         if (options_ended || argument[0] != '-') {
-            if (call.operand)
-                return refuse(command, "one %s is enough; \"%s\" is a second", command->operand, argument);
-            call.operand = *arguments++;
+            operands[call.operand_count++] = *arguments++;
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
             arguments++;
@@ -103,6 +125,6 @@ int command_main(const command *command, char **arguments) {
             return STATUS_WRONG_CALL;
         }
     }
-    if (!call.operand || !*call.operand) return refuse(command, "say which %s", command->operand);
-    return command->run(&call);
+    call.operand = call.operand_count ? operands[0] : NULL;
+    return check_operands(command, &call) == STATUS_FINE ? command->run(&call) : STATUS_WRONG_CALL;
 }

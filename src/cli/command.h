@@ -5,7 +5,7 @@
 #include <troupe/troupe.h>
 
 enum { STATUS_FINE, STATUS_BAD_DATA, STATUS_WRONG_CALL };
-enum { MAX_OPTIONS = 32 };
+enum { MAX_OPTIONS = 32, HELP_COLUMN = 21 };
 
 typedef struct option {
     const char *name;  ///< With its dashes.
@@ -13,6 +13,7 @@ typedef struct option {
     const char *help;
     uint64_t min, max;          ///< If `max` is not zero, the value is a whole number in this range.
     const char *const *choices; ///< If not NULL, the value is one of these, which end with NULL.
+    const char *letter;         ///< A short name, such as "-w", or NULL.
 } option;
 
 /// What was given for an option. If it was given twice, the later one.
@@ -22,21 +23,30 @@ typedef struct given {
 } given;
 
 typedef struct call {
-    const char *operand;
+    const char *operand;   ///< The first.
+    char *const *operands; ///< All of them, in order.
+    size_t operand_count;
     given options[MAX_OPTIONS]; ///< In the order of the command's table.
 } call;
 
 typedef struct command {
-    const char *name, *operand, *summary, *details;
+    const char *name;
+    const char *operand; ///< A word for each, as the help shows them: "GAME", "FIRST SECOND", "FILE..." or "A [B]".
+    const char *summary, *details;
     const option *options;
     size_t option_count;
     int (*run)(const call *call); ///< Gives the exit status.
 } command;
 
 extern const command run_command, schedule_command;
+extern const command replay_command;
+extern const command diff_command;
 
 /// Reads the arguments after the command's name, up to a NULL, and runs it, or prints its help. Gives the exit status.
 int command_main(const command *command, char **arguments);
+
+/// Prints what is wrong with a call and where help is, and gives STATUS_WRONG_CALL. `command` may be NULL.
+int refuse_call(const command *command, const char *format, ...) TR_PRINTF_(2, 3);
 
 /// Prints that `typed` is no `kind`, with the nearest of `words` and where help is, and gives STATUS_WRONG_CALL.
 /// `command` may be NULL.

@@ -5,14 +5,17 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&run_command, &schedule_command};
+static const command *const commands[] = {
+    &run_command,
+    &schedule_command,
+};
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_usage(FILE *to) {
     fputs("Usage: troupe COMMAND [ARGUMENT...]\n\nCommands:\n", to);
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         int width = fprintf(to, "  %s %s", commands[i]->name, commands[i]->operand);
-        fprintf(to, "%*s%s\n", 21 - width, "", commands[i]->summary);
+        fprintf(to, "%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", commands[i]->summary);
     }
     fputs("\nOptions:\n"
           "  --help             Print this text; after a command, print its own\n"
