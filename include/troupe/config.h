@@ -39,6 +39,8 @@ typedef struct tr_config {
 
     /// The "input" table: which keys, buttons and axes drive which actions.
     const struct tr_bindings *bindings;
+
+    const char *id; ///< What tells this game's saved games from other games'. Its name by default.
 } tr_config;
 
 /// Reads the troupe.json in the folder `game`, or the file `game` itself. NULL gives the defaults, with no code and the

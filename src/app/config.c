@@ -28,6 +28,7 @@ static owned_config *make_defaults(const char *folder) {
     owned->config = (tr_config){
         .folder = keep(owned, tr_path_absolute(folder)),
         .name = "troupe",
+        .id = "troupe",
         .window = {.width = 1280, .height = 720, .resizable = true},
         .vsync = true,
         .tick_rate = 60,
@@ -53,7 +54,12 @@ static bool read_name(owned_config *owned, tr_json root, tr_error *error) {
     const char *name = tr_path_basename(owned->config.folder);
     if (!tr_json_string(tr_json_optional(root, "name"), &name, error)) return false;
     owned->config.name = keep(owned, tr_text_copy(name));
-    return true;
+
+    const tr_json stated = tr_json_optional(root, "id");
+    const char *id = *name ? name : owned->config.id;
+    if (!tr_json_string(stated, &id, error)) return false;
+    owned->config.id = keep(owned, tr_text_copy(id));
+    return *id || tr_json_fail(stated, error, "\"id\" cannot be empty");
 }
 
 static bool read_path(owned_config *owned, tr_json value, const char **path, tr_error *error) {
@@ -141,8 +147,8 @@ static bool read_log_level(tr_config *config, tr_json value, tr_error *error) {
 static bool read_settings(owned_config *owned, tr_json root, tr_error *error) {
     tr_config *config = &owned->config;
     return read_version(root, error) &&
-           TR_SETTINGS_KEYS(root, error, "troupe", "name", "scene", "code", "window", "vsync", "frame_cap", "tick_rate",
-                            "history", "threads", "seed", "volumes", "log", "input") &&
+           TR_SETTINGS_KEYS(root, error, "troupe", "name", "id", "scene", "code", "window", "vsync", "frame_cap",
+                            "tick_rate", "history", "threads", "seed", "volumes", "log", "input") &&
            read_name(owned, root, error) && read_code(owned, tr_json_optional(root, "code"), error) &&
            read_window(config, tr_json_optional(root, "window"), error) && read_frame_rate(config, root, error) &&
            read_world(config, root, error) && read_volumes(config, tr_json_optional(root, "volumes"), error) &&
