@@ -86,4 +86,5 @@ static void between_ticks(tr_app *app, tr_world *w) {
         session->stopped = 0;
 }
 
-TR_GAME(.state_size = sizeof(Session), .on_load = start_level, .between_ticks = between_ticks, .on_draw = draw_hud);
+TR_GAME(.state_size = sizeof(Session), .plain_state = true, .on_load = start_level, .between_ticks = between_ticks,
+        .on_draw = draw_hud);

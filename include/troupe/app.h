@@ -28,6 +28,9 @@ typedef struct tr_app_options {
 
     /// Every world that the app makes adds its times to this, which must outlive the app.
     tr_profile *profile;
+
+    /// Where saved games go, in place of the game's own folder among the user's data.
+    const char *save_folder;
 } tr_app_options;
 
 /// Plays the game in the folder `game` to its end, with the code that is linked into this program. `game` is as for

@@ -44,6 +44,10 @@ typedef struct tr_game {
 
     /// Once, if `on_start` had its turn, after the last world is gone: the place to free what the state owns.
     void (*on_quit)(tr_app *app);
+
+    /// The state holds no pointers or handles to outside things, so recordings keep it, and `on_draw` sees in a replay
+    /// what it saw in play. Otherwise it sees the state as the game's start left it.
+    bool plain_state;
 } tr_game;
 
 /// In one source file of a game: TR_GAME(.on_load = read_level, .state_size = sizeof(Progress));

@@ -45,6 +45,9 @@ TR_API void tr_input_set(tr_world *w, int player, const char *action, float valu
 TR_API void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer);
 TR_API void tr_input_set_view_angles(tr_world *w, int player, tr_vec2 angles);
 
+/// As tr_input_set, but it is never a press: for a key that went down before this world began to listen.
+TR_API void tr_input_hold(tr_world *w, int player, const char *action, float value);
+
 /// `tr_input_send(w, player, T, .field = value, ...)` adds a command, which can be any TR_STRUCT, to the next tick.
 #define tr_input_send(w, player, ...) \
     (TR_CALL2_(tr_input_send_value, tr_world *, w, int, player, TR_TYPE, __VA_ARGS__, ))

@@ -60,6 +60,7 @@ tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr
 void tr_app_destroy(tr_app *app) {
     if (!app) return;
     TR_ASSERT(app->turn == TR_TURN_HOST, "tr_app_destroy: the app is running this code; call tr_app_quit instead");
+    tr_app_end_loop(app);
     tr_app_drop_retired(app);
     tr_level_free(app, &app->level);
     app->turn = TR_TURN_WORLD;

@@ -34,7 +34,8 @@ struct tr_app {
     tr_app_turn turn;
 
     tr_assets *assets;
-    tr_level level;
+    tr_level level;             // the top of the stack, which alone ticks
+    TR_ARRAY(tr_level) beneath; // the rest, bottom first. Those that show are drawn
     const tr_level *loading;    // during `on_load`
     TR_ARRAY(tr_level) retired; // replaced during the running callback, which may still point into them
 
@@ -61,7 +62,27 @@ struct tr_app {
     uint64_t frames;
     bool failed;
     tr_error failure;
+
+    struct tr_taping *taping;
+    struct tr_viewer *viewer;
+    struct tr_rewind_check *rewind_check;
 };
+
+// ---- loop.c ----
+
+/// Ends what the loop has going, while the worlds are still there.
+void tr_app_end_loop(tr_app *app);
+
+// ---- stage.c ----
+
+/// At a step's start: lets the background loads that are ready take effect.
+void tr_app_finish_loads(tr_app *app);
+
+/// Just before a tick: loads the added scenes that the running world lacks, as it may after a rewind.
+void tr_app_fill_scenes(tr_app *app);
+
+/// Makes the changes that the running world has asked for in its last `ticks` ticks.
+void tr_app_grant(tr_app *app, uint64_t ticks);
 
 // ---- game.c ----
 
@@ -69,6 +90,9 @@ struct tr_app {
 bool tr_registered_game(tr_game *game, tr_error *error);
 
 // ---- level.c ----
+
+/// An empty world with the game's settings, assets and actions.
+tr_world *tr_app_new_world(tr_app *app);
 
 /// Loads `forced`; or if that is NULL and the game has chosen no level, the configured scene or an empty world.
 bool tr_app_load_first(tr_app *app, const char *forced, tr_error *error);

@@ -61,8 +61,7 @@ static bool show_to_game(tr_app *app, const tr_level *level, tr_error *error) {
                               refusal.message);
 }
 
-// Takes `path`, which is absolute or NULL.
-static bool load(tr_app *app, char *path, tr_error *error) {
+tr_world *tr_app_new_world(tr_app *app) {
     const tr_config *config = app->config;
     tr_world_options options = {
         .tick_rate = config->tick_rate,
@@ -70,11 +69,16 @@ static bool load(tr_app *app, char *path, tr_error *error) {
         .history = config->history,
         .seed = config->seed,
     };
-    tr_level level = {.world = tr_world_create(&options), .path = path};
-    tr_world_set_assets(level.world, app->assets);
+    tr_world *w = tr_world_create(&options);
+    tr_world_set_assets(w, app->assets);
     for (size_t i = 0; i < config->bindings->actions.count; i++)
-        tr_input_declare(level.world, tr_name_text(config->bindings->actions.at[i].name));
+        tr_input_declare(w, tr_name_text(config->bindings->actions.at[i].name));
+    return w;
+}
 
+// Takes `path`, which is absolute or NULL.
+static bool load(tr_app *app, char *path, tr_error *error) {
+    tr_level level = {.world = tr_app_new_world(app), .path = path};
     tr_app_turn caller = app->turn;
     app->turn = TR_TURN_WORLD;
     bool ok = (!path || read_file(&level, error)) && show_to_game(app, &level, error);
@@ -89,7 +93,7 @@ static bool load(tr_app *app, char *path, tr_error *error) {
     tr_log(TR_LOG_DEBUG, "loaded %s: %zu objects", path ? path : "an empty world", tr_object_count(level.world));
     tr_array_push(&app->retired, app->level);
     app->level = level;
-    app->skip_tick = app->loaded = true;
+    app->skip_tick = app->loaded = app->input.new_world = true;
     app->moving = false;
     if (caller == TR_TURN_HOST) tr_app_drop_retired(app);
     return true;

@@ -2,6 +2,7 @@
 #include "app/live_input.h"
 
 #include "base/hash.h"
+#include "world/heap.h"
 
 void tr_live_input_free(tr_live_input *input) {
     for (size_t i = 0; i < input->actions.count; i++) tr_array_free(&input->actions.at[i].changes);
@@ -83,8 +84,12 @@ void tr_live_input_step(tr_live_input *input) {
 
 // The world finds edges by comparing values, and after a rewind it may hold what the player has long let go. So a press
 // is spelled out from rest.
-static void apply_action(const tr_live_action *action, tr_world *w) {
+static void apply_action(const tr_live_action *action, tr_world *w, bool new_world) {
     const char *name = tr_name_text(action->name);
+    if (new_world && !action->pressed) {
+        tr_input_hold(w, action->player, name, action->value);
+        return;
+    }
     if (action->pressed) {
         tr_input_set(w, action->player, name, 0);
         tr_input_set(w, action->player, name, action->press);
@@ -92,8 +97,20 @@ static void apply_action(const tr_live_action *action, tr_world *w) {
     tr_input_set(w, action->player, name, action->value);
 }
 
+// A saved game may hold a key that nobody has touched since the program started.
+static void release_untouched(const tr_live_input *input, tr_world *w) {
+    for (size_t i = 0; i < w->state->actions.count; i++) {
+        const tr_action held = ((const tr_action *)tr_span_items(w, w->state->actions))[i];
+        const tr_name name = {held.name};
+        if (*tr_name_text(name) && !tr_map_get(&input->index, key_of(held.player, name), NULL))
+            tr_input_set(w, held.player, tr_name_text(name), 0);
+    }
+}
+
 void tr_live_input_apply(tr_live_input *input, tr_world *w) {
-    for (size_t i = 0; i < input->actions.count; i++) apply_action(&input->actions.at[i], w);
+    if (input->new_world) release_untouched(input, w);
+    for (size_t i = 0; i < input->actions.count; i++) apply_action(&input->actions.at[i], w, input->new_world);
+    input->new_world = false;
     for (int player = 0; player < input->aiming_players; player++) {
         if (input->pointers[player].given) tr_input_set_pointer(w, player, input->pointers[player].value);
         if (input->view_angles[player].given) tr_input_set_view_angles(w, player, input->view_angles[player].value);

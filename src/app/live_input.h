@@ -40,6 +40,7 @@ typedef struct tr_live_input {
     tr_live_aim pointers[TR_MAX_PLAYERS], view_angles[TR_MAX_PLAYERS];
     int aiming_players; // those from here on have given neither
     TR_ARRAY(tr_live_command) commands;
+    bool new_world; ///< The next tick is another world's than the last, so what is held already is no press to it.
 } tr_live_input;
 
 void tr_live_input_free(tr_live_input *input);

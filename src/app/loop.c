@@ -1,6 +1,8 @@
 // The main loop: steps of a fixed length, with frames drawn between them.
 #include "app/app.h"
 
+#include "world/state.h"
+
 // Once a frame's steps have taken this long, the rest are given up. Ticks that cannot keep up then slow the game down,
 // where catching up would put each frame further behind.
 #define STEP_BUDGET (TR_SECOND / 20)
@@ -19,14 +21,19 @@ static bool running(const tr_app *app) {
 static void let_game_act(tr_app *app) {
     tr_world *w = app->level.world;
     uint64_t tick = tr_tick_count(w);
+    uint32_t moves = w->epoch;
     app->turn = TR_TURN_GAME;
     app->game.between_ticks(app, w);
     app->turn = TR_TURN_HOST;
     app->moving = w == app->level.world && tr_tick_count(w) != tick;
+    // A snapshot can bring a later tick too, but what that asked for has been done.
+    bool ticked = app->moving && tr_tick_count(w) > tick && tr_tick_count(w) - tick <= w->epoch - moves;
+    if (ticked) tr_app_grant(app, tr_tick_count(w) - tick);
     tr_app_drop_retired(app);
 }
 
 static void tick(tr_app *app) {
+    tr_app_fill_scenes(app);
     tr_live_input_apply(&app->input, app->level.world);
     app->tick_once = false;
     app->turn = TR_TURN_WORLD;
@@ -35,9 +42,11 @@ static void tick(tr_app *app) {
     tr_timings_add(&app->tick_times, now(app) - start);
     app->turn = TR_TURN_HOST;
     app->moving = true;
+    tr_app_grant(app, 1);
 }
 
 static void step(tr_app *app) {
+    tr_app_finish_loads(app);
     tr_script_play(&app->script, ++app->steps, &app->input);
     tr_live_input_step(&app->input);
     app->skip_tick = app->moving = false;
@@ -83,4 +92,8 @@ bool tr_app_update(tr_app *app) {
     else
         step(app);
     return running(app);
+}
+
+void tr_app_end_loop(tr_app *app) {
+    (void)app;
 }

@@ -127,6 +127,15 @@ void tr_input_set(tr_world *w, int player, const char *action, float value) {
     set(w, checked_write(w, player, "tr_input_set"), tr_intern(action).hash, value);
 }
 
+void tr_input_hold(tr_world *w, int player, const char *action, float value) {
+    const uint16_t whose = checked_write(w, player, "tr_input_hold");
+    const uint64_t name = tr_intern(action).hash;
+    set(w, whose, name, value);
+    size_t at;
+    if (locate(w, whose, name, &at))
+        ((tr_action *)tr_span_write(w, w->state->actions, at, 1, sizeof(tr_action)))->pressed = false;
+}
+
 void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer) {
     const uint16_t whose = checked_write(w, player, "tr_input_set_pointer");
     set(w, whose, POINTER, pointer.x);
