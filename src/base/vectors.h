@@ -14,7 +14,7 @@ typedef double tr_four_doubles __attribute__((vector_size(32)));
 #define TR_ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 /// Marks the second copy of such a loop, which may run only if TR_HAS_AVX2.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(_WIN32) // MinGW cannot align the stack for AVX
 #define TR_AVX2 __attribute__((target("avx2")))
 #define TR_HAS_AVX2 tr_avx2_chosen_()
 #else

@@ -104,7 +104,7 @@ void tr_tick(tr_world *w) {
 
     w->state->tick++;
     tr_stage_begin(w, TR_STAGE_HISTORY);
-    tr_commit_tick(w);
+    tr_commit_tick(w, w->sim->workers);
     tr_stage_end(w);
     tr_stage_end(w);
 }

@@ -9,7 +9,8 @@ static void mark_root(tr_world *w) {
     tr_block_write(&w->store, TR_ROOT_BLOCK, w->state, sizeof *w->state);
 }
 
-void tr_commit_tick(tr_world *w) {
+void tr_commit_tick(tr_world *w, tr_workers *workers) {
+    (void)workers;
     tr_shrink(w);
     if (w->journal.limit) {
         tr_modules_save(w);

@@ -8,7 +8,7 @@
 
 enum {
     FRESH = 1,   // the matrix holds, and so do those of all its ancestors
-    OPEN = 2,    // in w->open_transforms; never fresh
+    OPEN = 2,    // in w->matrix_work.open; never fresh
     LISTED = 4,  // in the state's stale list
     COVERED = 8, // listed, and refreshed by the pass that is running
 };
@@ -110,7 +110,7 @@ void tr_matrices_open(tr_world *w, uint32_t index) {
     links_at(&f, index, true)->matrix_flags |= OPEN;
     spoil_subtree(&f, index);
     list(w, &f, index);
-    tr_array_push(&w->open_transforms, index);
+    tr_array_push(&w->matrix_work.open, index);
     w->unsettled = true;
 }
 
@@ -123,9 +123,9 @@ void tr_matrices_join(tr_world *w, uint32_t index) {
 }
 
 void tr_transforms_close(tr_world *w) {
-    for (size_t i = 0; i < w->open_transforms.count; i++)
-        tr_links_write(w, w->open_transforms.at[i])->matrix_flags &= ~(uint32_t)OPEN;
-    w->open_transforms.count = 0;
+    for (size_t i = 0; i < w->matrix_work.open.count; i++)
+        tr_links_write(w, w->matrix_work.open.at[i])->matrix_flags &= ~(uint32_t)OPEN;
+    w->matrix_work.open.count = 0;
 }
 
 // A column of a matrix, and in the last lane the float after it.

@@ -193,7 +193,7 @@ void tr_blends_open(tr_world *w) {
 // `above` is the parent's, or NULL for a root.
 static tr_blend blend_under(tr_world *w, const tr_blend *above, tr_obj o, float alpha) {
     // Under an open transform the simulation's cache keeps nothing, and would multiply down from there each time.
-    const bool moved = (above && above->moved) || (alpha < 1 && origin_of(w, o)) || w->open_transforms.count;
+    const bool moved = (above && above->moved) || (alpha < 1 && origin_of(w, o)) || w->matrix_work.open.count;
     tr_blend result = {.round = w->blends.round, .moved = moved};
     const tr_transform *now = tr_get(w, o, tr_transform);
     if (!moved) {

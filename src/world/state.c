@@ -66,7 +66,7 @@ void tr_free_scratch(tr_world *w) {
     tr_array_free(&w->grown);
     tr_array_free(&w->emptied);
     tr_array_free(&w->dead_cells);
-    tr_array_free(&w->open_transforms);
+    tr_matrix_work_free(&w->matrix_work);
     tr_array_free(&w->discards);
     tr_arena_free(&w->staging);
     tr_array_free(&w->instances);

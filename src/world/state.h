@@ -8,9 +8,11 @@
 
 #include "base/arena.h"
 #include "base/map.h"
+#include "base/workers.h"
 #include "reflect/record.h"
 #include "world/journal.h"
 #include "world/loading.h"
+#include "world/matrix_work.h"
 
 #include <troupe/transform.h>
 
@@ -77,7 +79,8 @@ typedef struct tr_state {
     tr_side links, matrices, notes;
     tr_labels labels[TR_LABEL_KINDS];
 
-    tr_span_ stale;  // objects under which matrices may be out of date
+    tr_span_ matrix_flags, stale; // see matrices.h
+
     tr_span_ doomed; // of tr_obj, for the end of the tick
     tr_span_ queued; // ids of the types whose queues may hold something
     tr_span_ watches, actions, commands, modules;
@@ -181,7 +184,8 @@ struct tr_world {
 
     // Waiting for the next sync point
     TR_ARRAY(tr_pending) pending;
-    TR_ARRAY(uint32_t) holes, grown, emptied, dead_cells, open_transforms;
+    TR_ARRAY(uint32_t) holes, grown, emptied, dead_cells;
+    tr_matrix_work matrix_work;
     TR_ARRAY(tr_discard) discards;
     tr_arena staging;
     bool unsettled;
@@ -265,8 +269,8 @@ void tr_modules_restore(tr_world *w);
 
 // ---- history.c ----
 
-// Keeps the state as that at the end of a tick.
-void tr_commit_tick(tr_world *w);
+// Keeps the state as that at the end of a tick. `workers` may be NULL.
+void tr_commit_tick(tr_world *w, tr_workers *workers);
 
 // Brings all that is outside the store in line with it, except presentation.
 void tr_after_time_travel(tr_world *w);
