@@ -1,6 +1,7 @@
 // The life of a world: its start, its tick and its end.
 #include "sim/profile.h"
 #include "world/destroy.h"
+#include "world/witness.h"
 
 #include <time.h>
 
@@ -63,6 +64,7 @@ void tr_world_destroy(tr_world *w) {
     if (!w) return;
     TR_ASSERT(w->hook_depth == 0,
               "tr_world_destroy: called from one of its own hooks or systems: call it between ticks");
+    tr_tell_witness(w, TR_BEFORE_DESTROY);
     tr_destroy_all(w);
     tr_sim *sim = w->sim;
     tr_world_free(w);
@@ -94,6 +96,7 @@ void tr_tick(tr_world *w) {
     tr_stage_begin(w, TR_STAGE_TICK);
     tr_stage_sync(w);
     tr_schedule_update(w);
+    tr_tell_witness(w, TR_BEFORE_TICK);
     w->epoch++;
 
     run_hook_phase(w, TR_INPUT_, TR_STAGE_ON_INPUT);
@@ -107,4 +110,5 @@ void tr_tick(tr_world *w) {
     tr_commit_tick(w, w->sim->workers);
     tr_stage_end(w);
     tr_stage_end(w);
+    tr_tell_witness(w, TR_AFTER_TICK);
 }

@@ -1,6 +1,7 @@
 // Keeping the end of each tick, and rewinding to it.
 #include "world/parts.h"
 #include "world/transforms.h"
+#include "world/witness.h"
 
 #include <troupe/history.h>
 #include <troupe/log.h>
@@ -24,6 +25,7 @@ void tr_commit_tick(tr_world *w, tr_workers *workers) {
 }
 
 int tr_rewind_reach(const tr_world *w) {
+    if (w->witness && w->witness->feigns_reach) return w->witness->reach;
     return w->journal.started ? (int)w->journal.count : -1;
 }
 
@@ -59,5 +61,6 @@ bool tr_rewind(tr_world *w, int ticks) {
     tr_journal_undo(&w->journal, &w->store, (size_t)ticks);
     tr_after_time_travel(w);
     tr_shown_follow_rewind(w);
+    tr_tell_witness(w, TR_AFTER_REWIND);
     return true;
 }

@@ -225,6 +225,7 @@ struct tr_world {
     TR_ARRAY(tr_module) modules;
     uint64_t multiplications; // of matrices
     struct tr_sim *sim;
+    struct tr_witness *witness; // or NULL
 };
 
 // ---- state.c ----
