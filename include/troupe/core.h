@@ -18,9 +18,11 @@
 #include <troupe/memory.h>
 #include <troupe/name.h>
 #include <troupe/object.h>
+#include <troupe/prefab.h>
 #include <troupe/profile.h>
 #include <troupe/query.h>
 #include <troupe/random.h>
+#include <troupe/save.h>
 #include <troupe/scene.h>
 #include <troupe/schedule.h>
 #include <troupe/system.h>

@@ -114,6 +114,9 @@ typedef struct tr_sim {
     tr_peaks peaks;
     uint32_t ticks_since_trim;
 
+    struct tr_cues *cues;
+    struct tr_tick_check *check; // or NULL
+
     tr_input inputs[TR_MAX_PLAYERS];
 
     tr_mutex debug_lock;

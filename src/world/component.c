@@ -36,8 +36,8 @@ static const char *activate(tr_world *w, tr_obj o, tr_instance *instance) {
     if (refusal)
         tr_log(TR_LOG_WARN, "%s on object \"%s\" stays inactive: %s", instance->type->type.name, tr_name_of(w, o),
                refusal);
-    const uint32_t flags = instance->flags & ~(uint32_t)TR_PART_WANTED;
-    tr_instance_set_flags(w, o.index, instance, refusal ? flags : flags | TR_PART_ENABLED);
+    const uint32_t flags = instance->flags & ~(uint32_t)(TR_PART_WANTED | TR_PART_REFUSED);
+    tr_instance_set_flags(w, o.index, instance, flags | (refusal ? TR_PART_REFUSED : TR_PART_ENABLED));
     return refusal;
 }
 
@@ -148,7 +148,7 @@ const char *tr_enable(tr_world *w, tr_obj o, const void *component, bool on) {
     if (!instance.shown) tr_check_unlocked(w, "tr_enable");
     if (on) return activate(w, o, &instance);
     const uint32_t dropped = instance.flags & TR_PART_NEW ? TR_PART_ENABLED | TR_PART_WANTED : TR_PART_ENABLED;
-    tr_instance_set_flags(w, o.index, &instance, instance.flags & ~dropped);
+    tr_instance_set_flags(w, o.index, &instance, instance.flags & ~(dropped | TR_PART_REFUSED));
     return NULL;
 }
 

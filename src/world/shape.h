@@ -10,10 +10,11 @@
 // A part is a type id above these flags.
 enum {
     TR_PART_ENABLED = 1,
-    TR_PART_NEW = 2,     // its on_attach has not begun
-    TR_PART_WANTED = 4,  // to be activated after its on_attach
-    TR_PART_LEAVING = 8, // its on_detach has begun
-    TR_PART_BITS = 4,
+    TR_PART_NEW = 2,      // its on_attach has not begun
+    TR_PART_WANTED = 4,   // to be activated after its on_attach
+    TR_PART_LEAVING = 8,  // its on_detach has begun
+    TR_PART_REFUSED = 16, // its on_enable refused, and nobody has turned it off since
+    TR_PART_BITS = 5,
     TR_PART_FLAGS = (1 << TR_PART_BITS) - 1,
 };
 
