@@ -24,7 +24,7 @@ typedef struct tr_world tr_world;
 ///     .text      The default of a `char` array, a tr_name or an asset.
 ///     .min .max  The range that a file must keep to.
 ///     .count     For an array: the name of the integer field that says how many elements a file holds.
-///     .was       A former name, which files may still use.
+///     .was       Former names, which files may still use: "radius", or "radius, reach". See migration.h.
 ///     .doc       A line for tools to show.
 ///     .unsaved   Left out of scenes, but hashed and rewound.
 ///     .net .step Marks the field for replication, and gives the precision that it needs.

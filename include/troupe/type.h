@@ -35,7 +35,7 @@ typedef struct tr_field {
     size_t length;                ///< An array's elements, over all its dimensions. Zero for a single value.
     const struct tr_field *count; ///< The field that says how many elements are in use, or NULL.
     double min, max, step;        ///< Without a range, `min` and `max` are -DBL_MAX and DBL_MAX.
-    const char *was, *doc;        ///< NULL where not given.
+    const char *was, *doc;        ///< NULL where not given. `was` has former names, with commas between them.
     bool net, unsaved;
 } tr_field;
 
@@ -43,6 +43,7 @@ typedef struct tr_field {
 typedef struct tr_member {
     const char *name;
     int32_t value;
+    const char *was, *doc; ///< As for a field.
 } tr_member;
 
 /// There is one of these for each type in the process, so pointers to them can be compared.
@@ -59,9 +60,11 @@ struct tr_type {
     size_t member_count;
     const tr_type *item; ///< A list's.
 
+    const char *was; ///< Former names, with commas between them, or NULL.
+    int version;     ///< From 1. See migration.h.
+
     bool component; ///< It has a TR_COMPONENT, which explains the rest.
     bool multiple, presentation, sparse, starts_inactive;
-    const char *was;
     const tr_type *const *needs;
     size_t need_count;
 };

@@ -57,7 +57,7 @@ void tr_define_component_(const tr_type *type, const tr_component_definition_ *d
     }
     if (definition->name) record->type.name = tr_name_text(tr_intern(definition->name));
     tr_claim_name(record);
-    if (definition->was) record->type.was = tr_name_text(tr_intern(definition->was));
+    tr_add_former_names(&record->type.was, definition->was);
     record->type.multiple = definition->multiple;
     record->type.presentation = definition->presentation;
     record->type.sparse = definition->sparse;

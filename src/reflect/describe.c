@@ -169,6 +169,7 @@ tr_record *tr_record_describe(const tr_declaration_ *declaration) {
     tr_type *type = &record->type;
     type->kind = declaration->kind;
     type->size = declaration->size;
+    type->version = 1;
     type->item = declaration->item ? tr_type_of_(declaration->item) : NULL;
     type->defaults = record->defaults = tr_alloc_zero(type->size);
 
@@ -185,6 +186,7 @@ tr_record *tr_record_describe(const tr_declaration_ *declaration) {
     type->field_count = record->fields.count;
     type->members = record->members.at;
     type->member_count = record->members.count;
+    tr_check_former_names(type);
     plan_steps(record);
     record->layout = layout_of(record);
     return record;

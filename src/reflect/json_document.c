@@ -35,7 +35,19 @@ static bool set_marks(tr_json_document *document) {
     return true;
 }
 
+size_t tr_json_source_offset(const tr_json_document *document, size_t offset) {
+    if (!document->source) return offset;
+    size_t low = 0; // the first origin is at zero
+    for (size_t high = document->origins.count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        *(document->origins.at[middle].offset <= offset ? &low : &high) = middle;
+    }
+    return document->origins.at[low].source;
+}
+
 tr_json_place tr_json_place_at(const tr_json_document *document, size_t offset) {
+    offset = tr_json_source_offset(document, offset);
+    if (document->source) document = document->source;
     size_t past_mark = offset % TR_JSON_MARK_STEP;
     tr_json_mark mark =
         advance(document->marks[offset / TR_JSON_MARK_STEP], document->text + offset - past_mark, past_mark);
@@ -111,6 +123,7 @@ void tr_json_free(tr_json_document *document) {
     tr_free(document->text);
     tr_array_free(&document->nodes);
     tr_array_free(&document->strings);
+    tr_array_free(&document->origins);
     tr_free(document->marks);
     tr_free(document);
 }

@@ -27,6 +27,13 @@ typedef struct tr_json_mark {
 
 enum { TR_JSON_MARK_STEP = 1024 };
 
+/// From `offset` on, a derived text stands for what is at `source` in the file.
+typedef struct tr_json_origin {
+    uint32_t offset, source;
+} tr_json_origin;
+
+typedef TR_ARRAY(tr_json_origin) tr_json_origins;
+
 struct tr_json_document {
     char *file;
     char *text; // UTF-8, followed by a zero byte
@@ -35,6 +42,8 @@ struct tr_json_document {
     TR_ARRAY(char) strings;
     tr_json_mark *marks;
     bool has_comments;
+    const tr_json_document *source; // the file, if this was derived from one: see tr_json_derive_from
+    tr_json_origins origins;
 };
 
 /// Parses the document's text into its nodes and strings.
@@ -42,6 +51,9 @@ bool tr_json_build(tr_json_document *document, bool strict, size_t most_depth, t
 
 /// Parses strict JSON that a tr_json_writer made around values from other documents, and so may be nested deeper.
 tr_json_document *tr_json_parse_written(const void *text, size_t size, tr_error *error);
+
+/// Where a byte of a derived text stands in its source. For any other text, `offset` itself.
+size_t tr_json_source_offset(const tr_json_document *document, size_t offset);
 
 tr_json_place tr_json_place_at(const tr_json_document *document, size_t offset);
 

@@ -1,8 +1,6 @@
 // Writing JSON.
 #include "reflect/json_writer.h"
 
-#include "reflect/json_document.h"
-
 #include <math.h>
 
 enum {
@@ -72,6 +70,8 @@ void tr_json_end(tr_json_writer *writer) {
 void tr_json_take_back(tr_json_writer *writer, tr_json_bookmark bookmark) {
     tr_text_truncate(&writer->text, bookmark.size);
     writer->scopes.count = bookmark.depth;
+    while (writer->origins.count > 1 && writer->origins.at[writer->origins.count - 1].offset >= bookmark.size)
+        writer->origins.count--;
     if (bookmark.depth > 0) writer->scopes.at[bookmark.depth - 1].has_items = bookmark.has_items;
     writer->after_key = writer->same_line = false;
 }
@@ -184,6 +184,7 @@ void tr_json_write_double(tr_json_writer *writer, double value) {
 static bool begin_copy(tr_json_writer *writer, tr_json value) {
     tr_json_kind kind = tr_json_kind_of(value);
     size_t size = 4;
+    tr_json_take_place_of(writer, value);
     if (kind == TR_JSON_OBJECT) {
         tr_json_begin_object(writer, TR_JSON_LINES);
     } else if (kind == TR_JSON_ARRAY) {
@@ -203,6 +204,7 @@ static bool begin_copy(tr_json_writer *writer, tr_json value) {
 static void copy_key(tr_json_writer *writer, tr_json key) {
     size_t size;
     const char *text = tr_json_bytes(key, &size);
+    tr_json_take_place_of(writer, key);
     write_token(writer, "\"", 1);
     add_escaped(&writer->text, text, size, "\": ");
     writer->after_key = true;
@@ -237,5 +239,43 @@ void tr_json_write_member_copy(tr_json_writer *writer, tr_json object, size_t in
 void tr_json_writer_free(tr_json_writer *writer) {
     tr_text_free(&writer->text);
     tr_array_free(&writer->scopes);
+    tr_array_free(&writer->origins);
     *writer = (tr_json_writer){0};
+}
+
+// ---- Deriving ----
+
+static const tr_json_document *file_of(tr_json value) {
+    return value.document_ && value.document_->source ? value.document_->source : value.document_;
+}
+
+tr_json_writer tr_json_derive_from(tr_json value) {
+    tr_json_writer writer = {.text.may_fail = true, .source = file_of(value)};
+    tr_json_take_place_of(&writer, value);
+    return writer;
+}
+
+void tr_json_take_place_of(tr_json_writer *writer, tr_json value) {
+    if (!writer->source || file_of(value) != writer->source) return;
+    const size_t source = tr_json_source_offset(value.document_, tr_json_node_of(value).offset);
+    if (!tr_array_try_push(&writer->origins, (tr_json_origin){(uint32_t)writer->text.count, (uint32_t)source}))
+        writer->text.failed = true;
+}
+
+tr_json_document *tr_json_derived(tr_json_writer *writer, tr_error *error) {
+    tr_json_document *document = NULL;
+    if (writer->text.failed)
+        tr_error_set(error, NULL, 0, 0, "out of memory while reading the file");
+    else
+        document = tr_json_parse_written(writer->text.at, writer->text.count, error);
+    if (document) {
+        document->source = writer->source;
+        document->origins = writer->origins;
+        writer->origins = (tr_json_origins){0};
+    } else if (error && writer->origins.count > 0) {
+        const tr_json_place place = tr_json_place_at(writer->source, writer->origins.at[0].source);
+        tr_error_set(error, place.file, place.line, place.column, "%s", error->message);
+    }
+    tr_json_writer_free(writer);
+    return document;
 }

@@ -10,10 +10,8 @@
 #ifndef TROUPE_REFLECT_JSON_WRITER_H
 #define TROUPE_REFLECT_JSON_WRITER_H
 
-#include "base/array.h"
 #include "base/text.h"
-
-#include <troupe/json.h>
+#include "reflect/json_document.h"
 
 typedef enum tr_json_layout {
     TR_JSON_LINES,  // a line for each item or member
@@ -33,6 +31,8 @@ typedef struct tr_json_writer {
     TR_ARRAY(tr_json_scope) scopes;
     size_t deepest; // the most scopes that were open at once
     bool after_key, same_line;
+    const tr_json_document *source; // see tr_json_derive_from
+    tr_json_origins origins;
 } tr_json_writer;
 
 TR_INTERNAL void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout);
@@ -79,5 +79,16 @@ TR_INTERNAL void tr_json_write_copy(tr_json_writer *writer, tr_json value);
 TR_INTERNAL void tr_json_write_member_copy(tr_json_writer *writer, tr_json object, size_t index);
 
 TR_INTERNAL void tr_json_writer_free(tr_json_writer *writer);
+
+// ---- Deriving one document from another, such that errors in it still point into the file ----
+
+/// A writer for a changed form of `value`. What is copied from the same file keeps its place.
+tr_json_writer tr_json_derive_from(tr_json value);
+
+/// What is written next has the place of `value`, if that is from the writer's file.
+void tr_json_take_place_of(tr_json_writer *writer, tr_json value);
+
+/// Frees the writer, and gives what it wrote as a document, which the file's must outlive. Or NULL and an error.
+tr_json_document *tr_json_derived(tr_json_writer *writer, tr_error *error);
 
 #endif

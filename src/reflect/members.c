@@ -93,7 +93,7 @@ void tr_parse_members(tr_record *record, const char *text) {
     for (uint32_t value = 0; *p.at; value++) {
         const char *name = take_name(&p);
         if (take(&p, "=")) value = expression(&p);
-        tr_array_push(&record->members, (tr_member){name, (int32_t)value});
+        tr_array_push(&record->members, (tr_member){.name = name, .value = (int32_t)value});
         if (!take(&p, ",") && *p.at) refuse(&p);
     }
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 #include <troupe/detail/component.h>
+#include <troupe/migration.h>
 
 typedef struct tr_record tr_record;
 
@@ -38,6 +39,7 @@ struct tr_record {
     unsigned char *defaults;
     bool dense; // every byte counts
     bool has_lists, has_objs, has_opaque;
+    void (*migrate)(tr_migration *m, int from);
 
     bool pooled;    // kept in a pool of its own, not in its object's row
     bool plain;     // a single simulation component with no lists, for which adding and removing involve nothing else
@@ -73,6 +75,27 @@ void tr_sort_records(const tr_record **sorted, size_t count);
 // A new record for a declaration, with no id yet.
 tr_record *tr_record_describe(const tr_declaration_ *declaration);
 void tr_record_free(tr_record *record);
+
+// ---- former_names.c ----
+
+// Steps through a `.was`, which may be NULL. Gives each name's start and length, and then NULL.
+const char *tr_next_former_name(const char **was, size_t *length);
+
+// Whether the `length` bytes at `name` are among those of a `.was`, which may be NULL.
+bool tr_is_former_name(const char *was, const char *name, size_t length);
+
+// Adds to a `.was` the names of another, which may be NULL.
+void tr_add_former_names(const char **was, const char *more);
+
+// Whether a file could mean this type, of any kind, by `name`.
+bool tr_type_is_called(const tr_type *type, const char *name);
+
+// The field or the member that has this name, or else had it. NULL if none. The search starts at `likely`.
+const tr_field *tr_field_named(const tr_type *type, const char *name, size_t likely);
+const tr_member *tr_member_named(const tr_type *type, const char *name);
+
+// Fails an assertion if a name in a file could mean two of a type's fields or members.
+void tr_check_former_names(const tr_type *type);
 
 // ---- members.c ----
 

@@ -121,7 +121,7 @@ static bool spells(const char *known, const char *name, size_t length) {
 // plain struct.
 static int match(const tr_type *type, const char *name, size_t length) {
     if (type->kind != TR_KIND_STRUCT) return 0;
-    const bool named = spells(type->name, name, length), former = spells(type->was, name, length);
+    const bool named = spells(type->name, name, length), former = tr_is_former_name(type->was, name, length);
     if (is_built_in(type)) return named || former || spells(type->c_name, name, length);
     return named ? 4 + type->component : former ? 2 : 0;
 }

@@ -20,7 +20,12 @@ static void ignore_field(void *context, tr_json key, const tr_type *owner, const
 
 static void *read_again(builder *b, const tr_type *type, tr_struct_role role, tr_json entry) {
     tr_loader *l = b->loader;
-    const tr_value_reader reader = {b->w, &l->error, &l->scratch, l, tr_loader_resolve, ignore_field, NULL};
+    const tr_value_reader reader = {.world = b->w,
+                                    .error = &l->error,
+                                    .scratch = &l->scratch,
+                                    .context = l,
+                                    .resolve = tr_loader_resolve,
+                                    .skip = ignore_field};
     void *value = memcpy(tr_arena_alloc(&l->scratch, type->size), type->defaults, type->size);
     if (!tr_value_read(&reader, type, role, entry, value))
         tr_fail("tr_scene_load: the types changed during the load: %s", l->error.message);

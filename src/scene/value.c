@@ -15,13 +15,12 @@ const char *tr_trail_print(const tr_trail *trail, tr_trail_text *out) {
     return out->text;
 }
 
-const tr_field *tr_field_named(const tr_type *type, const char *key, size_t likely) {
-    if (likely < type->field_count && strcmp(type->fields[likely].name, key) == 0) return &type->fields[likely];
-    for (size_t i = 0; i < type->field_count; i++)
-        if (strcmp(type->fields[i].name, key) == 0) return &type->fields[i];
-    for (size_t i = 0; i < type->field_count; i++)
-        if (type->fields[i].was && strcmp(type->fields[i].was, key) == 0) return &type->fields[i];
-    return NULL;
+tr_json tr_member_for(const tr_type *type, const tr_field *field, tr_json object) {
+    const tr_json member = tr_json_get(object, field->name);
+    if (tr_json_exists(member) || !field->was || tr_json_kind_of(object) != TR_JSON_OBJECT) return member;
+    for (size_t i = 0; i < tr_json_count(object); i++)
+        if (tr_field_named(type, tr_json_member_at(object, i).key_, 0) == field) return tr_json_member_at(object, i);
+    return member;
 }
 
 static int64_t nearest_signed(double value) {

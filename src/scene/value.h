@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "reflect/json_document.h"
 #include "reflect/json_writer.h"
+#include "reflect/migration.h"
+#include "reflect/record.h"
 
 #include <troupe/declare.h>
 
@@ -24,7 +26,7 @@ typedef struct tr_trail_text {
 /// Such as `Turret.route[1].wait`.
 const char *tr_trail_print(const tr_trail *trail, tr_trail_text *out);
 
-/// What a value of a struct stands as, which decides the keys beside its fields.
+/// What a value of a struct stands as, which decides the keys beside its fields and its version.
 typedef enum tr_struct_role {
     TR_ROLE_FIELD,     // none
     TR_ROLE_TYPED,     // "type"
@@ -33,11 +35,11 @@ typedef enum tr_struct_role {
 
 static inline bool tr_is_reserved_key(tr_struct_role role, const char *key) {
     return (role != TR_ROLE_FIELD && tr_text_same(key, "type")) ||
-           (role == TR_ROLE_COMPONENT && tr_text_same(key, "active"));
+           (role == TR_ROLE_COMPONENT && tr_text_same(key, "active")) || tr_text_same(key, TR_VERSION_KEY);
 }
 
-/// The field that has this name, or else had it. NULL if none. The search starts at `likely`.
-const tr_field *tr_field_named(const tr_type *type, const char *key, size_t likely);
+/// The member of `object` that holds a field of `type`, under its name or a former one. Missing if none does.
+tr_json tr_member_for(const tr_type *type, const tr_field *field, tr_json object);
 
 /// What both the type and the field's range allow an integer to be. `field` may be NULL.
 typedef struct tr_whole_range {
@@ -85,13 +87,28 @@ typedef struct tr_value_reader {
     void (*skip)(void *context, tr_json key, const tr_type *owner, const tr_field *unsaved);
     /// Told that `error` is filled, and gives whether to go on with the next field. May be NULL.
     bool (*recover)(void *context);
+
+    /// Told of each asset that is not none. May be NULL.
+    void (*asset)(void *context, tr_json json, const tr_type *type, tr_name path);
+    /// The JSON stands for running state, not for what someone typed: ranges do not apply, unsaved fields are read, an
+    /// enum may be a number, and a float may be "nan", "inf" or "-inf".
+    bool is_state;
 } tr_value_reader;
 
-/// Sets the parts of `value` that `json` gives. Its lists must be empty. On failure some parts may have been set.
+/// Sets the parts of `value` that `json` gives, after migrating each struct in it that is of an older version. A list
+/// that it gives replaces the old one. On failure some parts may have been set.
 bool tr_value_read(const tr_value_reader *reader, const tr_type *type, tr_struct_role role, tr_json json, void *value);
+
+/// Fails if the member at `index`, which holds `field`, is not the one that tr_member_for finds.
+bool tr_field_is_given_once(const tr_type *type, const tr_field *field, tr_json object, size_t index, tr_error *error);
 
 /// The nearest spelling among a struct's fields.
 tr_spelling tr_nearest_field(const tr_type *type, const char *key);
+
+/// The JSON of a struct, whole or in part, as today's code spells it: migrated at every depth, with the present names
+/// of fields and members, and with no field that it did not have or get. It checks only what migrating does. The caller
+/// frees the result before the document of `json`. Gives NULL and an error.
+tr_json_document *tr_value_upgrade(const tr_type *type, tr_json json, tr_error *error);
 
 // ---- Writing ----
 
@@ -103,9 +120,21 @@ typedef struct tr_value_writer {
     void (*write_reference)(void *context, tr_json_writer *json, tr_obj obj);
 } tr_value_writer;
 
-/// Adds a struct's fields to the open JSON object, and then the unknown keys of `source`, which is the JSON that it was
-/// read from, or missing. Fails, with no place in the error, for what tr_value_read would refuse.
+/// Adds the type's version to the open JSON object, unless it is the first.
+static inline void tr_value_write_version(tr_json_writer *json, const tr_type *type) {
+    if (type->version == 1) return;
+    tr_json_write_key(json, TR_VERSION_KEY);
+    tr_json_write_int(json, type->version);
+}
+
+/// Adds a struct's version and fields to the open JSON object, and then the unknown keys of `source`, which is the JSON
+/// that it was read from, or missing. Fails, with no place in the error, for what tr_value_read would refuse.
 bool tr_value_write(const tr_value_writer *writer, const tr_type *type, tr_struct_role role, const void *value,
                     tr_json source);
+
+/// The same for a component, but with only the fields that differ from those of `base` or that `source` has. A struct
+/// inside is treated likewise, and all else goes whole. `written` gets the number of keys, the version's aside.
+bool tr_value_write_changes(const tr_value_writer *writer, const tr_type *type, const void *value, const void *base,
+                            tr_json source, size_t *written);
 
 #endif

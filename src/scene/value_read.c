@@ -18,6 +18,11 @@ typedef struct slot {
     const tr_trail *trail;
 } slot;
 
+// The field whose range applies, or NULL.
+static const tr_field *bounds_of(const tr_value_reader *r, slot to) {
+    return r->is_state ? NULL : to.field;
+}
+
 static tr_json named(tr_json json, const tr_trail *trail, tr_trail_text *name) {
     return tr_json_named(json, tr_trail_print(trail, name));
 }
@@ -29,25 +34,28 @@ static bool out_of_memory(tr_json json, tr_error *error) {
 // ---- Values with no fields or items ----
 // These run first with no error to fill and `json` unnamed, and only on failure again with both.
 
-static bool read_whole(slot to, tr_json json, tr_error *error) {
+static bool read_whole(const tr_value_reader *r, slot to, tr_json json, tr_error *error) {
     uint64_t bits = 0;
     int64_t number = 0;
     bool is_whole = to.type->kind == TR_KIND_UINT ? tr_json_uint64(json, UINT64_MAX, &bits, NULL)
                                                   : tr_json_int64(json, INT64_MIN, INT64_MAX, &number, NULL);
     bits |= (uint64_t)number;
     tr_trail_text range;
-    if (!is_whole || !tr_whole_is_within(to.type, tr_whole_range_of(to.type, to.field), bits))
-        return tr_json_mismatch(json, error, "%s", tr_range_print(to.type, to.field, &range));
+    if (!is_whole || !tr_whole_is_within(to.type, tr_whole_range_of(to.type, bounds_of(r, to)), bits))
+        return tr_json_mismatch(json, error, "%s", tr_range_print(to.type, bounds_of(r, to), &range));
     memcpy(to.data, &bits, to.type->size);
     return true;
 }
 
-static bool read_real(slot to, bool single, tr_json json, tr_error *error) {
+static bool read_real(const tr_value_reader *r, slot to, bool single, tr_json json, tr_error *error) {
     float narrow = 0;
     double wide = 0;
-    if (!(single ? tr_json_float(json, &narrow, error) : tr_json_double(json, &wide, error))) return false;
+    if (r->is_state && tr_json_not_finite(json, &wide))
+        narrow = (float)wide;
+    else if (!(single ? tr_json_float(json, &narrow, error) : tr_json_double(json, &wide, error)))
+        return false;
     tr_trail_text range;
-    if (!tr_real_is_within(to.field, single, single ? narrow : wide))
+    if (!r->is_state && !tr_real_is_within(to.field, single, single ? narrow : wide))
         return tr_json_mismatch(json, error, "%s", tr_range_print(to.type, to.field, &range));
     if (single)
         memcpy(to.data, &narrow, sizeof narrow);
@@ -56,22 +64,23 @@ static bool read_real(slot to, bool single, tr_json json, tr_error *error) {
     return true;
 }
 
-static bool read_parts(slot to, tr_json json, size_t count, tr_error *error) {
+static bool read_parts(const tr_value_reader *r, slot to, tr_json json, size_t count, tr_error *error) {
     if (tr_json_kind_of(json) != TR_JSON_ARRAY || tr_json_count(json) != count)
         return tr_json_mismatch(json, error, "an array of %zu numbers%s", count,
                                 strcmp(to.type->c_name, "tr_quat") == 0 ? ", a quaternion's [x, y, z, w]" : "");
     for (size_t i = 0; i < count; i++, to.data += sizeof(float))
-        if (!read_real(to, true, tr_json_at(json, i), error)) return false;
+        if (!read_real(r, to, true, tr_json_at(json, i), error)) return false;
     return true;
 }
 
-static bool read_color(slot to, tr_json json, tr_error *error) {
+static bool read_color(const tr_value_reader *r, slot to, tr_json json, tr_error *error) {
     float parts[4] = {0, 0, 0, 1};
     const char *text = tr_json_text(json);
     size_t digits = text && text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     size_t count = tr_json_kind_of(json) == TR_JSON_ARRAY ? tr_json_count(json) : 0;
     if (count == 3 || count == 4) {
-        if (!read_parts((slot){to.type, to.field, (unsigned char *)parts, to.trail}, json, count, error)) return false;
+        if (!read_parts(r, (slot){to.type, to.field, (unsigned char *)parts, to.trail}, json, count, error))
+            return false;
     } else if ((digits == 6 || digits == 8) && text[1 + digits] == '\0') {
         unsigned long bits = strtoul(text + 1, NULL, 16);
         for (size_t i = digits / 2; i-- > 0; bits >>= 8) parts[i] = (float)(bits & 0xff) / 255;
@@ -79,7 +88,7 @@ static bool read_color(slot to, tr_json json, tr_error *error) {
         return tr_json_mismatch(json, error, "a colour: [r, g, b], [r, g, b, a], \"#rrggbb\" or \"#rrggbbaa\"");
     }
     tr_trail_text range;
-    for (size_t i = 0; i < TR_COUNT(parts); i++)
+    for (size_t i = 0; !r->is_state && i < TR_COUNT(parts); i++)
         if (!tr_real_is_within(to.field, true, parts[i]))
             return tr_json_mismatch(json, error, "a colour with each part %s",
                                     tr_range_print(to.type, to.field, &range));
@@ -90,9 +99,10 @@ static bool read_color(slot to, tr_json json, tr_error *error) {
 static bool read_enum(const tr_value_reader *r, slot to, tr_json json, tr_error *error) {
     const tr_type *type = to.type;
     const char *text = NULL;
-    for (size_t i = tr_json_string(json, &text, NULL) ? 0 : type->member_count; i < type->member_count; i++) {
-        if (strcmp(type->members[i].name, text) != 0) continue;
-        memcpy(to.data, &type->members[i].value, sizeof(int32_t));
+    const tr_member *member = tr_json_string(json, &text, NULL) ? tr_member_named(type, text) : NULL;
+    int number = member ? member->value : 0;
+    if (member || (r->is_state && tr_json_int(json, INT32_MIN, INT32_MAX, &number, NULL))) {
+        memcpy(to.data, &number, sizeof(int32_t));
         return true;
     }
     if (!error) return false;
@@ -116,7 +126,7 @@ static bool read_text(slot to, tr_json json, tr_error *error) {
     return true;
 }
 
-static bool read_name(slot to, tr_json json, tr_error *error) {
+static bool read_name(const tr_value_reader *r, slot to, tr_json json, tr_error *error) {
     const char *text = "";
     bool is_asset = to.type->kind == TR_KIND_ASSET;
     if (!(is_asset && tr_json_kind_of(json) == TR_JSON_NULL) && !tr_json_string(json, &text, error)) return false;
@@ -127,10 +137,11 @@ static bool read_name(slot to, tr_json json, tr_error *error) {
         text = tr_path_normalize_into(path, text);
     }
     tr_name name;
-    bool ok = tr_try_intern(text, &name, error);
+    bool ok = tr_try_intern(text, &name, error) || (error && tr_json_fail(json, error, "%s", error->message));
+    if (ok && path && r->asset) r->asset(r->context, json, to.type, name);
     tr_free(path);
     if (ok) memcpy(to.data, &name, sizeof name);
-    return ok || (error && tr_json_fail(json, error, "%s", error->message));
+    return ok;
 }
 
 static bool needs_a_world(slot to, tr_json json, tr_error *error) {
@@ -165,14 +176,14 @@ static bool read_leaf(const tr_value_reader *r, slot to, tr_json json, tr_error 
     case TR_KIND_BOOL: return tr_json_bool(json, (bool *)to.data, error);
     case TR_KIND_CHAR: return read_text(to, json, error);
     case TR_KIND_INT:
-    case TR_KIND_UINT: return read_whole(to, json, error);
-    case TR_KIND_FLOAT: return read_real(to, to.type->size == sizeof(float), json, error);
-    case TR_KIND_VECTOR: return read_parts(to, json, to.type->size / sizeof(float), error);
-    case TR_KIND_COLOR: return read_color(to, json, error);
+    case TR_KIND_UINT: return read_whole(r, to, json, error);
+    case TR_KIND_FLOAT: return read_real(r, to, to.type->size == sizeof(float), json, error);
+    case TR_KIND_VECTOR: return read_parts(r, to, json, to.type->size / sizeof(float), error);
+    case TR_KIND_COLOR: return read_color(r, to, json, error);
     case TR_KIND_ENUM: return read_enum(r, to, json, error);
     case TR_KIND_OBJ: return read_reference(r, to, json, error);
     case TR_KIND_NAME:
-    case TR_KIND_ASSET: return read_name(to, json, error);
+    case TR_KIND_ASSET: return read_name(r, to, json, error);
     case TR_KIND_STRING: return read_string(r, to, json, error);
     default: return tr_json_mismatch(json, error, "left out");
     }
@@ -182,13 +193,17 @@ static bool read_leaf(const tr_value_reader *r, slot to, tr_json json, tr_error 
 
 static bool read_value(const tr_value_reader *r, slot to, tr_struct_role role, tr_json json);
 
+static bool recovered(const tr_value_reader *r) {
+    return r->recover && r->recover(r->context);
+}
+
 // `stride` is zero where each item is only checked, in the same bytes.
 static bool read_items(const tr_value_reader *r, slot first, size_t stride, tr_json json) {
     for (size_t i = 0, count = tr_json_count(json); i < count; i++) {
         const tr_trail trail = {first.trail, NULL, i};
         if (stride == 0) memcpy(first.data, first.type->defaults, first.type->size);
         slot item = {first.type, first.field, first.data + i * stride, &trail};
-        if (!read_value(r, item, TR_ROLE_FIELD, tr_json_at(json, i))) return false;
+        if (!read_value(r, item, TR_ROLE_FIELD, tr_json_at(json, i)) && !recovered(r)) return false;
     }
     return true;
 }
@@ -205,6 +220,7 @@ static bool read_list(const tr_value_reader *r, slot to, tr_json json) {
     const tr_type *item = to.type->item;
     if (!r->resolve) return needs_a_world(to, json, r->error);
     if (!expect_array(r, to, MOST_LIST_BYTES / (item->size ? item->size : 1), json)) return false;
+    if (r->world) tr_list_resize_(r->world, (tr_span_ *)(void *)to.data, item, 0);
     if (tr_json_count(json) == 0) return true;
     unsigned char *items = r->world ? tr_list_resize_(r->world, (tr_span_ *)(void *)to.data, item, tr_json_count(json))
                                     : tr_arena_try_alloc(r->scratch, item->size);
@@ -212,18 +228,14 @@ static bool read_list(const tr_value_reader *r, slot to, tr_json json) {
     return read_items(r, (slot){item, to.field, items, to.trail}, r->world ? item->size : 0, json);
 }
 
-static tr_json member_for(tr_json object, const tr_field *field) {
-    tr_json member = tr_json_get(object, field->name);
-    return tr_json_exists(member) || !field->was ? member : tr_json_get(object, field->was);
-}
-
 // The items that a file gives are the count. If it gives the count too, or another array that shares it, they agree.
 static bool settle_count(const tr_value_reader *r, slot owner, const tr_field *array, tr_json json) {
     const tr_field *count = array->count;
-    tr_json items = member_for(json, array), stated = member_for(json, count);
+    tr_json items = tr_member_for(owner.type, array, json), stated = tr_member_for(owner.type, count, json);
     const tr_trail count_trail = {owner.trail, count->name, 0}, array_trail = {owner.trail, array->name, 0};
     tr_trail_text name, range;
     uint64_t number = tr_whole_get(count->type, owner.data + count->offset), given = tr_json_count(items);
+    if (r->is_state && tr_json_exists(stated)) return true;
     if (array->unsaved || tr_json_kind_of(items) != TR_JSON_ARRAY)
         return !tr_json_exists(stated) || number <= array->length ||
                tr_json_mismatch(named(stated, &count_trail, &name), r->error, "from 0 to %zu, the room in \"%s\"",
@@ -235,7 +247,8 @@ static bool settle_count(const tr_value_reader *r, slot owner, const tr_field *a
         return tr_json_mismatch(named(items, &array_trail, &name), r->error, "an array whose length is %s",
                                 tr_range_print(count->type, count, &range));
     for (const tr_field *other = owner.type->fields; other < array; other++) {
-        tr_json others = other->count == count && !other->unsaved ? member_for(json, other) : (tr_json){0};
+        tr_json others =
+            other->count == count && !other->unsaved ? tr_member_for(owner.type, other, json) : (tr_json){0};
         if (tr_json_exists(others) && tr_json_count(others) != given)
             return tr_json_mismatch(named(items, &array_trail, &name), r->error, "an array as long as \"%s\"",
                                     other->name);
@@ -250,6 +263,18 @@ tr_spelling tr_nearest_field(const tr_type *type, const char *key) {
     return spelling;
 }
 
+bool tr_field_is_given_once(const tr_type *type, const tr_field *field, tr_json object, size_t index, tr_error *error) {
+    const tr_json member = tr_json_member_at(object, index), first = tr_member_for(type, field, object);
+    if (first.node_ == member.node_) return true;
+    if (strcmp(first.key_, field->name) != 0)
+        return tr_json_fail(tr_json_key(object, index), error,
+                            "\"%s\" and \"%s\" are both former names of \"%s.%s\"; remove one", first.key_, member.key_,
+                            type->name, field->name);
+    return tr_json_fail(tr_json_key(object, index), error,
+                        "\"%s\" is the former name of \"%s.%s\", which is here too; remove one", member.key_,
+                        type->name, field->name);
+}
+
 // `likely` is the index of the field that a saved file has next.
 static bool read_member(const tr_value_reader *r, slot owner, tr_struct_role role, tr_json json, size_t index,
                         size_t *likely) {
@@ -258,7 +283,7 @@ static bool read_member(const tr_value_reader *r, slot owner, tr_struct_role rol
     if (!tr_json_string(key, &text, r->error)) return false;
     if (tr_is_reserved_key(role, text)) return true;
     const tr_field *field = tr_field_named(owner.type, text, *likely);
-    if (r->skip && (!field || field->unsaved || field->type->kind == TR_KIND_OPAQUE)) {
+    if (r->skip && (!field || (field->unsaved && !r->is_state) || field->type->kind == TR_KIND_OPAQUE)) {
         r->skip(r->context, key, owner.type, field);
         return true;
     }
@@ -267,9 +292,7 @@ static bool read_member(const tr_value_reader *r, slot owner, tr_struct_role rol
         return tr_json_fail(key, r->error, "%s has no field \"%s\"%s", owner.type->name, text,
                             tr_spelling_hint(&spelling));
     }
-    if (field->was && strcmp(text, field->name) != 0 && tr_json_exists(tr_json_get(json, field->name)))
-        return tr_json_fail(key, r->error, "\"%s\" is the former name of \"%s.%s\", which is here too; remove one",
-                            text, owner.type->name, field->name);
+    if (field->was && !tr_field_is_given_once(owner.type, field, json, index, r->error)) return false;
     *likely = (size_t)(field - owner.type->fields) + 1;
     const tr_trail trail = {owner.trail, field->name, 0};
     slot to = {field->type, field, owner.data + field->offset, &trail};
@@ -305,14 +328,7 @@ static size_t read_plain_members(const tr_type *type, tr_struct_role role, const
     return index;
 }
 
-static bool recovered(const tr_value_reader *r) {
-    return r->recover && r->recover(r->context);
-}
-
-static bool read_struct(const tr_value_reader *r, slot to, tr_struct_role role, tr_json json) {
-    tr_trail_text name;
-    if (tr_json_kind_of(json) != TR_JSON_OBJECT)
-        return tr_json_mismatch(named(json, to.trail, &name), r->error, "an object");
+static bool read_members(const tr_value_reader *r, slot to, tr_struct_role role, tr_json json) {
     bool is_sound = true;
     for (size_t i = 0, count = tr_json_count(json), likely = 0; i < count; i++) {
         i = read_plain_members(to.type, role, &json, i, &likely, to.data);
@@ -323,6 +339,18 @@ static bool read_struct(const tr_value_reader *r, slot to, tr_struct_role role, 
     for (size_t i = 0; is_sound && i < to.type->field_count; i++)
         if (to.type->fields[i].count && !settle_count(r, to, &to.type->fields[i], json) && !recovered(r)) return false;
     return true;
+}
+
+static bool read_struct(const tr_value_reader *r, slot to, tr_struct_role role, tr_json json) {
+    tr_trail_text name;
+    if (tr_json_kind_of(json) != TR_JSON_OBJECT)
+        return tr_json_mismatch(named(json, to.trail, &name), r->error, "an object");
+    if (TR_LIKELY_(to.type->version == 1 && !tr_json_exists(tr_json_get(json, TR_VERSION_KEY))))
+        return read_members(r, to, role, json);
+    tr_json_document *migrated;
+    const bool ok = tr_migrate(to.type, &json, &migrated, r->error) && read_members(r, to, role, json);
+    tr_json_free(migrated);
+    return ok;
 }
 
 static bool read_value(const tr_value_reader *r, slot to, tr_struct_role role, tr_json json) {

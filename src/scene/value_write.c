@@ -2,6 +2,7 @@
 #include "scene/value.h"
 
 #include "base/file.h"
+#include "world/loading.h"
 
 #include <troupe/list.h>
 
@@ -176,8 +177,7 @@ static bool write_field(const tr_value_writer *v, slot owner, const tr_field *fi
     if (field->count && !count_items(v, owner, field, &items)) return false;
     if (!is_saved(field) || is_a_count(owner.type, field)) return true;
     const tr_trail trail = {owner.trail, field->name, 0};
-    tr_json source = tr_json_get(owner.source, field->name);
-    if (field->was && !tr_json_exists(source)) source = tr_json_get(owner.source, field->was);
+    const tr_json source = tr_member_for(owner.type, field, owner.source);
     slot from = {field->type, field, owner.data + field->offset, owner.start + field->offset, source, &trail};
     tr_json_write_key(v->json, field->name);
     return field->length && field->type->kind != TR_KIND_CHAR ? write_items(v, from, items, false)
@@ -204,21 +204,44 @@ static inline bool write_plain_floats(tr_json_writer *json, const tr_field *fiel
     return true;
 }
 
-static bool write_members(const tr_value_writer *v, slot from, tr_struct_role role) {
-    for (size_t i = 0; i < from.type->field_count; i++) {
-        if (write_plain_floats(v->json, &from.type->fields[i], from.data)) continue;
-        tr_json_bookmark before = tr_json_bookmark_here(v->json);
-        if (write_field(v, from, &from.type->fields[i])) continue;
-        // A default that no file may spell, such as infinity, is still what a file means by leaving the field out.
-        if (!is_as_it_starts(from, &from.type->fields[i])) return false;
-        tr_json_take_back(v->json, before);
-    }
+static bool write_or_leave_out(const tr_value_writer *v, slot owner, const tr_field *field) {
+    const tr_json_bookmark before = tr_json_bookmark_here(v->json);
+    if (write_field(v, owner, field)) return true;
+    // A default that no file may spell, such as infinity, is still what a file means by leaving the field out.
+    if (!is_as_it_starts(owner, field)) return false;
+    tr_json_take_back(v->json, before);
+    return true;
+}
+
+// Gives their number.
+static size_t write_unknown_members(const tr_value_writer *v, slot from, tr_struct_role role) {
+    size_t written = 0;
     for (size_t i = 0; tr_json_kind_of(from.source) == TR_JSON_OBJECT && i < tr_json_count(from.source); i++) {
         const char *key = tr_json_text(tr_json_key(from.source, i));
-        if (!tr_is_reserved_key(role, key) && !tr_field_named(from.type, key, 0))
-            tr_json_write_member_copy(v->json, from.source, i);
+        if (tr_is_reserved_key(role, key) || tr_field_named(from.type, key, 0)) continue;
+        tr_json_write_member_copy(v->json, from.source, i);
+        written++;
     }
-    return true;
+    return written;
+}
+
+// What a migration uses up is not unknown, so the source goes through it again. The caller frees `*made`.
+static bool migrate_source(const tr_value_writer *v, slot *from, tr_json_document **made) {
+    *made = NULL;
+    return tr_json_kind_of(from->source) != TR_JSON_OBJECT || tr_migrate(from->type, &from->source, made, v->error);
+}
+
+static bool write_members(const tr_value_writer *v, slot from, tr_struct_role role) {
+    tr_json_document *migrated;
+    bool ok = migrate_source(v, &from, &migrated);
+    tr_value_write_version(v->json, from.type);
+    for (size_t i = 0; ok && i < from.type->field_count; i++) {
+        const tr_field *field = &from.type->fields[i];
+        ok = write_plain_floats(v->json, field, from.data) || write_or_leave_out(v, from, field);
+    }
+    if (ok && tr_json_exists(from.source)) write_unknown_members(v, from, role);
+    if (migrated) tr_json_free(migrated);
+    return ok;
 }
 
 static bool write_value(const tr_value_writer *v, slot from) {
@@ -252,4 +275,61 @@ bool tr_value_write(const tr_value_writer *writer, const tr_type *type, tr_struc
                     tr_json source) {
     const tr_trail trail = {NULL, type->name, 0};
     return write_members(writer, (slot){type, NULL, value, type->defaults, source, &trail}, role);
+}
+
+// ---- Changes, where a slot starts as the base ----
+
+static bool differs(const tr_value_writer *v, slot owner, const tr_field *field) {
+    const unsigned char *value = owner.data + field->offset, *base = owner.start + field->offset;
+    if (field->type->kind == TR_KIND_CHAR) return strncmp((const char *)value, (const char *)base, field->length) != 0;
+    size_t items = field->length ? field->length : 1;
+    if (field->count) {
+        const uint64_t used = tr_whole_get(field->count->type, owner.data + field->count->offset);
+        if (used > items || differs(v, owner, field->count)) return true;
+        items = (size_t)used;
+    }
+    for (size_t at = 0; at < items * field->type->size; at += field->type->size)
+        if (!tr_value_same(v->world, field->type, value + at, base + at)) return true;
+    return false;
+}
+
+static bool write_changes(const tr_value_writer *v, slot from, tr_struct_role role, size_t *written);
+
+static bool write_change(const tr_value_writer *v, slot owner, const tr_field *field) {
+    if (!is_saved(field)) return true;
+    const tr_json source = tr_member_for(owner.type, field, owner.source);
+    if (!tr_json_exists(source) && !differs(v, owner, field)) return true;
+    if (field->type->kind != TR_KIND_STRUCT || field->length) return write_or_leave_out(v, owner, field);
+
+    const tr_json_bookmark before = tr_json_bookmark_here(v->json);
+    const tr_trail trail = {owner.trail, field->name, 0};
+    const slot inner = {field->type, field, owner.data + field->offset, owner.start + field->offset, source, &trail};
+    size_t written;
+    tr_json_write_key(v->json, field->name);
+    tr_json_begin_object(v->json, TR_JSON_ROW);
+    if (!write_changes(v, inner, TR_ROLE_FIELD, &written)) return false;
+    tr_json_end(v->json);
+    if (written == 0 && !tr_json_exists(source)) tr_json_take_back(v->json, before);
+    return true;
+}
+
+static bool write_changes(const tr_value_writer *v, slot from, tr_struct_role role, size_t *written) {
+    tr_json_document *migrated;
+    bool ok = migrate_source(v, &from, &migrated);
+    tr_value_write_version(v->json, from.type);
+    *written = 0;
+    for (size_t i = 0; ok && i < from.type->field_count; i++) {
+        const size_t before = v->json->text.count;
+        ok = write_change(v, from, &from.type->fields[i]);
+        *written += v->json->text.count > before;
+    }
+    if (ok) *written += write_unknown_members(v, from, role);
+    tr_json_free(migrated);
+    return ok;
+}
+
+bool tr_value_write_changes(const tr_value_writer *writer, const tr_type *type, const void *value, const void *base,
+                            tr_json source, size_t *written) {
+    const tr_trail trail = {NULL, type->name, 0};
+    return write_changes(writer, (slot){type, NULL, value, base, source, &trail}, TR_ROLE_COMPONENT, written);
 }
