@@ -9,6 +9,8 @@
 
 #include <troupe/error.h>
 
+#include <stdio.h>
+
 TR_BEGIN_C_
 
 // ---- Documents ----
@@ -133,6 +135,15 @@ TR_API bool tr_json_fail(tr_json value, tr_error *error, const char *format, ...
 
 /// Logs a warning that starts with the place of `value`.
 TR_API void tr_json_warn(tr_json value, const char *format, ...) TR_PRINTF_(2, 3);
+
+// ---- Printing, for a tool's output ----
+
+/// Prints text in quotes, with the escapes that it needs. Bytes that are not UTF-8 become U+FFFD.
+TR_API void tr_json_print_string(FILE *stream, const char *text);
+
+/// Prints the shortest number that reads back to the same bits, in any locale; for NaN or infinity, `null`.
+TR_API void tr_json_print_float(FILE *stream, float value);
+TR_API void tr_json_print_double(FILE *stream, double value);
 
 TR_END_C_
 

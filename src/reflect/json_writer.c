@@ -243,6 +243,31 @@ void tr_json_writer_free(tr_json_writer *writer) {
     *writer = (tr_json_writer){0};
 }
 
+// ---- Printing ----
+
+static void print_and_free(FILE *stream, tr_json_writer *writer) {
+    fputs(tr_text_string(&writer->text), stream);
+    tr_json_writer_free(writer);
+}
+
+void tr_json_print_string(FILE *stream, const char *text) {
+    tr_json_writer writer = {0};
+    tr_json_write_string(&writer, text ? text : "");
+    print_and_free(stream, &writer);
+}
+
+void tr_json_print_float(FILE *stream, float value) {
+    tr_json_writer writer = {0};
+    tr_json_write_float(&writer, value);
+    print_and_free(stream, &writer);
+}
+
+void tr_json_print_double(FILE *stream, double value) {
+    tr_json_writer writer = {0};
+    tr_json_write_double(&writer, value);
+    print_and_free(stream, &writer);
+}
+
 // ---- Deriving ----
 
 static const tr_json_document *file_of(tr_json value) {
