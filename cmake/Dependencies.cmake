@@ -1,6 +1,10 @@
 # The outside libraries of the library `troupe`. TROUPE_ENGINE_DEPENDENCIES has their targets, or is empty if one is
 # missing. TROUPE_ENGINE_LINK_FLAGS links the same files, for users of the installed archive, who need find nothing.
 
+if(WIN32 OR EMSCRIPTEN)
+    return() # only troupe-core runs there
+endif()
+
 find_package(SDL3 3.4 CONFIG QUIET)
 find_package(PNG QUIET)
 find_package(ZLIB QUIET)

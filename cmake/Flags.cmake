@@ -21,6 +21,9 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 # between CPUs. Games get this flag too.
 set(TROUPE_DETERMINISM_FLAGS -ffp-contract=off)
 set(TROUPE_WARNING_FLAGS -Wall -Wextra -Wconversion)
+if(MINGW)
+    list(APPEND TROUPE_WARNING_FLAGS -Wno-float-conversion) # its own isnan and signbit set it off
+endif()
 
 set(TROUPE_SANITIZER_FLAGS "")
 if(TROUPE_SANITIZE)

@@ -15,9 +15,28 @@ target_compile_features(troupe_headers INTERFACE c_std_17)
 target_compile_options(troupe_headers INTERFACE ${TROUPE_DETERMINISM_FLAGS})
 target_link_libraries(troupe_headers INTERFACE m)
 
+function(troupe_add_shared_library name file)
+    set(target troupe_${name})
+    add_library(${target} SHARED $<TARGET_OBJECTS:${target}_objects>)
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${file} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    target_link_libraries(${target} PUBLIC troupe::headers PRIVATE ${ARGN})
+    if(LINUX)
+        # Calls within the library are direct, and may be inlined, although the functions are exported.
+        target_compile_options(${target}_objects PRIVATE -fno-semantic-interposition)
+        target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions LINKER:--as-needed)
+        if(NOT TROUPE_SANITIZE)
+            target_link_options(${target} PRIVATE LINKER:--no-undefined)
+        endif()
+    elseif(MINGW)
+        # Windows has no visibility. The threads library, where it is linked in, stays private.
+        target_link_options(${target} PRIVATE LINKER:--export-all-symbols LINKER:--exclude-libs,ALL)
+    endif()
+endfunction()
+
 # Compiles the LAYERS once, and makes of them troupe::NAME (shared) and troupe::NAME_static, both in files named FILE.
 # BASE is the troupe library below this one. LINK has the outside libraries that it uses, and INSTALLED_LINK the flags
-# that stand for them once the archive is installed.
+# that stand for them once the archive is installed. Where there are no shared libraries, both targets are the archive.
 function(troupe_add_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILE;BASE" "LAYERS;LINK;INSTALLED_LINK")
     list(TRANSFORM arg_LAYERS APPEND "/*.c" OUTPUT_VARIABLE patterns)
@@ -32,19 +51,14 @@ function(troupe_add_library name)
     target_include_directories(${target}_objects PRIVATE .)
     target_link_libraries(${target}_objects PRIVATE troupe::headers ${arg_LINK})
 
-    add_library(${target} SHARED $<TARGET_OBJECTS:${target}_objects>)
-    set_target_properties(${target} PROPERTIES
-        OUTPUT_NAME ${arg_FILE} EXPORT_NAME ${name}
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-    target_link_libraries(${target} PUBLIC troupe::headers PRIVATE ${arg_LINK})
-    if(LINUX)
-        # Calls within the library are direct, and may be inlined, although the functions are exported.
-        target_compile_options(${target}_objects PRIVATE -fno-semantic-interposition)
-        target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions LINKER:--as-needed)
-        if(NOT TROUPE_SANITIZE)
-            target_link_options(${target} PRIVATE LINKER:--no-undefined)
-        endif()
+    get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+    if(has_shared_libraries)
+        troupe_add_shared_library(${name} ${arg_FILE} ${arg_LINK})
+    else()
+        add_library(${target} INTERFACE)
+        target_link_libraries(${target} INTERFACE troupe::${name}_static)
     endif()
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 
     # Nothing refers to a component that registers itself, so users link the archive whole.
     add_library(${target}_archive STATIC $<TARGET_OBJECTS:${target}_objects>)

@@ -1,7 +1,34 @@
-// Rotations and affine transforms: what is too long to be inline.
+// Numbers, rotations and affine transforms: what is too long to be inline.
 #include <troupe/math.h>
 
 #include <float.h>
+
+// ---- Numbers ----
+
+static const double TURN = 0x1.921fb54442d18p+2;
+
+// fmod is exact, so every C library gives the same.
+float tr_wrap(float value, float low, float high) {
+    if (value >= low && value < high) return value;
+    const double length = (double)high - low;
+    if (!(length > 0 && length <= DBL_MAX && fabsf(value) <= FLT_MAX)) return low;
+    const double past = fmod((double)value - low, length);
+    const float wrapped = (float)(low + (past < 0 ? past + length : past + 0.0));
+    return wrapped < high ? wrapped : low;
+}
+
+float tr_angle_difference(float from, float to) {
+    const double whole = (double)to - from;
+    if (!(fabs(whole) <= DBL_MAX)) return NAN;
+    const double turn = fmod(whole, TURN);
+    return (float)(turn > TURN / 2 ? turn - TURN : turn < -TURN / 2 ? turn + TURN : turn);
+}
+
+float tr_smoothing(float half_life, float dt) {
+    return half_life > 0 ? 1 - tr_exp2(-dt / half_life) : 1;
+}
+
+// ---- Directions and rotations ----
 
 // In double, where the square of any float is finite and not zero.
 static double length_of(tr_vec3 v) {
@@ -24,6 +51,11 @@ static bool make_perpendicular(tr_vec3 *v, tr_vec3 unit) {
     if (!make_unit(&side, 1e-5)) return false;
     *v = tr_vec3_normalize(tr_vec3_cross(side, unit));
     return true;
+}
+
+float tr_vec3_angle_between(tr_vec3 a, tr_vec3 b) {
+    if (!make_unit(&a, 0) || !make_unit(&b, 0)) return 0;
+    return tr_atan2((float)length_of(tr_vec3_cross(a, b)), tr_vec3_dot(a, b));
 }
 
 static tr_quat quat(float x, float y, float z, float w) {
@@ -57,6 +89,58 @@ tr_quat tr_quat_nlerp(tr_quat a, tr_quat b, float t) {
                                   tr_lerp(a.w, sign * b.w, t)));
 }
 
+// The least turn that takes `a` to `b`, about the axes of `a`.
+static tr_quat turn_between(tr_quat a, tr_quat b) {
+    const tr_quat turn = tr_quat_mul(tr_quat_inverse(a), b);
+    return turn.w < 0 ? quat(-turn.x, -turn.y, -turn.z, -turn.w) : turn;
+}
+
+// The arc cosine of w alone would lose small angles.
+static float angle_of_turn(tr_quat turn) {
+    return 2 * tr_atan2((float)length_of(tr_v3(turn.x, turn.y, turn.z)), turn.w);
+}
+
+float tr_quat_angle_between(tr_quat a, tr_quat b) {
+    return angle_of_turn(turn_between(a, b));
+}
+
+tr_quat tr_quat_slerp(tr_quat a, tr_quat b, float t) {
+    if (t == 0 || t == 1) return t == 0 ? a : b;
+    const tr_quat turn = turn_between(a, b);
+    const tr_quat part = tr_quat_axis_angle(tr_v3(turn.x, turn.y, turn.z), angle_of_turn(turn) * t);
+    return tr_quat_normalize(tr_quat_mul(a, part));
+}
+
+tr_quat tr_quat_approach(tr_quat q, tr_quat target, float radians) {
+    const float angle = tr_quat_angle_between(q, target);
+    return angle > tr_max(radians, 0) ? tr_quat_slerp(q, target, radians / angle) : target;
+}
+
+tr_quat tr_quat_between(tr_vec3 from, tr_vec3 to) {
+    if (!make_unit(&from, 0) || !make_unit(&to, 0)) return tr_quat_identity();
+    // Opposites leave the axis open. Choosing z where it will do keeps a 2D game in its plane.
+    tr_vec3 choices[] = {tr_vec3_cross(from, tr_vec3_add(from, to)), tr_v3(0, 0, 1), tr_v3(0, 1, 0)}, *axis = choices;
+    while (!make_perpendicular(axis, from) && axis < choices + 2) axis++;
+    return tr_quat_axis_angle(*axis, tr_vec3_angle_between(from, to));
+}
+
+tr_quat tr_quat_from_euler(tr_vec3 radians) {
+    const tr_quat yaw = tr_quat_axis_angle(tr_v3(0, 1, 0), radians.y);
+    const tr_quat pitch = tr_quat_axis_angle(tr_v3(1, 0, 0), radians.x);
+    return tr_quat_mul(tr_quat_mul(yaw, pitch), tr_quat_from_angle(radians.z));
+}
+
+// The sums and differences of the parts are two vectors in the plane, at the angles (yaw - roll) / 2 and
+// (yaw + roll) / 2, whose lengths give the pitch. Unlike an arc sine, this stays accurate near the poles.
+tr_vec3 tr_quat_euler(tr_quat q) {
+    const tr_vec2 apart = tr_v2(q.w + q.x, q.y - q.z), together = tr_v2(q.w - q.x, q.y + q.z);
+    const float rising = tr_vec2_length(apart), falling = tr_vec2_length(together);
+    const float difference = tr_vec2_angle(rising > 1e-6f ? apart : together);
+    const float sum = tr_vec2_angle(falling > 1e-6f ? together : apart);
+    return tr_v3(2 * tr_atan2(rising, falling) - TR_PI / 2, tr_angle_difference(-difference, sum),
+                 tr_angle_difference(difference, sum));
+}
+
 // The rotation that takes the axes to these. Each case is the quaternion times four times one of its parts: the one
 // that is surely large.
 static tr_quat from_axes(tr_vec3 x, tr_vec3 y, tr_vec3 z) {
@@ -81,6 +165,8 @@ tr_quat tr_quat_look(tr_vec3 forward, tr_vec3 up) {
     while (!make_perpendicular(y, back) && y < choices + 2) y++;
     return from_axes(tr_vec3_cross(*y, back), *y, back);
 }
+
+// ---- Affine transforms ----
 
 typedef struct wide_vec3 {
     double x, y, z;
