@@ -16,6 +16,7 @@
 #include <troupe/log.h>
 #include <troupe/math.h>
 #include <troupe/memory.h>
+#include <troupe/migration.h>
 #include <troupe/name.h>
 #include <troupe/object.h>
 #include <troupe/prefab.h>
