@@ -10,6 +10,11 @@ static void mark_root(tr_world *w) {
     tr_block_write(&w->store, TR_ROOT_BLOCK, w->state, sizeof *w->state);
 }
 
+// No rewind can reach further back.
+static uint64_t oldest_tick(const tr_world *w) {
+    return w->state->tick > w->journal.count ? w->state->tick - w->journal.count : 0;
+}
+
 void tr_commit_tick(tr_world *w, tr_workers *workers) {
     (void)workers;
     tr_shrink(w);
@@ -19,13 +24,14 @@ void tr_commit_tick(tr_world *w, tr_workers *workers) {
         tr_rows_guard(w, false);
         tr_journal_commit(&w->journal, &w->store);
         tr_rows_guard(w, true);
-        tr_shown_forget(w, w->state->tick - w->journal.count);
+        tr_shown_forget(w, oldest_tick(w));
     }
-    tr_shapes_collect(w, w->state->tick - w->journal.count);
+    tr_shapes_collect(w, oldest_tick(w));
 }
 
 int tr_rewind_reach(const tr_world *w) {
     if (w->witness && w->witness->feigns_reach) return w->witness->reach;
+    if (w->journal.checked) return w->journal.allowed;
     return w->journal.started ? (int)w->journal.count : -1;
 }
 
@@ -48,19 +54,24 @@ void tr_after_time_travel(tr_world *w) {
     tr_modules_restore(w);
 }
 
+void tr_undo(tr_world *w, size_t entries) {
+    w->epoch++;
+    if (w->drawn) tr_journal_preview(&w->journal, &w->store, entries, keep_poses, w);
+    mark_root(w);
+    tr_rows_guard(w, false);
+    tr_journal_undo(&w->journal, &w->store, entries);
+    tr_after_time_travel(w);
+    tr_shown_follow_rewind(w);
+}
+
 bool tr_rewind(tr_world *w, int ticks) {
     if (w->journal.limit == 0)
         tr_log_once(TR_LOG_WARN, "tr_rewind: this world keeps no history: set its \"history\" to a number of ticks");
     const bool possible = ticks >= 0 && ticks <= tr_rewind_reach(w);
     if (!possible && w->hook_depth == 0) return false; // before the sync point, which could reorder rows
     tr_settle(w, "tr_rewind");
-    w->epoch++;
-    if (w->drawn) tr_journal_preview(&w->journal, &w->store, (size_t)ticks, keep_poses, w);
-    mark_root(w);
-    tr_rows_guard(w, false);
-    tr_journal_undo(&w->journal, &w->store, (size_t)ticks);
-    tr_after_time_travel(w);
-    tr_shown_follow_rewind(w);
+    if (w->journal.checked) w->journal.allowed -= ticks;
+    tr_undo(w, (size_t)ticks * (w->journal.checked ? 2 : 1));
     tr_tell_witness(w, TR_AFTER_REWIND);
     return true;
 }

@@ -170,7 +170,7 @@ void tr_journal_commit(tr_journal *journal, tr_store *store) {
             tr_array_push(&entry->born, block);
         } else if (info->status == TR_BLOCK_LIVE) {
             if (store->views.at[block].marked) record_block(entry, store, block);
-            check_shadow(store, block);
+            if (!journal->checked) check_shadow(store, block);
         }
     }
     finish_copies();
@@ -250,5 +250,5 @@ void tr_journal_clear(tr_journal *journal, tr_store *store) {
         tr_array_free(&journal->ring.at[i].buried);
     }
     tr_array_free(&journal->ring);
-    *journal = (tr_journal){.limit = journal->limit};
+    *journal = (tr_journal){.limit = journal->limit, .checked = journal->checked, .allowed = -1};
 }

@@ -31,6 +31,11 @@ typedef struct tr_journal {
     bool started; // a tick has ended, so there are shadows
     TR_ARRAY(tr_journal_entry) ring;
     size_t oldest, count;
+
+    // Under the rewind check each tick has two entries, of which the first holds what was done before it, and there are
+    // more than the game may undo. The check also reports unmarked writes itself.
+    bool checked;
+    int allowed; // ticks that the game may undo, or -1
 } tr_journal;
 
 // Ends a tick.
@@ -45,5 +50,10 @@ void tr_journal_preview(const tr_journal *journal, const tr_store *store, size_t
 
 // Forgets all ticks and frees their memory. The store must be cleared next.
 void tr_journal_clear(tr_journal *journal, tr_store *store);
+
+// ---- history.c ----
+
+// As tr_rewind in a settled world, but by entries of the journal, which it must have.
+void tr_undo(tr_world *w, size_t entries);
 
 #endif

@@ -1,5 +1,6 @@
 // Snapshots: a copy of the store's blocks, with the part of the catalogue that the ids in them refer to.
 #include "world/parts.h"
+#include "world/replace.h"
 
 #include <troupe/history.h>
 
@@ -81,18 +82,39 @@ static void restore_catalogue(tr_world *w, const tr_snapshot *snapshot) {
     tr_tables_bind(w);
 }
 
-void tr_snapshot_restore(tr_world *w, const tr_snapshot *snapshot) {
-    TR_ASSERT(snapshot, "tr_snapshot_restore: the snapshot is NULL: pass one from tr_snapshot_take");
-    tr_settle(w, "tr_snapshot_restore");
+// Between these two, the store gets its new blocks.
+static void leave_present(tr_world *w) {
     tr_shown_detach_all(w);
     tr_apply_pending(w);
     tr_journal_clear(&w->journal, &w->store);
-    restore_blocks(&w->store, snapshot);
+}
+
+static void arrive(tr_world *w, const tr_snapshot *catalogue) {
     tr_world_refresh(w);
-    restore_catalogue(w, snapshot);
+    restore_catalogue(w, catalogue);
     w->epoch++;
     tr_after_time_travel(w);
     tr_shown_supply_all(w);
+}
+
+void tr_snapshot_restore(tr_world *w, const tr_snapshot *snapshot) {
+    TR_ASSERT(snapshot, "tr_snapshot_restore: the snapshot is NULL: pass one from tr_snapshot_take");
+    tr_settle(w, "tr_snapshot_restore");
+    leave_present(w);
+    restore_blocks(&w->store, snapshot);
+    arrive(w, snapshot);
+}
+
+void tr_world_replace(tr_world *w, tr_world *donor) {
+    tr_settle(w, "tr_world_replace");
+    tr_snapshot *catalogue = tr_alloc_zero(sizeof *catalogue);
+    take_catalogue(catalogue, donor);
+    leave_present(w);
+    const tr_store old = w->store;
+    w->store = donor->store;
+    donor->store = old;
+    arrive(w, catalogue);
+    tr_snapshot_free(catalogue);
 }
 
 void tr_snapshot_free(tr_snapshot *snapshot) {
