@@ -3,8 +3,6 @@
 // Time decides only who runs which rows. Lanes are always listed in serial order, and delivered in that order.
 #include "sim/sim.h"
 
-#include <math.h>
-
 enum { RUNS_BETWEEN_SAMPLES = 32 };
 
 static const float worth_sharing_ns = 60e3f; // of work that other threads could do: several times what waking one costs
@@ -19,16 +17,15 @@ static float row_ns(const tr_scheduled *entry) {
 
 static void add_whole_lane(tr_world *w, tr_scheduled *entry) {
     const tr_system *system = entry->system;
-    uint32_t table = 0, block = 0;
     if (system->primary) {
-        while (table < entry->tables.count && !(block = tr_chain_of(w, entry->tables.at[table]).first)) table++;
-        if (!block) return;
+        if (entry->route.chunkings != w->chunkings) tr_route_lay(w, entry);
+        if (!entry->route.stops.count) return;
     } else {
         entry->items = system->queue ? tr_type_state_of(w, system->queue->type).queue.count : 1;
         if (!entry->items) return;
     }
     tr_lane *lane = tr_array_add(&w->sim->lanes, 1);
-    *lane = (tr_lane){.entry = entry, .table = table, .block = block, .rows = SIZE_MAX};
+    *lane = (tr_lane){.entry = entry, .rows = SIZE_MAX};
 }
 
 void tr_lanes_lay(tr_world *w, tr_scheduled *entries, size_t count) {
@@ -40,29 +37,26 @@ void tr_lanes_lay(tr_world *w, tr_scheduled *entries, size_t count) {
 // Lanes of `limit` rows, or where chunks cannot be cut, of the fewest chunks that have that many.
 static void add_short_lanes(tr_world *w, tr_scheduled *entry, size_t limit) {
     tr_lane *lane = NULL;
-    for (uint32_t table = 0; table < entry->tables.count; table++) {
-        tr_each_chunk(w, entry->tables.at[table], block) {
-            const uint32_t count = tr_chunk_at(w, block)->count;
-            for (uint32_t row = 0, taken = 0; row < count; row += taken) {
-                if (!lane || lane->rows >= limit) {
-                    lane = tr_array_add(&w->sim->lanes, 1);
-                    *lane = (tr_lane){.entry = entry, .table = table, .block = block, .row = row};
-                }
-                const size_t room = limit - lane->rows;
-                taken = entry->system->cuts && room < count - row ? (uint32_t)room : count - row;
-                lane->rows += taken;
+    for (uint32_t stop = 0; stop < entry->route.stops.count; stop++) {
+        const uint32_t count = entry->route.stops.at[stop].chunk->count;
+        for (uint32_t row = 0, taken = 0; row < count; row += taken) {
+            if (!lane || lane->rows >= limit) {
+                lane = tr_array_add(&w->sim->lanes, 1);
+                *lane = (tr_lane){.entry = entry, .stop = stop, .row = row};
             }
+            const size_t room = limit - lane->rows;
+            taken = entry->system->cuts && room < count - row ? (uint32_t)room : count - row;
+            lane->rows += taken;
         }
     }
 }
 
 // Counting takes a pass over the chunks, so between samples the last run's count will do.
-static size_t likely_rows(const tr_world *w, const tr_scheduled *entry) {
+static size_t likely_rows(const tr_scheduled *entry) {
     if (!entry->system->primary) return entry->items;
     if (entry->cost.runs_to_sample) return entry->cost.rows;
     size_t rows = 0;
-    for (size_t i = 0; i < entry->tables.count; i++)
-        tr_each_chunk(w, entry->tables.at[i], block) rows += tr_chunk_at(w, block)->count;
+    for (size_t i = 0; i < entry->route.stops.count; i++) rows += entry->route.stops.at[i].chunk->count;
     return rows;
 }
 
@@ -70,7 +64,7 @@ bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count) {
     tr_sim *sim = w->sim;
     float total = 0, longest = 0; // of the systems that stay on one thread
     for (const tr_lane *lane = sim->lanes.at; lane < sim->lanes.at + sim->lanes.count; lane++) {
-        const float cost = row_ns(lane->entry) * (float)likely_rows(w, lane->entry);
+        const float cost = row_ns(lane->entry) * (float)likely_rows(lane->entry);
         total += cost;
         if (!lane->entry->system->splits && cost > longest) longest = cost;
     }
@@ -85,10 +79,11 @@ bool tr_lanes_share(tr_world *w, tr_scheduled *entries, size_t count) {
         return false;
     }
 
-    const float lane_ns = fmaxf(total / (float)most, shortest_lane_ns);
+    const float lane_ns = tr_max(total / (float)most, shortest_lane_ns);
     sim->lanes.count = 0;
     for (tr_scheduled *entry = entries; entry < entries + count; entry++) {
         const float rows = lane_ns / row_ns(entry);
+        if (tr_scheduled_is_idle(entry)) continue;
         if (entry->system->splits && rows < (float)INT32_MAX)
             add_short_lanes(w, entry, (size_t)rows + 1);
         else
@@ -101,7 +96,7 @@ void tr_lanes_account(tr_sim *sim, uint64_t wall) {
     uint64_t work = 0;
     for (size_t i = 0; i < sim->lanes.count; i++) work += sim->lanes.at[i].ended - sim->lanes.at[i].started;
     const float savings = sim->savings + (float)work - (float)wall;
-    sim->savings = fmaxf(-most_savings_ns, fminf(savings, most_savings_ns));
+    sim->savings = tr_clamp(savings, -most_savings_ns, most_savings_ns);
 }
 
 // The lower of the last two samples counts, since a thread that lost its core gives one that is far too high.

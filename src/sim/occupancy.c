@@ -64,6 +64,7 @@ static void list_arrivals(tr_sim *sim) {
         for (const tr_arrival *arrival = first; system->primary && arrival < end; arrival++)
             if (!(system->needs & ~arrival->types) && matches(system, arrival->table))
                 tr_array_push(&occupancy->chosen, arrival->table);
+        if (occupancy->chosen.count) sim->schedule.at[i].route.chunkings = 0;
         merge(&sim->schedule.at[i].tables, &occupancy->chosen);
     }
 }

@@ -106,6 +106,7 @@ void tr_schedule_update(tr_world *w) {
 void tr_schedule_clear(tr_sim *sim) {
     for (size_t i = 0; i < sim->schedule.count; i++) {
         tr_array_free(&sim->schedule.at[i].tables);
+        tr_route_free(&sim->schedule.at[i].route);
         tr_free((void *)sim->schedule.at[i].fixed);
         tr_free(sim->schedule.at[i].flags);
     }

@@ -24,10 +24,23 @@ typedef struct tr_cost {
     size_t rows; // of its last run
 } tr_cost;
 
+typedef struct tr_stop {
+    const tr_chunk_head *chunk;
+    uint32_t block;
+} tr_stop;
+
+// The chunks of a system's tables, in order.
+typedef struct tr_route {
+    TR_ARRAY(tr_stop) stops;
+    TR_ARRAY(unsigned char *) columns; // for each stop, those of the system's siblings, or NULL
+    uint64_t chunkings;                // the world's, when it was laid; zero if it must be laid again
+} tr_route;
+
 // A system in one world's schedule. Those of one phase and wave can run side by side.
 typedef struct tr_scheduled {
     const tr_system *system;
     tr_tables tables; // that match
+    tr_route route;
     uint32_t wave, order;
     uint32_t wave_end; // the first entry of the next wave
     tr_cost cost;
@@ -46,8 +59,8 @@ static inline bool tr_scheduled_is_idle(const tr_scheduled *entry) {
 // A stretch of one system's rows, or its queue, for one thread to run.
 typedef struct tr_lane {
     tr_scheduled *entry;
-    uint32_t table, block, row; // where it starts; the table is one of the entry's
-    size_t rows;                // at most, until it has run
+    uint32_t stop, row; // where on the entry's route it starts
+    size_t rows;        // at most, until it has run
 
     int worker;
     size_t begin, end;             // of the letters that it left in that worker's outbox
@@ -170,6 +183,11 @@ void tr_occupancy_trim(tr_world *w);
 
 // The next update starts afresh.
 void tr_occupancy_free(tr_occupancy *occupancy);
+
+// ---- route.c ----
+
+void tr_route_lay(const tr_world *w, tr_scheduled *entry);
+void tr_route_free(tr_route *route);
 
 // ---- lanes.c ----
 

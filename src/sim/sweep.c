@@ -1,14 +1,19 @@
 // Running one lane: finding the rows that a system wants, and handing them over in batches as long as can be.
 //
 // This runs on any thread. It writes to its own rows, their marks and its outbox, and only reads the rest.
+#include "base/vectors.h"
 #include "sim/sim.h"
 #include "world/transforms.h"
+
+// How many chunks early the first lines of their columns are fetched, until the processor has seen the pattern itself.
+enum { CHUNKS_AHEAD = 2, LINES_AHEAD = 4 };
 
 typedef struct sweep {
     tr_world *w;
     const tr_scheduled *entry;
     const tr_system *system;
     const tr_sibling *siblings, *siblings_end;
+    tr_run_ *run;
     tr_outbox *outbox;
     void *pointers[TR_MAX_TERMS];
     tr_batch_ batch;
@@ -17,7 +22,7 @@ typedef struct sweep {
 static inline void run_batch(sweep *s, const tr_obj *objs, size_t count) {
     s->batch.rows.objs = objs;
     s->batch.rows.count = count;
-    s->system->run(&s->batch);
+    s->run(&s->batch);
 }
 
 // Tells the watchers of a type about rows that are about to be written.
@@ -48,9 +53,7 @@ static void note_writes(const sweep *s, uint32_t block, uint32_t first, uint32_t
         note_moves(s->outbox, objs, tr_chunk_words(chunk) + first, count);
 }
 
-// This is all that most chunks cost, so it is inlined in the walk over them.
-__attribute__((always_inline)) static inline void run_rows(sweep *s, uint32_t block, uint32_t first, uint32_t count,
-                                                           const tr_shape *partial) {
+static void run_rows(sweep *s, uint32_t block, uint32_t first, uint32_t count, const tr_shape *partial) {
     const tr_block_ *view = &s->w->store.directory.blocks[block];
     for (const tr_sibling *sibling = s->siblings; sibling < s->siblings_end; sibling++) {
         const size_t line = sibling->type < view->column_limit ? view->columns[sibling->type] : 0;
@@ -146,30 +149,50 @@ static void run_pool_rows(sweep *s, uint32_t block, uint32_t first, uint32_t end
         if (accepts(s, tr_word_of(s->w, objs[row].index))) run_object(s, objs[row], tr_place(block, row));
 }
 
+// Whether the history or a watcher must hear of what the system writes.
+static bool is_overheard(const sweep *s) {
+    for (const tr_sibling *sibling = s->siblings; sibling < s->siblings_end; sibling++)
+        if (sibling->writes && (s->w->journal.started || s->w->watched.at[sibling->type])) return true;
+    return false;
+}
+
+static inline void fetch_column(const unsigned char *column) {
+    for (size_t line = 0; column && line < LINES_AHEAD; line++) __builtin_prefetch(column + line * TR_LINE);
+}
+
+static void run_stop(sweep *s, tr_stop stop, uint32_t first, uint32_t count) {
+    if (!s->system->picky && !stop.chunk->dormant)
+        run_rows(s, stop.block, first, count, NULL);
+    else if (s->system->primary->type->pooled)
+        run_pool_rows(s, stop.block, first, first + count);
+    else
+        run_picked_rows(s, stop.block, first, first + count);
+}
+
 static size_t run_chunks(sweep *s, const tr_lane *lane) {
-    const tr_world *w = s->w;
-    const tr_table *const *table = s->entry->tables.at + lane->table;
-    const tr_table *const *tables_end = s->entry->tables.at + s->entry->tables.count;
-    const bool picky = s->system->picky;
+    const tr_route *route = &s->entry->route;
+    const tr_sibling *siblings = s->siblings;
+    const size_t width = s->system->siblings.count;
+    const tr_stop *stop = route->stops.at + lane->stop, *end = route->stops.at + route->stops.count;
+    unsigned char *const *columns = route->columns.at + lane->stop * width;
+    const bool plain = !s->system->picky && !is_overheard(s);
     size_t left = lane->rows;
-    for (uint32_t block = lane->block, first = lane->row; block && left; first = 0) {
-        const tr_chunk_head *chunk = tr_chunk_at(w, block);
+    for (uint32_t first = lane->row; stop < end && left; stop++, columns += width, first = 0) {
+        const tr_chunk_head *chunk = stop->chunk;
         const uint32_t count = chunk->count - first < left ? chunk->count - first : (uint32_t)left;
         left -= count;
-
-        // Finding the next chunk first lets its loads overlap with this one's work.
-        uint32_t next = chunk->next;
-        while (!next && ++table < tables_end) next = tr_chain_of(w, *table).first;
-        __builtin_prefetch(tr_block_data(&w->store, next));
-
         s->outbox->commanded = false;
-        if (TR_LIKELY_(!picky && !chunk->dormant))
-            run_rows(s, block, first, count, NULL);
-        else if (s->system->primary->type->pooled)
-            run_pool_rows(s, block, first, first + count);
+
+        const size_t ahead = end - stop > CHUNKS_AHEAD ? CHUNKS_AHEAD : 0;
+        __builtin_prefetch(stop[ahead].chunk);
+        for (size_t i = 0; i < width; i++) {
+            s->pointers[siblings[i].term] = columns[i];
+            fetch_column(columns[ahead * width + i]);
+        }
+        if (TR_LIKELY_(plain && !first && !chunk->dormant))
+            run_batch(s, tr_chunk_objs(chunk), count);
         else
-            run_picked_rows(s, block, first, first + count);
-        block = next;
+            run_stop(s, *stop, first, count);
     }
     return lane->rows - left;
 }
@@ -196,6 +219,7 @@ size_t tr_sweep_lane(tr_world *w, const tr_lane *lane, tr_outbox *outbox) {
     s.w = w;
     s.entry = lane->entry;
     s.system = system;
+    s.run = system->run_avx2 && TR_HAS_AVX2 ? system->run_avx2 : system->run;
     s.outbox = outbox;
     s.batch = (tr_batch_){.rows = {.dt = w->state->dt, .tick = w->state->tick, .world_ = w},
                           .pointers = s.pointers,

@@ -20,10 +20,11 @@ void tr_names_parse(tr_names *names, const char *text) {
     }
 }
 
-tr_system *tr_define_system_(const char *name, void (*run)(const tr_batch_ *batch), bool chunks) {
+tr_system *tr_define_system_(const char *name, tr_run_ *run, tr_run_ *run_avx2, bool chunks) {
     const tr_name interned = tr_intern(name);
     tr_system *system = tr_alloc(sizeof *system);
-    *system = (tr_system){.name = tr_name_text(interned), .key = interned.hash, .run = run, .chunks = chunks};
+    *system = (tr_system){
+        .name = tr_name_text(interned), .key = interned.hash, .run = run, .run_avx2 = run_avx2, .chunks = chunks};
     tr_array_push(&defined, system);
     return system;
 }

@@ -25,7 +25,7 @@ typedef TR_ARRAY(tr_name) tr_names;
 typedef struct tr_system {
     const char *name;
     uint64_t key;
-    void (*run)(const tr_batch_ *batch);
+    tr_run_ *run, *run_avx2; // the second may be NULL
     bool chunks;
     tr_phase phase;
     TR_ARRAY(tr_term) terms;

@@ -22,6 +22,7 @@ static uint32_t add_chunk(tr_world *w, tr_table *table, uint32_t last) {
     else
         chain->first = block;
     w->fillings += !last;
+    w->chunkings++;
     return chain->last = block;
 }
 
@@ -141,5 +142,6 @@ void tr_rows_settle(tr_world *w) {
         trim(w, table);
     }
     for (size_t i = 0; i < w->emptied.count; i++) tr_block_drop(&w->store, w->emptied.at[i]);
+    w->chunkings += w->emptied.count;
     w->grown.count = w->holes.count = w->emptied.count = 0;
 }

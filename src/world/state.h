@@ -80,6 +80,7 @@ typedef struct tr_state {
     tr_labels labels[TR_LABEL_KINDS];
 
     tr_span_ matrix_flags, stale; // see matrices.h
+    uint32_t linked_count;        // of objects in a hierarchy
 
     tr_span_ doomed; // of tr_obj, for the end of the tick
     tr_span_ queued; // ids of the types whose queues may hold something
@@ -181,6 +182,7 @@ struct tr_world {
     tr_map tables_by_key;
     uint32_t catalogue; // counts the times that it was replaced
     uint32_t fillings;  // counts the times that an empty table may have got rows
+    uint64_t chunkings; // and that a chunk may have come or gone
 
     // Waiting for the next sync point
     TR_ARRAY(tr_pending) pending;

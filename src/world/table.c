@@ -60,6 +60,7 @@ static void bind_pool(tr_world *w, tr_table *pool) {
 }
 
 void tr_pools_bind(tr_world *w) {
+    w->chunkings++;
     for (size_t i = 0; i < w->sorted_pools.count; i++) bind_pool(w, w->sorted_pools.at[i]);
 }
 
@@ -122,4 +123,5 @@ void tr_tables_clear(tr_world *w) {
     for (size_t id = 0; id < w->pool_of.count; id++) w->pool_of.at[id] = 0;
     tr_map_free(&w->tables_by_key);
     w->catalogue++;
+    w->chunkings++;
 }

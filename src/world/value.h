@@ -5,19 +5,20 @@
 #include "base/hash.h"
 #include "world/heap.h"
 
-// A copy of `size` bytes that does without a call for the small sizes that most components have.
+// A copy of `size` bytes that does without a call for the small sizes that most components have. It goes by four bytes
+// because the fields were often just written, and a load that spans two recent stores waits until they reach the cache.
 static inline void tr_copy_small(void *to, const void *from, size_t size) {
     unsigned char *out = to;
     const unsigned char *in = from;
-    if (size >= 8 && size <= 16) {
-        memcpy(out, in, 8);
-        memcpy(out + size - 8, in + size - 8, 8);
-    } else if (size >= 4 && size < 8) {
-        memcpy(out, in, 4);
-        memcpy(out + size - 4, in + size - 4, 4);
-    } else {
+    if (TR_UNLIKELY_(size < 4 || size > 16)) {
         memcpy(out, in, size);
+        return;
     }
+    const size_t step = size / 8 ? 4 : 0;
+    memcpy(out, in, 4);
+    memcpy(out + size - 4, in + size - 4, 4);
+    memcpy(out + step, in + step, 4);
+    memcpy(out + size - 4 - step, in + size - 4 - step, 4);
 }
 
 // Gives a value that was copied byte by byte its own lists and strings.

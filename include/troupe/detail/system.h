@@ -43,8 +43,9 @@ typedef struct tr_system_options_ {
 } tr_system_options_;
 
 typedef struct tr_system tr_system_;
+typedef void tr_run_(const tr_batch_ *batch);
 
-TR_API tr_system_ *tr_define_system_(const char *name, void (*run)(const tr_batch_ *batch), bool chunks);
+TR_API tr_system_ *tr_define_system_(const char *name, tr_run_ *run, tr_run_ *run_avx2, bool chunks);
 TR_API void tr_define_term_(tr_system_ *system, tr_access_ access, const tr_type *type);
 TR_API void tr_define_option_(tr_system_ *system, const tr_system_options_ *option);
 TR_API void tr_push_(struct tr_outbox *outbox, const tr_type *type, const void *item);
@@ -119,47 +120,57 @@ TR_END_C_
 #define TR_SYSTEM_OPTION_1(x, a) { tr_system_options_ x = TR_ZERO_; x a; tr_define_option_(system_, &x); }
 #define TR_SYSTEM_OPTION_2(x, a) TR_STATIC_ASSERT_(0, "no commas between terms: write (read, A, a) (write, B, b)");
 
-// The external function makes two systems of one name in one program a link error.
-#define TR_REGISTER_SYSTEM_(id, terms, chunks, ...) \
-    static void tr_run_##id(const tr_batch_ *batch_) { \
+// An optimised x86-64 build compiles each loop twice, and the engine runs the second copy where the processor has AVX2.
+// That allows no fused arithmetic, so both give the same bits. MinGW's gcc misaligns the stack for such code.
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && !defined(_WIN32) && !defined(TR_NO_AVX2)
+#define TR_LOOPS_(loop, id, terms) \
+    TR_RUN_(, loop, id, id, terms) TR_RUN_(__attribute__((target("avx2"))), loop, id, id##_avx2_, terms)
+#define TR_RUN_AVX2_(id) tr_run_##id##_avx2_
+#else
+#define TR_LOOPS_(loop, id, terms) TR_RUN_(, loop, id, id, terms)
+#define TR_RUN_AVX2_(id) NULL
+#endif
+
+// The loop is never inlined, because gcc then forgets `restrict` and does not vectorise it.
+#define TR_RUN_(target, loop, id, copy, terms) \
+    target __attribute__((noinline)) static void tr_loop_##copy(const tr_batch_ *given_ TR_WALK_(TR_PARAMETER_A_ terms)) { \
+        loop(id, terms) \
+    } \
+    static void tr_run_##copy(const tr_batch_ *batch_) { \
         TR_UNUSED_ void *const *next_ = batch_->pointers; \
         TR_WALK_(TR_BIND_A_ terms) \
-        tr_loop_##id(batch_ TR_WALK_(TR_NAME_A_ terms)); \
-    } \
-    TR_EXTERN_ void tr_system_named_##id(void); \
-    void tr_system_named_##id(void) {} \
-    static void tr_define_system_##id(void) { \
-        TR_UNUSED_ tr_system_ *system_ = tr_define_system_(#id, tr_run_##id, chunks); \
-        TR_WALK_(TR_DEFINE_A_ terms) \
-        TR_NAMED_(TR_SYSTEM_OPTION_, option_, __VA_ARGS__) \
-    } \
-    TR_ENLIST_(tr_define_system_##id)
+        tr_loop_##copy(batch_ TR_WALK_(TR_NAME_A_ terms)); \
+    }
+
+#define TR_BY_ROW_(id, terms) \
+    const tr_batch_ batch_ = *given_; \
+    for (size_t row_ = 0; row_ < batch_.rows.count; row_++) { \
+        const tr_row it_ = {batch_.rows.objs[row_], batch_.rows.dt, batch_.rows.tick, batch_.rows.world_}; \
+        TR_UNUSED_ tr_rng rng_; \
+        tr_body_##id(it_ TR_WALK_(TR_ARGUMENT_A_ terms)); \
+    }
+
+#define TR_BY_CHUNK_(id, terms) tr_body_##id(given_->rows TR_WALK_(TR_NAME_A_ terms));
 
 #define TR_BODY_(id, It, terms) \
     __attribute__((always_inline)) static inline void tr_body_##id(TR_UNUSED_ const It it TR_WALK_(TR_PARAMETER_A_ terms))
 
-// The loop is never inlined, because gcc then forgets `restrict` and does not vectorise it.
-#define TR_LOOP_(id, terms) \
-    __attribute__((noinline)) static void tr_loop_##id(const tr_batch_ *given_ TR_WALK_(TR_PARAMETER_A_ terms))
-
-#define TR_SYSTEM_(id, terms, ...) \
-    TR_BODY_(id, tr_row, terms); \
-    TR_LOOP_(id, terms) { \
-        const tr_batch_ batch_ = *given_; \
-        for (size_t row_ = 0; row_ < batch_.rows.count; row_++) { \
-            const tr_row it_ = {batch_.rows.objs[row_], batch_.rows.dt, batch_.rows.tick, batch_.rows.world_}; \
-            TR_UNUSED_ tr_rng rng_; \
-            tr_body_##id(it_ TR_WALK_(TR_ARGUMENT_A_ terms)); \
-        } \
+// The external function makes two systems of one name in one program a link error.
+#define TR_DEFINE_SYSTEM_(id, It, loop, chunks, terms, ...) \
+    TR_BODY_(id, It, terms); \
+    TR_LOOPS_(loop, id, terms) \
+    TR_EXTERN_ void tr_system_named_##id(void); \
+    void tr_system_named_##id(void) {} \
+    static void tr_define_system_##id(void) { \
+        TR_UNUSED_ tr_system_ *system_ = tr_define_system_(#id, tr_run_##id, TR_RUN_AVX2_(id), chunks); \
+        TR_WALK_(TR_DEFINE_A_ terms) \
+        TR_NAMED_(TR_SYSTEM_OPTION_, option_, __VA_ARGS__) \
     } \
-    TR_REGISTER_SYSTEM_(id, terms, false, __VA_ARGS__) \
-    TR_BODY_(id, tr_row, terms)
+    TR_ENLIST_(tr_define_system_##id) \
+    TR_BODY_(id, It, terms)
 
-#define TR_CHUNK_SYSTEM_(id, terms, ...) \
-    TR_BODY_(id, tr_chunk, terms); \
-    TR_LOOP_(id, terms) { tr_body_##id(given_->rows TR_WALK_(TR_NAME_A_ terms)); } \
-    TR_REGISTER_SYSTEM_(id, terms, true, __VA_ARGS__) \
-    TR_BODY_(id, tr_chunk, terms)
+#define TR_SYSTEM_(id, terms, ...) TR_DEFINE_SYSTEM_(id, tr_row, TR_BY_ROW_, false, terms, __VA_ARGS__)
+#define TR_CHUNK_SYSTEM_(id, terms, ...) TR_DEFINE_SYSTEM_(id, tr_chunk, TR_BY_CHUNK_, true, terms, __VA_ARGS__)
 
 #define TR_PUSH_(term, T, ...) (TR_CALL_(tr_push_, struct tr_outbox *, (term).may_push_##T, TR_TYPE, T, __VA_ARGS__))
 
