@@ -5,6 +5,7 @@
 #include <troupe/detail/declare.h>
 #include <troupe/math.h>
 #include <troupe/name.h>
+#include <troupe/random.h>
 
 typedef struct tr_world tr_world;
 
@@ -98,6 +99,7 @@ TR_PLAIN_(tr_vec4, TR_KIND_VECTOR);
 TR_PLAIN_(tr_quat, TR_KIND_VECTOR);
 TR_PLAIN_(tr_rect, TR_KIND_VECTOR);
 TR_PLAIN_(tr_color, TR_KIND_COLOR);
+TR_PLAIN_(tr_rng, TR_KIND_UINT);
 TR_PLAIN_(tr_obj, TR_KIND_OBJ);
 TR_PLAIN_(tr_name, TR_KIND_NAME);
 TR_PLAIN_(tr_string, TR_KIND_STRING);

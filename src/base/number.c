@@ -279,7 +279,7 @@ __attribute__((always_inline)) static inline size_t print_real(char out[TR_NUMBE
     char *end = out + (!!signbit(value) & !isnan(value));
     const double size = fabs(value);
     decimal number = {0};
-    if (!isfinite(size)) return (size_t)(stpcpy(end, isnan(size) ? "nan" : "inf") - out);
+    if (!isfinite(size)) return (size_t)((char *)memcpy(end, isnan(size) ? "nan" : "inf", 4) + 3 - out);
     if (size < 1e7 && size == (uint32_t)size)
         number.digits = (uint32_t)size;
     else if (!single || !shortest_float_quickly((float)size, &number))
