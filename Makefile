@@ -8,7 +8,7 @@ SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help play test build bench lint format check-long install env shell clean
+.PHONY: help play test build bench lint format check-long proof golden install env shell clean
 
 WITH_ENV := tools/with-environment.sh
 WITH_LINT_ENV := $(WITH_ENV) --lint
@@ -43,6 +43,14 @@ format: ## Format the code; ARGS= names files
 check-long: ## Run what is too slow for CI: long tests, and 50 times the seeded iterations under ASan
 	@$(WITH_ENV) tools/build.sh asan
 	@TROUPE_TEST_SCALE=50 $(WITH_ENV) ctest --preset asan --timeout 7200 $(ARGS)
+
+proof: ## Check the golden hashes on every compiler and platform; ARGS= names builds
+	@$(WITH_LINT_ENV) tools/proof.sh $(ARGS)
+
+golden: ## Write tests/proof/golden.txt anew, after a change that is meant to alter the simulation
+	@$(BUILD) troupe_proof
+	@cd tests/proof && ../../$(BIN)/troupe-proof ../../build --print >../../build/golden.txt
+	@mv build/golden.txt tests/proof/golden.txt
 
 install: ## Install headers, libraries, troupe and package files under PREFIX=
 	@$(BUILD) troupe_installed

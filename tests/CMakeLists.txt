@@ -109,6 +109,20 @@ if(TARGET troupe_bench)
     troupe_add_test(bench/checksums troupe_bench --n 3001 --seconds 0)
 endif()
 
+# The start of the scenario that tools/proof.sh runs whole, on every platform.
+if(TARGET troupe_proof)
+    function(troupe_add_proof_test name program)
+        set(scratch "${CMAKE_CURRENT_BINARY_DIR}/proof-${name}")
+        file(MAKE_DIRECTORY "${scratch}")
+        troupe_add_test(proof/${name} ${program} "${scratch}" --ticks 3000 ${ARGN})
+        set_tests_properties(proof/${name} PROPERTIES WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/proof")
+    endfunction()
+    troupe_add_proof_test(one_thread troupe_proof)
+    troupe_add_proof_test(two_threads_shared_library troupe_proof_shared --threads 2)
+    troupe_add_proof_test(eight_threads_reversed_baseline troupe_proof_reversed --threads 8)
+    set_property(TEST proof/eight_threads_reversed_baseline APPEND PROPERTY ENVIRONMENT TROUPE_VECTORS=baseline)
+endif()
+
 # The scripts test headers, packages and whole programs as users get them, which is without sanitizers.
 if(NOT TROUPE_SANITIZE)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.sh)

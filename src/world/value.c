@@ -1,6 +1,8 @@
 // The walk over a value's steps. It recurses only as deep as list types are nested in their declarations.
 #include "world/value.h"
 
+#include "world/nan.h"
+
 static tr_span_ *span_at(void *value, const tr_step *step) {
     return (tr_span_ *)(void *)((unsigned char *)value + step->offset);
 }
@@ -62,7 +64,8 @@ static void hash_step(const tr_world *w, const tr_step *step, const unsigned cha
     }
 }
 
-void tr_values_hash(const tr_world *w, const tr_record *type, const void *values, size_t count, tr_hasher *hasher) {
+static void hash_as_they_are(const tr_world *w, const tr_record *type, const void *values, size_t count,
+                             tr_hasher *hasher) {
     if (type->dense) {
         tr_hasher_add(hasher, values, count * type->type.size);
         return;
@@ -72,6 +75,22 @@ void tr_values_hash(const tr_world *w, const tr_record *type, const void *values
         for (size_t j = 0; j < type->steps.count; j++)
             hash_step(w, &type->steps.at[j], value + type->steps.at[j].offset, hasher);
     }
+}
+
+void tr_values_hash(const tr_world *w, const tr_record *type, const void *values, size_t count, tr_hasher *hasher) {
+    const size_t size = type->type.size;
+    unsigned char *unified = NULL;
+    for (const unsigned char *next = values; count > 0;) {
+        const size_t plain = tr_nan_find(&type->type, next, count);
+        hash_as_they_are(w, type, next, plain, hasher);
+        if (plain == count) break;
+        if (!unified) unified = tr_alloc(size);
+        tr_nan_unify(&type->type, memcpy(unified, next + plain * size, size));
+        hash_as_they_are(w, type, unified, 1, hasher);
+        next += (plain + 1) * size;
+        count -= plain + 1;
+    }
+    if (unified) tr_free(unified);
 }
 
 static uint64_t hash_of(const tr_world *w, const tr_type *type, const void *value) {
