@@ -1,8 +1,10 @@
 // Each tick's input. It is kept in the state, because what counts as a press depends on what was held before.
 #include "base/hash.h"
 #include "base/text.h"
+#include "sim/kept_input.h"
 #include "sim/sim.h"
 #include "world/value.h"
+#include "world/witness.h"
 
 #include <troupe/log.h>
 
@@ -108,19 +110,26 @@ static uint16_t checked_write(const tr_world *w, int player, const char *call) {
     return checked(player, call);
 }
 
-static void set(tr_world *w, uint16_t player, uint64_t name, float value) {
-    if (!isfinite(value) || value == 0) value = 0; // and never minus zero
+void tr_input_put_action(tr_world *w, tr_action action) {
+    tr_tell_witness(w, TR_BEFORE_INPUT);
     tr_span_ *actions = &w->state->actions;
     size_t at;
-    if (!locate(w, player, name, &at)) {
-        if (value == 0) return;
-        *(tr_action *)tr_span_insert(w, actions, at, 1, sizeof(tr_action)) =
-            (tr_action){.name = name, .player = player};
+    const bool listed = locate(w, action.player, action.name, &at);
+    if (tr_action_at_rest(action)) {
+        if (listed) tr_span_erase(w, actions, at, 1, sizeof action);
+    } else if (listed) {
+        *(tr_action *)tr_span_write(w, *actions, at, 1, sizeof action) = action;
+    } else {
+        *(tr_action *)tr_span_insert(w, actions, at, 1, sizeof action) = action;
     }
-    tr_action *action = tr_span_write(w, *actions, at, 1, sizeof *action);
-    action->pressed |= action->value == 0 && value != 0;
-    action->released |= action->value != 0 && value == 0;
-    action->value = value;
+    tr_tell_witness(w, TR_AFTER_INPUT);
+}
+
+static void set(tr_world *w, uint16_t player, uint64_t name, float value) {
+    if (!isfinite(value) || value == 0) value = 0; // and never minus zero
+    const tr_action was = action_of(&w->sim->inputs[player], name);
+    if (value == was.value) return;
+    tr_input_put_action(w, (tr_action){name, value, player, was.pressed || was.value == 0, was.released || value == 0});
 }
 
 void tr_input_set(tr_world *w, int player, const char *action, float value) {
@@ -131,9 +140,8 @@ void tr_input_hold(tr_world *w, int player, const char *action, float value) {
     const uint16_t whose = checked_write(w, player, "tr_input_hold");
     const uint64_t name = tr_intern(action).hash;
     set(w, whose, name, value);
-    size_t at;
-    if (locate(w, whose, name, &at))
-        ((tr_action *)tr_span_write(w, w->state->actions, at, 1, sizeof(tr_action)))->pressed = false;
+    const tr_action now = action_of(&w->sim->inputs[whose], name);
+    if (now.pressed) tr_input_put_action(w, (tr_action){name, now.value, whose, false, now.released});
 }
 
 void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer) {
@@ -153,6 +161,7 @@ void tr_input_send_value(tr_world *w, int player, const tr_type *type, const voi
     const uint16_t whose = checked_write(w, player, "tr_input_send");
     const tr_record *record = tr_admit(w, type);
     tr_check_plain(record, "tr_input_send");
+    tr_tell_witness(w, TR_BEFORE_INPUT);
     const uint32_t cell = tr_cell_add(w, type->size);
     tr_value_copy(w, record, tr_cell_data(w, cell), command);
     const tr_input_command *commands = tr_span_items(w, w->state->commands);
@@ -160,6 +169,16 @@ void tr_input_send_value(tr_world *w, int player, const tr_type *type, const voi
     while (at && commands[at - 1].player > whose) at--;
     *(tr_input_command *)tr_span_insert(w, &w->state->commands, at, 1, sizeof *commands) =
         (tr_input_command){whose, record->id, cell};
+    tr_tell_witness(w, TR_AFTER_INPUT);
+}
+
+void tr_input_drop_commands(tr_world *w) {
+    const tr_input_command *commands = tr_span_items(w, w->state->commands);
+    for (size_t i = 0; i < w->state->commands.count; i++) {
+        tr_value_release(w, &w->types.at[commands[i].type]->type, tr_cell_data(w, commands[i].cell));
+        tr_cell_drop(w, commands[i].cell);
+    }
+    w->state->commands.count = 0;
 }
 
 void tr_input_end_tick(tr_world *w) {
@@ -171,11 +190,5 @@ void tr_input_end_tick(tr_world *w) {
             actions[held++] =
                 (tr_action){.name = actions[i].name, .value = actions[i].value, .player = actions[i].player};
     state->actions.count = held;
-
-    const tr_input_command *commands = tr_span_items(w, state->commands);
-    for (size_t i = 0; i < state->commands.count; i++) {
-        tr_value_release(w, &w->types.at[commands[i].type]->type, tr_cell_data(w, commands[i].cell));
-        tr_cell_drop(w, commands[i].cell);
-    }
-    state->commands.count = 0;
+    tr_input_drop_commands(w);
 }
