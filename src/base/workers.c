@@ -4,6 +4,7 @@
 
 #include "base/float_mode.h"
 #include "base/memory.h"
+#include "base/simulating.h"
 #include "base/thread.h"
 
 #include <stdatomic.h>
@@ -27,6 +28,7 @@ struct tr_workers {
     tr_job *job;
     void *context;
     size_t count;
+    bool simulating;
 
     atomic_size_t next;
     atomic_uint gate; // GATE_OPEN, plus the number of helpers inside
@@ -86,6 +88,7 @@ static void *help(void *argument) {
         if (atomic_load(&pool->ending)) return NULL;
         if (!enter(pool)) continue;
         tr_float_mode_reset();
+        tr_set_simulating(pool->simulating);
         work(pool, self->number);
         if (atomic_fetch_sub(&pool->gate, 1) == 1) wake(pool, &pool->finishing);
     }
@@ -119,6 +122,7 @@ void tr_workers_run(tr_workers *workers, size_t count, tr_job *job, void *contex
     workers->job = job;
     workers->context = context;
     workers->count = count;
+    workers->simulating = tr_is_simulating();
     atomic_store_explicit(&workers->next, 0, memory_order_relaxed);
     atomic_store(&workers->gate, GATE_OPEN);
     atomic_fetch_add(&workers->runs, 1);
