@@ -1,4 +1,8 @@
 // The life of a world: its start, its tick and its end.
+#include "sim/tick.h"
+
+#include "base/float_mode.h"
+#include "sim/cues.h"
 #include "sim/profile.h"
 #include "world/destroy.h"
 #include "world/witness.h"
@@ -29,10 +33,12 @@ static tr_sim *create_sim(tr_world *w, const tr_world_options *options) {
     for (int i = 0; i < sim->outbox_count; i++) sim->outboxes[i] = (tr_outbox){.w = w};
     for (int player = 0; player < TR_MAX_PLAYERS; player++) sim->inputs[player] = (tr_input){w, (uint16_t)player};
     tr_mutex_init(&sim->debug_lock);
+    sim->cues = tr_cues_create(w);
     return sim;
 }
 
 static void destroy_sim(tr_sim *sim) {
+    if (sim->check) sim->check->destroy(sim->check);
     tr_workers_destroy(sim->workers);
     tr_schedule_clear(sim);
     for (int i = 0; i < sim->outbox_count; i++) {
@@ -53,6 +59,7 @@ static void destroy_sim(tr_sim *sim) {
 tr_world *tr_world_create(const tr_world_options *options) {
     static const tr_world_options defaults;
     if (!options) options = &defaults;
+    tr_float_mode_reset();
     tr_world *w = tr_alloc_zero(sizeof *w);
     tr_world_init(w, options);
     w->sim = create_sim(w, options);
@@ -90,13 +97,8 @@ static void clean_up(tr_world *w) {
     tr_stage_end(w);
 }
 
-void tr_tick(tr_world *w) {
-    TR_ASSERT(w->hook_depth == 0,
-              "tr_tick: called from a hook or a system, whose pointers it would end: call it between ticks");
-    tr_stage_begin(w, TR_STAGE_TICK);
-    tr_stage_sync(w);
-    tr_schedule_update(w);
-    tr_tell_witness(w, TR_BEFORE_TICK);
+void tr_run_tick(tr_world *w) {
+    tr_cues_begin_tick(w);
     w->epoch++;
 
     run_hook_phase(w, TR_INPUT_, TR_STAGE_ON_INPUT);
@@ -109,6 +111,20 @@ void tr_tick(tr_world *w) {
     tr_stage_begin(w, TR_STAGE_HISTORY);
     tr_commit_tick(w, w->sim->workers);
     tr_stage_end(w);
+}
+
+void tr_tick(tr_world *w) {
+    TR_ASSERT(w->hook_depth == 0,
+              "tr_tick: called from a hook or a system, whose pointers it would end: call it between ticks");
+    tr_float_mode_reset();
+    tr_stage_begin(w, TR_STAGE_TICK);
+    tr_stage_sync(w);
+    tr_schedule_update(w);
+    tr_tell_witness(w, TR_BEFORE_TICK);
+    if (TR_UNLIKELY_(w->sim->check != NULL))
+        w->sim->check->tick(w);
+    else
+        tr_run_tick(w);
     tr_stage_end(w);
     tr_tell_witness(w, TR_AFTER_TICK);
 }
