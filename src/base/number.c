@@ -276,7 +276,7 @@ static inline char *lay_out(char *out, decimal number) {
 
 __attribute__((always_inline)) static inline size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
     out[0] = '-';
-    char *end = out + (!!signbit(value) & !isnan(value));
+    char *end = out + ((signbit(value) != 0) & (int)!isnan(value));
     const double size = fabs(value);
     decimal number = {0};
     if (!isfinite(size)) return (size_t)((char *)memcpy(end, isnan(size) ? "nan" : "inf", 4) + 3 - out);
