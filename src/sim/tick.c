@@ -2,6 +2,7 @@
 #include "sim/tick.h"
 
 #include "base/float_mode.h"
+#include "base/simulating.h"
 #include "sim/cues.h"
 #include "sim/profile.h"
 #include "world/destroy.h"
@@ -101,11 +102,13 @@ void tr_run_tick(tr_world *w) {
     tr_cues_begin_tick(w);
     w->epoch++;
 
+    const bool was_simulating = tr_set_simulating(true);
     run_hook_phase(w, TR_INPUT_, TR_STAGE_ON_INPUT);
     run_hook_phase(w, TR_UPDATE_, TR_STAGE_ON_UPDATE);
     for (int phase = TR_PHASE_EARLY; phase <= TR_PHASE_LATE; phase++) tr_run_phase(w, (tr_phase)phase);
     run_hook_phase(w, TR_LATE_UPDATE_, TR_STAGE_ON_LATE_UPDATE);
     clean_up(w);
+    tr_set_simulating(was_simulating);
 
     w->state->tick++;
     tr_stage_begin(w, TR_STAGE_HISTORY);
