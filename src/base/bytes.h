@@ -33,6 +33,17 @@ static inline void tr_bytes_add_text(tr_bytes *bytes, const char *text) {
     tr_bytes_add(bytes, text, strlen(text) + 1);
 }
 
+/// What is added between these two, which is less than 4 GiB, is preceded by its size.
+static inline size_t tr_bytes_begin_part(tr_bytes *bytes) {
+    tr_bytes_extend(bytes, sizeof(uint32_t));
+    return bytes->count;
+}
+
+static inline void tr_bytes_end_part(tr_bytes *bytes, size_t start) {
+    const uint32_t size = (uint32_t)(bytes->count - start);
+    if (!bytes->failed) memcpy(bytes->at + start - sizeof size, &size, sizeof size);
+}
+
 // ---- Reading ----
 
 /// A read past the end sets `failed`, and gives zero or nothing, as do all later ones.
@@ -64,6 +75,14 @@ static inline void tr_read_bytes(tr_reader *reader, void *data, size_t size) {
         memcpy(data, from, size);
     else
         memset(data, 0, size);
+}
+
+/// Passes a part, and gives a reader of its own for it.
+static inline tr_reader tr_read_part(tr_reader *reader) {
+    uint32_t size;
+    tr_read_bytes(reader, &size, sizeof size);
+    const unsigned char *part = tr_read_span(reader, size);
+    return (tr_reader){part, part ? size : 0, !part};
 }
 
 /// A number above `most` is a failure too.

@@ -48,6 +48,10 @@ TR_INTERNAL tr_section_status tr_section_next(tr_reader *in, tr_section *section
 TR_INTERNAL bool tr_section_unpack(const tr_section *section, const tr_bytes *earlier, tr_bytes *out, const char *file,
                                    tr_error *error);
 
+/// Makes the `size` bytes that follow the room at `head` a section as they are. tr_section_unpack is not for such a
+/// one: read its `stored`. A signal handler may call it.
+TR_INTERNAL void tr_section_wrap(unsigned char *head, uint8_t kind, size_t size);
+
 /// Sets the checksums of the section at `head` from its other bytes, which must all be there.
 TR_INTERNAL void tr_section_seal(unsigned char *head);
 

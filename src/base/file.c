@@ -2,14 +2,10 @@
 #include "base/file.h"
 
 #include "base/array.h"
+#include "base/posix.h"
 #include "base/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { PATH_SIZE = 4096, MOST_LINKS = 40, READ_STEP = 1 << 16 };
 
@@ -100,9 +96,13 @@ static int write_in_place(const char *path, const void *bytes, size_t size) {
     return close(file) != 0 && code == 0 ? errno : code;
 }
 
-// The length of `path` up to and with its last slash. These are the system's own paths, so a backslash is a letter.
+// The length of `path` up to and with its last slash. A backslash is a letter, except on Windows.
 static size_t folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
+#ifdef _WIN32
+    const char *backslash = strrchr(slash ? slash : path, '\\');
+    if (backslash) slash = backslash;
+#endif
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
 

@@ -11,13 +11,42 @@
 
 enum { TR_MAX_TYPE_DEPTH = 64, TR_MAX_TYPE_SIZE = 1 << 28 };
 
+// ---- What reading and writing share ----
+
+enum { TR_LAYOUT_COMPONENT = 1, TR_LAYOUT_MULTIPLE = 2, TR_LAYOUT_SPARSE = 4 };
+
+TR_STATIC_ASSERT_(TR_KIND_ENUM == 7 && TR_KIND_STRING == 13, "files hold these numbers: add new kinds at the end");
+
+static inline size_t tr_field_elements(const tr_field *field) {
+    return field->length ? field->length : 1;
+}
+
+/// The bytes that a value with no fields takes in a file. A name is its number, and a list or a string its length.
+static inline size_t tr_packed_size(const tr_type *type) {
+    const tr_kind kind = type->kind;
+    if (kind == TR_KIND_STRUCT) return 1;
+    return kind == TR_KIND_NAME || kind == TR_KIND_ASSET || kind == TR_KIND_LIST || kind == TR_KIND_STRING ? 4
+                                                                                                           : type->size;
+}
+
+/// Those of each of the numbers that it is made of.
+static inline size_t tr_number_width(const tr_type *type) {
+    const tr_kind kind = type->kind;
+    return kind == TR_KIND_VECTOR || kind == TR_KIND_COLOR || kind == TR_KIND_OBJ ? 4 : tr_packed_size(type);
+}
+
+/// A name that is not zero, as its text, or as its hash if the process has no text for it. Reading gives false and an
+/// error if the text cannot be interned; damage is left in `in`.
+TR_INTERNAL void tr_bytes_add_name(tr_bytes *out, tr_name name);
+TR_INTERNAL bool tr_read_name(tr_reader *in, tr_name *name, tr_error *error);
+
 // ---- Reading ----
 
 /// A type as a file describes it, and all the file's values of that type.
 ///
-/// `type` has its names, kind, size, fields, members and item; all else is zero. It is not in the registry and has no
-/// tr_record. The values are aligned and laid out as it says, with zero in the padding and past a text's end, and their
-/// names are interned. For a list or a string use tr_column_items.
+/// `type` has its names, kind, size, fields, members, item, version and a component's storage; all else is zero. It is
+/// not in the registry and has no tr_record. The values are aligned and laid out as it says, with zero in the padding
+/// and past a text's end, and their names are interned. For a list or a string use tr_column_items.
 typedef struct tr_file_type {
     tr_type type;
     uint32_t index;

@@ -22,8 +22,10 @@ typedef TR_SAVED_ARRAY(uint32_t) tr_indices;
 
 typedef struct tr_saved_part {
     uint32_t type;
-    bool enabled;
+    bool enabled, refused; // the second by its on_enable
 } tr_saved_part;
+
+enum { TR_SAVED_ENABLED = 1, TR_SAVED_REFUSED = 2 }; // the same in a file
 
 /// An object's components, in attach order.
 typedef TR_SAVED_ARRAY(tr_saved_part) tr_saved_shape;
@@ -69,7 +71,8 @@ typedef struct tr_saved_bytes {
 } tr_saved_bytes;
 
 typedef struct tr_saved {
-    const char *file;
+    const char *file; // or NULL
+    int version;
     uint64_t tick, seed;
     tr_rng rng;
     float dt;
@@ -78,6 +81,7 @@ typedef struct tr_saved {
     TR_SAVED_ARRAY(tr_saved_shape) shapes;
     TR_SAVED_ARRAY(tr_saved_slot) slots; // by index; slot 0 is no object's
     tr_indices objects;                  // the living, in the order of their rows
+    tr_indices linked;                   // those with a parent, each after its parent and its earlier siblings
     tr_indices free_slots;               // the last is given out first
     tr_indices values;                   // for each part of each object, where its value is in its type's column
     TR_SAVED_ARRAY(tr_saved_pool) pools;
@@ -99,6 +103,14 @@ static inline const void *tr_saved_component(const tr_saved *saved, uint32_t ind
     return tr_file_value(&saved->types.at[type], saved->values.at[slot->first_part + position]);
 }
 
+/// The next object in a walk of a root's subtree, parents first, or zero.
+static inline uint32_t tr_saved_walk(const tr_saved *saved, uint32_t index) {
+    const tr_saved_slot *slots = saved->slots.at;
+    if (slots[index].first_child) return slots[index].first_child;
+    while (index && !slots[index].next) index = slots[index].parent;
+    return slots[index].next;
+}
+
 /// Replaces what `out` holds with the world's plain bytes. It is a sync point. The error has no place.
 TR_INTERNAL bool tr_saved_encode(tr_world *w, tr_bytes *out, tr_error *error);
 
@@ -109,11 +121,20 @@ TR_INTERNAL tr_saved *tr_saved_open(const void *plain, size_t size, const char *
 TR_INTERNAL tr_saved *tr_saved_unpack(const void *bytes, size_t size, const char *file, tr_error *error);
 TR_INTERNAL tr_saved *tr_saved_read(const char *path, tr_error *error);
 
+/// Replaces what `out` holds with a whole file. The attachment is the caller's own, and may be empty.
+TR_INTERNAL bool tr_saved_pack(tr_world *w, const void *attachment, size_t size, tr_bytes *out, tr_error *error);
+
+/// Replaces what `out` holds with the attachment in a whole file's bytes, without unpacking the world.
+TR_INTERNAL bool tr_saved_attachment(const void *bytes, size_t size, const char *file, tr_bytes *out, tr_error *error);
+
 /// NULL does nothing.
 TR_INTERNAL void tr_saved_close(tr_saved *saved);
 
 /// The rest of tr_world_load. It can be done any number of times.
 TR_INTERNAL bool tr_saved_restore(tr_world *w, const tr_saved *saved, tr_error *error);
+
+/// How many of a field's elements count in the struct at `owner`.
+TR_INTERNAL size_t tr_saved_elements_in_use(const tr_field *field, const void *owner);
 
 /// Writes a value of one of a file's types, spelled as in a scene, with an object as "index:generation" and a number
 /// that JSON lacks as "nan", "inf" or "-inf".

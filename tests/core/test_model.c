@@ -1,8 +1,11 @@
-// Seeded runs of random operations, rewinds and restores, each checked against the model and against a twin world that
-// never went back. TROUPE_TEST_SEED chooses the first seed, and TROUPE_TEST_SCALE multiplies the number of runs.
+// Seeded runs of random operations, rewinds, restores and loads, each checked against the model and against a twin
+// world that never went back. TROUPE_TEST_SEED chooses the first seed, and TROUPE_TEST_SCALE multiplies the number of
+// runs.
 #include "model.h"
 
 #include "support/test.h"
+
+#include <troupe/save.h>
 
 enum { STEPS = 400, MANY_STEPS = 2000, HISTORY = 5, SNAPSHOTS = 3, MAX_SCRIPT = 2 * MANY_STEPS, MAX_HANDLES = 512 };
 
@@ -15,6 +18,8 @@ typedef struct mark {
 
 typedef struct saved {
     tr_snapshot *snapshot;
+    void *bytes; // the same as a saved game
+    size_t size;
     mark mark;
     operation script[MAX_SCRIPT];
 } saved;
@@ -105,6 +110,8 @@ static void save(run *r) {
     const uint64_t taken = hash(r);
     tr_snapshot_free(s->snapshot);
     s->snapshot = tr_snapshot_take(r->player->world);
+    tr_save_free(s->bytes);
+    s->bytes = tr_world_save_bytes(r->player->world, &s->size, NULL);
     s->mark = (mark){r->model.now, taken, r->script_length};
     memcpy(s->script, r->script, (size_t)r->script_length * sizeof *r->script);
 }
@@ -113,7 +120,10 @@ static void restore(run *r) {
     const saved *s = &r->saves[below(r, SNAPSHOTS)];
     if (!s->snapshot) return;
     r->player = &r->players[below(r, 2)];
-    tr_snapshot_restore(r->player->world, s->snapshot);
+    if (below(r, 2))
+        tr_snapshot_restore(r->player->world, s->snapshot);
+    else
+        EXPECT(&r->model, tr_world_load_bytes(r->player->world, s->bytes, s->size, NULL, NULL));
     memcpy(r->script, s->script, (size_t)s->mark.script_length * sizeof *r->script);
     r->reach = -1;
     return_to(r, &s->mark, false);
@@ -128,6 +138,14 @@ static uint32_t order_digest(const tr_world *w) {
     return digest;
 }
 
+static bool save_alike(tr_world *a, tr_world *b) {
+    size_t sizes[2];
+    void *bytes[] = {tr_world_save_bytes(a, &sizes[0], NULL), tr_world_save_bytes(b, &sizes[1], NULL)};
+    const bool same = bytes[0] && sizes[0] == sizes[1] && memcmp(bytes[0], bytes[1], sizes[0]) == 0;
+    for (int i = 0; i < 2; i++) tr_save_free(bytes[i]);
+    return same;
+}
+
 // The twin has no history, draws nothing, has no Glow, is never looked at, and takes the straight way here.
 static void compare_with_twin(run *r) {
     const uint64_t expected = hash(r);
@@ -136,6 +154,7 @@ static void compare_with_twin(run *r) {
     for (int i = 0; i < r->script_length; i++) play(&twin, &r->script[i]);
     EXPECT(&r->model, order_digest(twin.world) == order_digest(r->player->world));
     EXPECT(&r->model, tr_hash(twin.world) == expected);
+    EXPECT(&r->model, save_alike(twin.world, r->player->world));
     play_end(&twin);
 }
 
@@ -203,7 +222,7 @@ static void random_step(run *r) {
         tick(r);
     else if (roll < 21)
         rewind_some(r);
-    else if (roll < 23)
+    else if (roll < 22)
         save(r);
     else if (roll < 24)
         restore(r);
@@ -239,6 +258,7 @@ static void run_seed(uint64_t seed) {
     check_the_end_of_the_world(r);
 
     for (int i = 0; i < SNAPSHOTS; i++) tr_snapshot_free(r->saves[i].snapshot);
+    for (int i = 0; i < SNAPSHOTS; i++) tr_save_free(r->saves[i].bytes);
     for (int i = 0; i < 2; i++) play_end(&r->players[i]);
     free(r);
 }
