@@ -3,6 +3,17 @@
 
 #include "world/transforms.h"
 
+static void join(tr_world *w, uint32_t index) {
+    if (tr_word_of(w, index) & TR_WORD_LINKED) return;
+    tr_set_flags(w, index, TR_WORD_LINKED, true);
+    tr_matrices_join(w, index);
+}
+
+static void leave(tr_world *w, uint32_t index) {
+    tr_set_flags(w, index, TR_WORD_LINKED, false);
+    tr_matrices_leave(w, index);
+}
+
 void tr_unlink(tr_world *w, uint32_t index) {
     const tr_links links = tr_links_of(w, index);
     if (!links.parent) return;
@@ -16,15 +27,8 @@ void tr_unlink(tr_world *w, uint32_t index) {
 
     tr_links *own = tr_links_write(w, index);
     own->parent = own->next = own->previous = 0;
-    tr_set_flags(w, links.parent, TR_WORD_LINKED, parent->parent || parent->first_child);
-    tr_set_flags(w, index, TR_WORD_LINKED, links.first_child != 0);
-}
-
-// Nobody has followed the transform of an object outside the hierarchy, so it may be in somebody's hands now.
-static void join(tr_world *w, uint32_t index) {
-    if (tr_word_of(w, index) & TR_WORD_LINKED) return;
-    tr_set_flags(w, index, TR_WORD_LINKED, true);
-    tr_matrices_join(w, index);
+    if (!parent->parent && !parent->first_child) leave(w, links.parent);
+    if (!links.first_child) leave(w, index);
 }
 
 void tr_link(tr_world *w, uint32_t index, uint32_t parent) {

@@ -7,8 +7,7 @@
 // Each is an object's index, or zero.
 typedef struct tr_links {
     uint32_t parent, first_child, next;
-    uint32_t previous;     // for the first child, the last
-    uint32_t matrix_flags; // see transforms.c; not hashed
+    uint32_t previous; // for the first child, the last
 } tr_links;
 
 static inline tr_links tr_links_of(const tr_world *w, size_t index) {

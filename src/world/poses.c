@@ -60,20 +60,7 @@ static const tr_transform *origin_of(const tr_world *w, tr_obj o) {
 // ---- Four transforms at a time ----
 
 TR_ALWAYS_INLINE tr_four four_at(const tr_transform *transform, size_t offset) {
-    tr_four result;
-    memcpy(&result, (const char *)transform + offset, sizeof result);
-    return result;
-}
-
-TR_ALWAYS_INLINE void transpose(tr_four v[4]) {
-    const tr_four a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5),
-                  b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
-    const tr_four c = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7),
-                  d = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
-    v[0] = __builtin_shufflevector(a, b, 0, 1, 4, 5);
-    v[1] = __builtin_shufflevector(a, b, 2, 3, 6, 7);
-    v[2] = __builtin_shufflevector(c, d, 0, 1, 4, 5);
-    v[3] = __builtin_shufflevector(c, d, 2, 3, 6, 7);
+    return tr_four_at((const char *)transform + offset);
 }
 
 // Blends the four floats at `offset` in each transform, and gives each of them across the transforms. Unlike a weighted
@@ -82,7 +69,7 @@ TR_ALWAYS_INLINE void toward(const tr_transform *const before[4], const tr_trans
                              tr_four result[4]) {
     for (int i = 0; i < 4; i++)
         result[i] = four_at(before[i], offset) + (four_at(&now[i], offset) - four_at(before[i], offset)) * alpha;
-    transpose(result);
+    tr_four_transpose(result);
 }
 
 // Four rotations, part by part, and what a matrix multiplies their products by: 2 over their squared lengths.
@@ -97,8 +84,8 @@ TR_ALWAYS_INLINE turns turn_toward(const tr_transform *const before[4], const tr
         a[i] = four_at(before[i], offsetof(tr_transform, rotation));
         q[i] = four_at(&now[i], offsetof(tr_transform, rotation));
     }
-    transpose(a);
-    transpose(q);
+    tr_four_transpose(a);
+    tr_four_transpose(q);
     const tr_four_flags turned = (a[0] != q[0]) | (a[1] != q[1]) | (a[2] != q[2]) | (a[3] != q[3]);
     const tr_four_flags sign = (tr_four_flags)((a[0] * q[0] + a[1] * q[1]) + (a[2] * q[2] + a[3] * q[3])) & INT32_MIN;
     for (int i = 0; i < 4; i++) q[i] = a[i] + ((tr_four)((tr_four_flags)q[i] ^ sign) - a[i]) * alpha;
@@ -124,7 +111,7 @@ TR_ALWAYS_INLINE void compose(const tr_transform *const before[4], const tr_tran
         {(1 - (x * x2 + y * y2)) * scale[3], position[0], position[1], position[2]},
     };
     for (size_t third = 0; third < 3; third++) {
-        transpose(parts[third]);
+        tr_four_transpose(parts[third]);
         for (int i = 0; i < 4; i++)
             memcpy((char *)&matrices[i] + third * sizeof(tr_four), &parts[third][i], sizeof(tr_four));
     }

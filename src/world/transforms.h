@@ -6,7 +6,7 @@
 
 #include <troupe/query.h>
 
-// ---- matrices.c ----
+// ---- stale.c ----
 
 // The object's transform or parent has changed.
 void tr_matrices_stale(tr_world *w, uint32_t top);
@@ -14,14 +14,15 @@ void tr_matrices_stale(tr_world *w, uint32_t top);
 // The same for objects in a hierarchy whose transforms a system wrote.
 void tr_matrices_moved(tr_world *w, const uint32_t *indices, size_t count);
 
-// It is about to get its first parent or child.
+// It is about to get its first parent or child, or has lost its last.
 void tr_matrices_join(tr_world *w, uint32_t index);
+void tr_matrices_leave(tr_world *w, uint32_t index);
 
 // Its transform was handed out writable, and so may change again at any time until tr_transforms_close.
 void tr_matrices_open(tr_world *w, uint32_t index);
 void tr_transforms_close(tr_world *w);
 
-// Frees the cache where there is no hierarchy any more, and leaves the links there blank.
+// Frees the cache where there is no hierarchy any more.
 void tr_matrices_shrink(tr_world *w);
 
 // ---- poses.c ----
