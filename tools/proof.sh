@@ -66,7 +66,7 @@ compile() {
         printf '%s\n' "$wanted" >"$stamp"
     fi
     local programs=$(tr ' ' '\n' <<<"1:troupe-proof ${runs[$1]}" | cut -d: -f2 | tr - _)
-    cmake --build "$out/$1" --parallel 1 --target $programs
+    cmake --build "$out/$1" --parallel 1 --target $programs -- -k 0 --quiet
 }
 
 # launch BUILD PROGRAM ARGUMENT...

@@ -6,6 +6,7 @@
 
 #include "app/code_sources.h"
 #include "app/code_stamp.h"
+#include "app/code_watch.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -15,7 +16,7 @@
 #include <stdio.h>
 
 static const char *const game_flags[] = {
-    "-std=c17", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden", "-Wall", "-Werror=implicit-function-declaration",
+    "-std=c17", "-fPIC", "-fvisibility=hidden", "-Wall", "-Werror=implicit-function-declaration",
 };
 
 typedef TR_ARRAY(const char *) arguments;
@@ -32,6 +33,7 @@ typedef struct build {
     const tr_build_options *options;
     arguments command; // what compiling and linking start with
     const char *folder;
+    const char *stand_ins; // their source
     TR_ARRAY(unit) units;
     TR_ARRAY(unit *) stale;
     tr_map contents;
@@ -62,6 +64,7 @@ static void make_command(build *b) {
         tr_array_push(&b->command, keep(b, tr_text_copy_bytes(flag, length)));
         flag += length;
     }
+    ADD(&b->command, "-ffp-contract=off"); // after the user's flags, which cannot undo it
     if (options->include_folder) tr_array_push(&b->command, "-I");
     if (options->include_folder) tr_array_push(&b->command, keep(b, tr_path_absolute(options->include_folder)));
     ADD(&b->command, "-iquote", b->config->folder);
@@ -142,6 +145,7 @@ static const char *module_path(build *b) {
     tr_hasher hasher;
     tr_hasher_begin(&hasher);
     for (size_t i = 0; i < b->units.count; i++) tr_hasher_add64(&hasher, b->units.at[i].stamp);
+    tr_hasher_add(&hasher, b->stand_ins, strlen(b->stand_ins));
     return keep(b, tr_text_format("%s/game-%016" PRIx64 ".so", b->folder, tr_hasher_end(&hasher)));
 }
 
@@ -155,12 +159,31 @@ static void remove_modules(const build *b) {
     tr_paths_free(&files);
 }
 
+// They seldom change, so their object is kept from one link to the next. NULL on failure.
+static const char *compile_stand_ins(build *b, tr_error *error) {
+    const uint64_t name = tr_name_hash(b->stand_ins).hash;
+    const char *object = keep(b, tr_text_format("%s/watch-%016" PRIx64 ".o", b->folder, name));
+    if (tr_file_exists(object)) return object;
+    const char *source = keep(b, tr_text_format("%s/watch.c", b->folder));
+    const char *unfinished = keep(b, tr_text_format("%s/unfinished.o", b->folder));
+    if (!tr_file_write(source, b->stand_ins, strlen(b->stand_ins), error)) return NULL;
+    arguments more = {0};
+    ADD(&more, "-w", "-O1", "-fno-builtin", "-fno-lto", "-c", source, "-o", unfinished);
+    tr_process *compiler = start(b, &more, error);
+    if (!compiler) return NULL;
+    if (tr_process_finish(compiler) && rename(unfinished, object) == 0) return object;
+    tr_error_set(error, source, 0, 0, "this file did not compile");
+    return NULL;
+}
+
 static bool link_module(build *b, const char *module, tr_error *error) {
     remove_modules(b);
+    const char *stand_ins = compile_stand_ins(b, error);
+    if (!stand_ins) return false;
     const char *unfinished = keep(b, tr_text_format("%s/unfinished.so", b->folder));
     arguments more = {0};
     for (size_t i = 0; i < b->units.count; i++) tr_array_push(&more, b->units.at[i].object);
-    ADD(&more, "-shared", "-o", unfinished, "-lm");
+    ADD(&more, stand_ins, "-shared", "-o", unfinished, "-lm");
     tr_process *linker = start(b, &more, error);
     if (!linker) return false;
     return (tr_process_finish(linker) && rename(unfinished, module) == 0) ||
@@ -170,6 +193,7 @@ static bool link_module(build *b, const char *module, tr_error *error) {
 static bool build_and_load(build *b, const tr_paths *sources, tr_error *error) {
     plan(b, sources);
     if (!compile(b, error)) return false;
+    b->stand_ins = keep(b, tr_watch_source());
     const char *module = module_path(b);
     if ((b->stale.count > 0 || !tr_file_exists(module)) && !link_module(b, module, error)) return false;
     tr_error cause;
