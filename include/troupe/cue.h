@@ -13,8 +13,13 @@ TR_BEGIN_C_
 /// it comes from, or TR_NO_OBJ.
 #define tr_emit(w, source, ...) (TR_CALL2_(tr_emit_value, tr_world *, w, tr_obj, source, TR_TYPE, __VA_ARGS__, ))
 
+/// `tr_command_emit(commands, source, T, ...)`: the same from a system, in its turn among the commands.
+#define tr_command_emit(commands, source, ...) \
+    (TR_CALL2_(tr_command_emit_value, tr_commands *, commands, tr_obj, source, TR_TYPE, __VA_ARGS__, ))
+
 /// The same by tr_type. The value is copied, and NULL means the defaults.
 TR_API void tr_emit_value(tr_world *w, tr_obj source, const tr_type *type, const void *value);
+TR_API void tr_command_emit_value(tr_commands *commands, tr_obj source, const tr_type *type, const void *value);
 
 // ---- In presentation ----
 

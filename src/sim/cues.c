@@ -117,6 +117,15 @@ void tr_emit_value(tr_world *w, tr_obj source, const tr_type *type, const void *
            value ? value : type->defaults);
 }
 
+static tr_obj emit_as_commanded(tr_world *w, tr_obj source, const tr_type *type, const void *value) {
+    tr_emit_value(w, source, type, value);
+    return TR_NO_OBJ;
+}
+
+void tr_command_emit_value(tr_commands *commands, tr_obj source, const tr_type *type, const void *value) {
+    (void)tr_command_call(commands, emit_as_commanded, source, type, value);
+}
+
 // ---- Presentation's side ----
 
 // Sounds outlast the level that started them, so no two worlds share an id.

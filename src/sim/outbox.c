@@ -76,8 +76,10 @@ tr_obj tr_command_clone(tr_commands *commands, tr_obj o) {
     return (tr_obj){PROMISED | commands->spawns++, 0};
 }
 
-tr_obj tr_command_call(tr_commands *commands, tr_command_function *function, const tr_type *type, const void *value) {
-    post_command(commands, (envelope){.errand = CALL, .type = tr_record_of(type), .function = function}, value);
+tr_obj tr_command_call(tr_commands *commands, tr_command_function *function, tr_obj o, const tr_type *type,
+                       const void *value) {
+    post_command(commands, (envelope){.errand = CALL, .obj = o, .type = tr_record_of(type), .function = function},
+                 value);
     return (tr_obj){PROMISED | commands->spawns++, 0};
 }
 
@@ -144,7 +146,7 @@ static void apply(tr_world *w, envelope *command) {
         tr_array_push(&sim->spawned, tr_spawn(w, command->name.hash ? tr_name_text(command->name) : NULL));
         break;
     case CLONE: keep_promise(sim, tr_clone(w, o)); break;
-    case CALL: keep_promise(sim, command->function(w, value_of(command))); break;
+    case CALL: keep_promise(sim, command->function(w, o, type, value_of(command))); break;
     case DESTROY: tr_destroy(w, o); break;
     case SET_PARENT: tr_set_parent(w, o, redeem(sim, command->other)); break;
     case SET_ACTIVE: tr_set_active(w, o, command->flag); break;

@@ -275,6 +275,48 @@ static void misuse_names_the_mend(void **state) {
     assert_aborts("tr_cues_take: called from a hook or a system", run(1, take_in_a_tick));
 }
 
+// ---- From systems ----
+
+TR_STRUCT(Drum, (int32_t, number));
+TR_COMPONENT(Drum);
+
+// The drums say that they are slow, so that they are shared out.
+static _Thread_local uint64_t nanoseconds;
+
+static uint64_t drummed_time(void *context) {
+    return nanoseconds;
+}
+
+TR_SYSTEM(beat, (read, Drum, drum) (command, tr_commands, commands), .group = "drums") {
+    nanoseconds += 10000;
+    if (drum->number % 3 == 0) tr_command_emit(commands, it.obj, Noise, .at = tr_v2((float)drum->number, 0));
+}
+
+TR_SYSTEM(echo, (command, tr_commands, commands), .group = "drums") {
+    const tr_obj o = tr_command_spawn(commands, "echo");
+    tr_command_emit(commands, o, Noise, .target = o);
+}
+
+static void systems_emit_in_serial_order_on_any_number_of_threads(void **state) {
+    enum { DRUMS = 3000 };
+    for (int threads = 1; threads <= 4; threads += 3) {
+        restart((tr_world_options){.groups = "drums", .threads = threads, .clock = &(tr_clock){.now = drummed_time}});
+        for (int i = 0; i < DRUMS; i++) tr_spawn_with(w, NULL, (Drum, .number = i));
+        for (int tick = 0; tick < 6; tick++) {
+            tr_tick(w);
+            size_t count;
+            const tr_cue *cues = tr_cues_take(w, &count);
+            assert_int_equal(count, DRUMS / 3 + 1);
+            for (int i = 0; i < DRUMS / 3; i++) {
+                assert_int_equal(tr_get(w, cues[i].source, Drum)->number, i * 3);
+                assert_int_equal((int)tr_cue_as(&cues[i], Noise)->at.x, i * 3);
+            }
+            assert_string_equal(tr_name_of(w, cues[count - 1].source), "echo");
+            assert_same(tr_cue_as(&cues[count - 1], Noise)->target, cues[count - 1].source);
+        }
+    }
+}
+
 // ---- Against a model ----
 //
 // Each tick has a fate, a bit for each actor, which is drawn afresh whenever the tick is run. The veterans' cues differ
@@ -411,4 +453,5 @@ TEST_MAIN(CUE_TEST(a_cue_is_taken_once_with_its_tick_source_and_data), CUE_TEST(
           CUE_TEST(a_rollback_by_snapshot_needs_no_history), CUE_TEST(a_look_at_the_past_or_the_future_leaves_no_trace),
           CUE_TEST(skipped_cues_never_start_and_are_never_cancelled),
           CUE_TEST(a_steady_tick_allocates_nothing_whether_or_not_cues_are_taken), CUE_TEST(misuse_names_the_mend),
+          CUE_TEST(systems_emit_in_serial_order_on_any_number_of_threads),
           CUE_TEST(presentation_plays_just_what_has_happened_through_any_rewinds))
