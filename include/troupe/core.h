@@ -4,8 +4,11 @@
 
 #include <troupe/clock.h>
 #include <troupe/component.h>
+#include <troupe/cue.h>
 #include <troupe/debug.h>
 #include <troupe/declare.h>
+#include <troupe/diff.h>
+#include <troupe/easing.h>
 #include <troupe/error.h>
 #include <troupe/event.h>
 #include <troupe/frame.h>
@@ -23,6 +26,7 @@
 #include <troupe/profile.h>
 #include <troupe/query.h>
 #include <troupe/random.h>
+#include <troupe/recording.h>
 #include <troupe/save.h>
 #include <troupe/scene.h>
 #include <troupe/schedule.h>

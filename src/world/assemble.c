@@ -49,17 +49,21 @@ void tr_announce(tr_world *w, const tr_obj *objects, size_t count) {
 // The shape of an object with just these components, or NULL unless they can go straight into a row: each once, after
 // what it needs, and with no hook to run. Presentation has no say, since this decides the order of rows.
 static tr_shape *plain_shape(tr_world *w, const tr_component *components, size_t count) {
-    tr_shape *shape = w->shapes.at[TR_EMPTY_SHAPE];
+    if (count > TR_MAX_COMPONENTS) return NULL;
+    const size_t base = w->parts.count;
+    uint32_t *parts = tr_array_add(&w->parts, count), used = 0;
+    w->parts.count = base;
     for (size_t i = 0; i < count; i++) {
-        const tr_record *type = tr_admit_component(w, components[i].type, "tr_spawn_with");
+        const tr_record *type = tr_record_of(components[i].type);
+        if (TR_UNLIKELY_(!type->type.component || type->id >= w->types.count))
+            tr_admit_component(w, &type->type, "tr_spawn_with");
         if (type->type.presentation) continue;
         const uint32_t flags = tr_first_flags(type, TR_ACTIVATE_BY_DEFAULT);
-        if (type->pooled || (flags & TR_PART_NEW) || tr_shape_has(shape, type->id, 0)) return NULL;
-        for (size_t j = 0; j < type->type.need_count; j++)
-            if (!tr_shape_has(shape, tr_record_of(type->type.needs[j])->id, 0)) return NULL;
-        shape = tr_shape_with(w, shape, shape->count, tr_part(type, flags));
+        if (type->pooled || (flags & TR_PART_NEW)) return NULL;
+        parts[used++] = tr_part(type, flags);
     }
-    return shape;
+    tr_shape *shape = tr_shape_intern(w, parts, used);
+    return shape->orderly ? shape : NULL;
 }
 
 // Adds the presentation components of a list whose others are in a row already, each at its place in attach order.
@@ -82,20 +86,38 @@ static void present(tr_world *w, tr_obj o, const tr_component *components, const
 static inline bool is_recipe_for(const tr_recipe *recipe, const tr_component *components, size_t count) {
     if (!recipe->table || recipe->count != count) return false;
     for (size_t i = 0; i < count; i++)
-        if (recipe->types[i] != components[i].type) return false;
+        if (recipe->ingredients[i].type != components[i].type) return false;
     return true;
 }
 
 // Spawns come in runs, so the last list is kept.
 static void keep_recipe(tr_world *w, tr_shape *shape, const tr_component *components, size_t count) {
-    if (shape->count < count || count > TR_COUNT(w->recipe.types)) return;
-    w->recipe = (tr_recipe){tr_table_of(w, shape), tr_word_for(shape), shape->has_lists, count, {0}};
-    for (size_t i = 0; i < count; i++) w->recipe.types[i] = components[i].type;
+    tr_recipe *recipe = &w->recipe;
+    if (shape->count < count || count > TR_COUNT(recipe->ingredients)) return;
+    recipe->table = tr_table_of(w, shape);
+    recipe->word = tr_word_for(shape);
+    recipe->unfinished = shape->has_lists;
+    recipe->count = count;
+    recipe->chunkings = 0;
+    for (size_t i = 0; i < count; i++) {
+        recipe->ingredients[i].type = components[i].type;
+        recipe->unfinished |= w->watched.at[tr_record_of(components[i].type)->id];
+    }
+}
+
+__attribute__((noinline)) static void find_columns(const tr_world *w, tr_recipe *recipe) {
+    for (struct tr_ingredient *it = recipe->ingredients; it < recipe->ingredients + recipe->count; it++) {
+        it->size = it->type->size;
+        it->column = tr_column(w, recipe->table->open_block, tr_record_of(it->type));
+    }
+    recipe->chunkings = w->chunkings;
 }
 
 // The rest of a spawn whose components' bytes are in their row.
-__attribute__((noinline)) static void finish_spawn(tr_world *w, tr_obj o, uint32_t place,
+__attribute__((noinline)) static void finish_spawn(tr_world *w, tr_obj o, const char *name,
                                                    const tr_component *components, size_t count) {
+    if (name) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
+    const uint32_t place = tr_slot_at(w, o.index).place;
     bool shown = false;
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_record_of(components[i].type);
@@ -108,24 +130,18 @@ __attribute__((noinline)) static void finish_spawn(tr_world *w, tr_obj o, uint32
     announce(w, o);
 }
 
-// `simulated` says that none of them is for presentation, and `more` that finish_spawn has work even if none is
-// watched.
-__attribute__((always_inline)) static inline tr_obj spawn_in_row(tr_world *w, const char *name, tr_table *table,
-                                                                 uint32_t word, const tr_component *components,
-                                                                 size_t count, bool simulated, bool more) {
-    const tr_rows row = tr_rows_add(w, table, 1, word);
-    const tr_obj o = *row.objs = tr_slot_take(w, row.place);
+static tr_obj spawn_in_row(tr_world *w, const char *name, tr_shape *shape, const tr_component *components,
+                           size_t count) {
+    const tr_rows row = tr_rows_add(w, tr_table_of(w, shape), 1, tr_word_for(shape));
     const tr_block_ chunk = w->store.directory.blocks[tr_place_block(row.place)];
-    const bool *watched = w->watched.at;
     for (const tr_component *component = components; component < components + count; component++) {
         const tr_record *type = tr_record_of(component->type);
-        if (!simulated && type->type.presentation) continue;
-        more |= watched[type->id];
-        tr_copy_small(tr_value_in(&chunk, type, tr_place_row(row.place)),
-                      component->data ? component->data : type->defaults, type->type.size);
+        if (!type->type.presentation)
+            tr_copy_small(tr_value_in(&chunk, type, tr_place_row(row.place)),
+                          component->data ? component->data : type->defaults, type->type.size);
     }
-    if (TR_UNLIKELY_(name)) tr_set_label(w, o.index, TR_LABEL_NAME, tr_intern(name));
-    if (more) finish_spawn(w, o, row.place, components, count);
+    const tr_obj o = *row.objs = tr_slot_take(w, row.place);
+    finish_spawn(w, o, name, components, count);
     return o;
 }
 
@@ -135,7 +151,7 @@ __attribute__((noinline)) static tr_obj spawn_any(tr_world *w, const char *name,
     tr_shape *shape = w->closing ? NULL : plain_shape(w, components, count);
     if (shape) {
         keep_recipe(w, shape, components, count);
-        return spawn_in_row(w, name, tr_table_of(w, shape), tr_word_for(shape), components, count, false, true);
+        return spawn_in_row(w, name, shape, components, count);
     }
     const tr_obj o = tr_spawn(w, name);
     tr_attach_quietly(w, o, components, NULL, count);
@@ -144,39 +160,52 @@ __attribute__((noinline)) static tr_obj spawn_any(tr_world *w, const char *name,
 }
 
 tr_obj tr_spawn_components(tr_world *w, const char *name, const tr_component *components, size_t count) {
-    const tr_recipe *recipe = &w->recipe;
+    tr_recipe *recipe = &w->recipe;
     if (TR_UNLIKELY_(w->locked || w->closing || !is_recipe_for(recipe, components, count)))
         return spawn_any(w, name, components, count);
-    return spawn_in_row(w, name, recipe->table, recipe->word, components, count, true, recipe->has_lists);
+
+    // The slot is looked up before anything is written, so that the look-up overlaps with the rest.
+    const tr_obj o = tr_slot_next(w);
+    const tr_rows row = tr_rows_add(w, recipe->table, 1, recipe->word);
+    if (TR_UNLIKELY_(recipe->chunkings != w->chunkings)) find_columns(w, recipe);
+    *row.objs = o;
+    tr_slot_fill(w, o, row.place);
+    for (size_t i = 0; i < count; i++) {
+        const struct tr_ingredient it = recipe->ingredients[i];
+        tr_copy_small(it.column + tr_place_row(row.place) * it.size,
+                      TR_LIKELY_(components[i].data) ? components[i].data : it.type->defaults, it.size);
+    }
+    if (name || recipe->unfinished) finish_spawn(w, o, name, components, count);
+    return o;
 }
 
 void tr_take_handles(tr_world *w, tr_obj *objects, size_t count) {
     for (size_t i = 0; i < count; i++) objects[i] = tr_slot_take(w, 0);
 }
 
-// The recipe for an object that is being built, or one with no table if it must wait for the sync point. Once one
-// waits the later ones do too, so that rows keep the order of building.
-static tr_recipe recipe_for_building(tr_world *w, const tr_component *components, const tr_activation *activations,
-                                     size_t count) {
+// The shape of an object that is being built, or NULL if it must wait for the sync point. Once one waits the later ones
+// do too, so that rows keep the order of building.
+static tr_shape *shape_for_building(tr_world *w, const tr_component *components, const tr_activation *activations,
+                                    size_t count) {
     bool is_plain = w->pending.count == 0;
     for (size_t i = 0; activations && i < count; i++)
         is_plain &= activations[i] == TR_ACTIVATE_BY_DEFAULT || components[i].type->presentation;
-    if (is_plain && is_recipe_for(&w->recipe, components, count)) return w->recipe;
-    tr_shape *shape = is_plain ? plain_shape(w, components, count) : NULL;
-    if (!shape) return (tr_recipe){0};
-    keep_recipe(w, shape, components, count);
-    return (tr_recipe){.table = tr_table_of(w, shape), .word = tr_word_for(shape), .count = shape->count};
+    if (!is_plain) return NULL;
+    if (is_recipe_for(&w->recipe, components, count)) return tr_word_shape(w, w->recipe.word);
+    tr_shape *shape = plain_shape(w, components, count);
+    if (shape) keep_recipe(w, shape, components, count);
+    return shape;
 }
 
 void tr_build_quietly(tr_world *w, tr_obj o, const tr_component *components, const tr_activation *activations,
                       size_t count) {
-    const tr_recipe recipe = recipe_for_building(w, components, activations, count);
-    if (!recipe.table) {
+    tr_shape *shape = shape_for_building(w, components, activations, count);
+    if (!shape) {
         tr_start_pending(w, o);
         tr_attach_quietly(w, o, components, activations, count);
         return;
     }
-    const uint32_t place = tr_row_add(w, recipe.table, o, recipe.word);
+    const uint32_t place = tr_row_add(w, tr_table_of(w, shape), o, tr_word_for(shape));
     tr_slot_write(w, o.index)->place = place;
     for (size_t i = 0; i < count; i++) {
         const tr_record *type = tr_record_of(components[i].type);
@@ -184,7 +213,7 @@ void tr_build_quietly(tr_world *w, tr_obj o, const tr_component *components, con
         tr_value_copy(w, type, tr_row_write(w, place, type), components[i].data);
         if (w->watched.at[type->id]) tr_watch_add(w, o, type);
     }
-    if (recipe.count < count) present(w, o, components, activations, count);
+    if (shape->count < count) present(w, o, components, activations, count);
 }
 
 static const void *value_at(tr_component column, size_t index) {

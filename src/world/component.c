@@ -2,6 +2,7 @@
 //
 // A hook can change anything, so after each one the instance is looked for again. Its address identifies it, because no
 // address is used twice between sync points.
+#include "base/simulating.h"
 #include "world/parts.h"
 
 #include <troupe/log.h>
@@ -21,12 +22,14 @@ const tr_record *tr_admit_component(tr_world *w, const tr_type *type, const char
 const char *tr_call_hook(tr_world *w, tr_obj o, const tr_instance *instance, tr_hook_ hook) {
     const char *locked = w->locked;
     if (instance->shown) w->locked = "a hook of a presentation component, which may only read the simulation";
+    const bool was_simulating = instance->shown && tr_set_simulating(false);
     w->hook_depth++;
     void *self = hook == TR_ENABLE_ ? instance->data : tr_instance_write(w, o, instance);
     const char *refusal = w->timed_call ? w->timed_call(instance->type, hook, w, o, self, NULL)
                                         : instance->type->call(hook, w, o, self, NULL);
     w->hook_depth--;
     w->locked = locked;
+    if (was_simulating) tr_set_simulating(true);
     return refusal;
 }
 
@@ -39,13 +42,6 @@ static const char *activate(tr_world *w, tr_obj o, tr_instance *instance) {
     const uint32_t flags = instance->flags & ~(uint32_t)(TR_PART_WANTED | TR_PART_REFUSED);
     tr_instance_set_flags(w, o.index, instance, flags | (refusal ? TR_PART_REFUSED : TR_PART_ENABLED));
     return refusal;
-}
-
-uint32_t tr_first_flags(const tr_record *type, tr_activation activation) {
-    const bool wanted =
-        activation == TR_ACTIVATE_BY_DEFAULT ? !type->type.starts_inactive : activation == TR_ACTIVATE_ALWAYS;
-    if (type->hooks & TR_LIFETIME_HOOKS) return wanted ? TR_PART_NEW | TR_PART_WANTED : TR_PART_NEW;
-    return wanted ? TR_PART_ENABLED : 0;
 }
 
 bool tr_announce_one(tr_world *w, tr_obj o, tr_instance instance) {
@@ -98,9 +94,15 @@ __attribute__((noinline)) static void *add(tr_world *w, tr_obj o, const tr_type 
     return !(flags & TR_PART_NEW) || tr_announce_one(w, o, (tr_instance){.type = record, .data = data}) ? data : NULL;
 }
 
+void *tr_add_plain(tr_world *w, tr_obj o, const tr_record *type, const void *value) {
+    void *data = tr_insert_plain(w, o, type, value);
+    return TR_LIKELY_(data) ? data : add(w, o, &type->type, value);
+}
+
 void *tr_component_add(tr_world *w, tr_obj o, const tr_type *type, const void *value) {
-    void *data = tr_record_of(type)->plain && !w->locked ? tr_insert_plain(w, o, tr_record_of(type), value) : NULL;
-    return TR_LIKELY_(data) ? data : add(w, o, type, value);
+    const tr_record *record = tr_record_of(type);
+    if (TR_UNLIKELY_(!record->plain || w->locked)) return add(w, o, type, value);
+    return record->pooled ? tr_sparse_add(w, o, record, value) : tr_add_plain(w, o, record, value);
 }
 
 static bool needs(const tr_type *type, const tr_type *needed) {
@@ -131,10 +133,19 @@ static bool remove_instance(tr_world *w, tr_obj o, tr_instance *instance) {
     return true;
 }
 
-bool tr_component_remove(tr_world *w, tr_obj o, const tr_type *type) {
-    if (tr_record_of(type)->plain && !w->locked && tr_erase_plain(w, o, tr_record_of(type))) return true;
+__attribute__((noinline)) static bool remove_newest(tr_world *w, tr_obj o, const tr_record *type) {
     tr_instance instance;
-    return tr_instance_newest(w, o, tr_record_of(type), &instance) && remove_instance(w, o, &instance);
+    return tr_instance_newest(w, o, type, &instance) && remove_instance(w, o, &instance);
+}
+
+bool tr_remove_plain(tr_world *w, tr_obj o, const tr_record *type) {
+    return tr_erase_plain(w, o, type) || remove_newest(w, o, type);
+}
+
+bool tr_component_remove(tr_world *w, tr_obj o, const tr_type *type) {
+    const tr_record *record = tr_record_of(type);
+    if (TR_UNLIKELY_(!record->plain || w->locked)) return remove_newest(w, o, record);
+    return record->pooled ? tr_sparse_remove(w, o, record) : tr_remove_plain(w, o, record);
 }
 
 bool tr_detach(tr_world *w, tr_obj o, const void *component) {

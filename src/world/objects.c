@@ -22,14 +22,16 @@ void tr_slots_init(tr_world *w) {
 
 void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place) {
     tr_state *state = w->state;
-    const uint32_t *free_slots = tr_span_items(w, state->free_slots);
     const size_t reused = count < state->free_slots.count ? count : state->free_slots.count, fresh = count - reused;
+    const uint32_t *next =
+        reused ? (const uint32_t *)tr_span_items(w, state->free_slots) + state->free_slots.count : NULL;
+    tr_slot_ *all = w->store.directory.slots;
     for (size_t i = 0; i < reused; i++) {
-        const uint32_t index = free_slots[state->free_slots.count - 1 - i];
-        tr_slot_ *slot = tr_slot_write(w, index);
-        slot->place = first_place + (uint32_t)i;
-        objs[i] = (tr_obj){index, slot->generation};
+        const uint32_t index = *--next;
+        objs[i] = (tr_obj){index, all[index].generation};
+        all[index].place = first_place + (uint32_t)i;
     }
+    for (size_t i = 0; w->journal.started && i < reused; i++) tr_slot_write(w, objs[i].index);
     state->free_slots.count -= (uint32_t)reused;
     state->object_count += (uint32_t)count;
     if (fresh == 0) return;
@@ -61,7 +63,7 @@ void tr_slot_end(tr_world *w, uint32_t index, tr_shape *shape) {
     slot->place = TR_PLACE_FREE;
     if (++slot->generation) tr_span_push(w, &w->state->free_slots, uint32_t, index);
     w->state->object_count--;
-    tr_set_running_(w, TR_NO_OBJ, 0);
+    tr_set_running_(w, TR_NO_OBJ, 0, NULL);
     w->edits++;
 }
 
@@ -79,7 +81,7 @@ tr_pending *tr_make_pending(tr_world *w, uint32_t index) {
     if (pending) return pending;
     const uint32_t home = tr_slot_at(w, index).place, word = tr_row_word(w, home);
     tr_row_set_word(w, home, word | TR_WORD_MOVING);
-    tr_set_running_(w, TR_NO_OBJ, 0);
+    tr_set_running_(w, TR_NO_OBJ, 0, NULL);
     return add_pending(w, tr_handle(w, index), word, home);
 }
 

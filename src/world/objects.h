@@ -13,7 +13,9 @@ static inline tr_slot_ tr_slot_at(const tr_world *w, uint32_t index) {
 }
 
 static inline tr_slot_ *tr_slot_write(tr_world *w, uint32_t index) {
-    return tr_block_write(&w->store, w->state->slot_block, &w->store.directory.slots[index], sizeof(tr_slot_));
+    tr_slot_ *slot = &w->store.directory.slots[index];
+    if (w->journal.started) tr_block_write(&w->store, w->state->slot_block, slot, sizeof *slot);
+    return slot;
 }
 
 static inline bool tr_is_alive(const tr_world *w, tr_obj o) {
@@ -63,15 +65,15 @@ static inline uint32_t tr_word_for(const tr_shape *shape) {
 
 static inline uint32_t tr_newest_place(const tr_world *w, uint32_t index, const tr_record *type) {
     const tr_table *pool = tr_pool_find(w, type);
-    return pool ? tr_side_read(w, *pool->newest, uint32_t, index) : 0;
+    const tr_newest_page *page = pool ? tr_newest_page_of(pool, index) : NULL;
+    return page ? page->places[index % TR_NEWEST_PER_PAGE] : 0;
 }
 
 // The same, writable. The pool must exist.
 static inline uint32_t *tr_newest_write(tr_world *w, uint32_t index, const tr_table *pool) {
-    tr_side newest = *pool->newest;
-    const bool has_page = tr_side_find_(w, newest, index, sizeof(uint32_t)) != NULL;
-    if (TR_LIKELY_(has_page)) return tr_side_write(w, &newest, uint32_t, index);
-    return tr_side_write(w, &tr_type_state_write(w, pool->types[0])->newest, uint32_t, index);
+    const tr_newest_page *page = tr_newest_page_of(pool, index);
+    if (TR_UNLIKELY_(!page)) page = tr_newest_page_add(w, pool->types[0], index);
+    return tr_block_write(&w->store, page->block, &page->places[index % TR_NEWEST_PER_PAGE], sizeof(uint32_t));
 }
 
 static inline void tr_note_leaving(tr_world *w, tr_shape *shape) {
@@ -102,19 +104,28 @@ void tr_slots_init(tr_world *w);
 // Makes handles for new objects in the rows from `first_place` on.
 void tr_slots_take(tr_world *w, tr_obj *objs, size_t count, uint32_t first_place);
 
-// The same for one.
-static inline tr_obj tr_slot_take(tr_world *w, uint32_t place) {
+// The handle that the next object will get.
+static inline tr_obj tr_slot_next(const tr_world *w) {
+    const tr_span_ free_slots = w->state->free_slots;
+    if (TR_UNLIKELY_(free_slots.count == 0)) return (tr_obj){w->state->slot_count, 1};
+    return tr_handle(w, ((const uint32_t *)tr_cell_data(w, free_slots.cell))[free_slots.count - 1]);
+}
+
+// Takes that handle.
+static inline void tr_slot_fill(tr_world *w, tr_obj next, uint32_t place) {
     tr_state *state = w->state;
-    tr_obj o;
     if (TR_UNLIKELY_(state->free_slots.count == 0)) {
-        tr_slots_take(w, &o, 1, place);
-        return o;
+        tr_slots_take(w, &(tr_obj){0}, 1, place);
+        return;
     }
-    o.index = ((const uint32_t *)tr_cell_data(w, state->free_slots.cell))[--state->free_slots.count];
+    state->free_slots.count--;
     state->object_count++;
-    tr_slot_ *slot = tr_slot_write(w, o.index);
-    slot->place = place;
-    o.generation = slot->generation;
+    tr_slot_write(w, next.index)->place = place;
+}
+
+static inline tr_obj tr_slot_take(tr_world *w, uint32_t place) {
+    const tr_obj o = tr_slot_next(w);
+    tr_slot_fill(w, o, place);
     return o;
 }
 

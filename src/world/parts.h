@@ -97,13 +97,28 @@ tr_side tr_watch_ensure(tr_world *w, uint64_t key, const tr_record *type);
 // Sets w->watched from the state.
 void tr_watch_refresh(tr_world *w);
 
+// ---- sparse.c ----
+
+// As tr_add_plain and tr_remove_plain, for a sparse type.
+void *tr_sparse_add(tr_world *w, tr_obj o, const tr_record *type, const void *value);
+bool tr_sparse_remove(tr_world *w, tr_obj o, const tr_record *type);
+
 // ---- component.c ----
+
+// tr_add and tr_remove for a plain type, in a world that is not locked.
+void *tr_add_plain(tr_world *w, tr_obj o, const tr_record *type, const void *value);
+bool tr_remove_plain(tr_world *w, tr_obj o, const tr_record *type);
 
 // Runs one hook, which the type has.
 const char *tr_call_hook(tr_world *w, tr_obj o, const tr_instance *instance, tr_hook_ hook);
 
 // The flags that a new instance starts with.
-uint32_t tr_first_flags(const tr_record *type, tr_activation activation);
+static inline uint32_t tr_first_flags(const tr_record *type, tr_activation activation) {
+    const bool wanted =
+        activation == TR_ACTIVATE_BY_DEFAULT ? !type->type.starts_inactive : activation == TR_ACTIVATE_ALWAYS;
+    if (type->hooks & TR_LIFETIME_HOOKS) return wanted ? TR_PART_NEW | TR_PART_WANTED : TR_PART_NEW;
+    return wanted ? TR_PART_ENABLED : 0;
+}
 
 // Runs on_attach on a new instance, of which it needs the type and data, and activates it. False if it is gone by then.
 bool tr_announce_one(tr_world *w, tr_obj o, tr_instance instance);

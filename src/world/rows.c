@@ -56,6 +56,7 @@ tr_chunk_head *tr_table_open(tr_world *w, tr_table *table) {
     tr_array_push(&w->grown, block);
     w->unsettled = true;
     table->open_block = block;
+    if (table->pool) table->open_values = tr_column(w, block, table->types[0]);
     return table->open = tr_chunk_write(w, block);
 }
 

@@ -32,6 +32,7 @@ static void sweep_sides(tr_world *w) {
     }
     for (size_t i = 0; i < w->sorted_pools.count; i++)
         drop_blank_pages(w, tr_type_state_of(w, w->sorted_pools.at[i]->types[0]).newest);
+    tr_pools_bind(w);
     tr_apply_pending(w); // for the cells that this dropped
 }
 

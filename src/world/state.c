@@ -19,7 +19,7 @@ void tr_admit_types(tr_world *w) {
     const size_t count = tr_type_count();
     tr_array_resize(&w->types, count + 1); // type 0 is none
     tr_array_resize(&w->watched, count + 1);
-    tr_array_resize(&w->pool_of, count + 1);
+    tr_array_resize(&w->pools, count + 1);
     w->store.directory.watched = w->watched.at;
     w->sorted_types.count = w->presenting_types.count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -57,7 +57,7 @@ static void free_catalogue(tr_world *w) {
     tr_array_free(&w->sorted_types);
     tr_array_free(&w->presenting_types);
     tr_array_free(&w->watched);
-    tr_array_free(&w->pool_of);
+    tr_array_free(&w->pools);
 }
 
 void tr_free_scratch(tr_world *w) {

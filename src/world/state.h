@@ -150,9 +150,14 @@ typedef struct tr_reshown {
 typedef struct tr_recipe {
     tr_table *table; // NULL for no recipe
     uint32_t word;
-    bool has_lists;
+    bool unfinished; // by copying bytes: it has lists, or a type that is watched
     size_t count;
-    const tr_type *types[12];
+    uint64_t chunkings; // the world's, as of the columns
+    struct tr_ingredient {
+        const tr_type *type;
+        size_t size;
+        unsigned char *column; // in the table's last chunk
+    } ingredients[12];
 } tr_recipe;
 
 typedef struct tr_discard {
@@ -170,7 +175,7 @@ struct tr_world {
     TR_ARRAY(const tr_record *) sorted_types;     // by key
     TR_ARRAY(const tr_record *) presenting_types; // simulation types that need a presentation one
     TR_ARRAY(bool) watched;
-    TR_ARRAY(uint32_t) pool_of; // by type id
+    TR_ARRAY(tr_table *) pools; // by type id
     const tr_record *transform;
     TR_ARRAY(tr_shape *) shapes; // by id
     TR_ARRAY(uint32_t) unused_shapes;

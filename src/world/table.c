@@ -55,8 +55,25 @@ static size_t rank_among(tr_table *const *tables, size_t count, uint64_t key) {
     return low;
 }
 
-static void bind_pool(tr_world *w, tr_table *pool) {
-    pool->newest = &tr_type_state_write(w, pool->types[0])->newest;
+static void bind_page(const tr_world *w, tr_table *pool, tr_side newest, size_t page) {
+    const uint32_t block = tr_side_page(w, newest, page);
+    pool->newest.at[page] = (tr_newest_page){(uint32_t *)(void *)tr_block_data(&w->store, block), block};
+}
+
+static void bind_pool(const tr_world *w, tr_table *pool) {
+    const tr_side newest = tr_type_state_of(w, pool->types[0]).newest;
+    tr_array_resize(&pool->newest, newest.pages.count);
+    for (size_t page = 0; page < newest.pages.count; page++) bind_page(w, pool, newest, page);
+}
+
+const tr_newest_page *tr_newest_page_add(tr_world *w, const tr_record *type, uint32_t index) {
+    tr_table *pool = w->pools.at[type->id];
+    tr_side *newest = &tr_type_state_write(w, type)->newest;
+    const size_t page = index / TR_NEWEST_PER_PAGE;
+    tr_side_add_page(w, newest, page);
+    tr_array_resize(&pool->newest, newest->pages.count);
+    bind_page(w, pool, *newest, page);
+    return &pool->newest.at[page];
 }
 
 void tr_pools_bind(tr_world *w) {
@@ -85,7 +102,7 @@ tr_table *tr_table_add(tr_world *w, const tr_record *const *types, size_t count,
     if (rank > 0) sorted->at[rank - 1]->next = table;
     tr_array_insert(sorted, rank, table);
     if (pool) {
-        w->pool_of.at[types[0]->id] = table->id;
+        w->pools.at[types[0]->id] = table;
         bind_pool(w, table);
     } else {
         tr_map_set(&w->tables_by_key, table->key, table->id);
@@ -116,11 +133,12 @@ void tr_tables_bind(tr_world *w) {
 void tr_tables_clear(tr_world *w) {
     for (size_t id = 1; id < w->tables.count; id++) {
         for (size_t i = 0; i < TR_SIZE_CLASSES; i++) tr_free(w->tables.at[id]->layouts[i].columns);
+        tr_array_free(&w->tables.at[id]->newest);
         tr_free(w->tables.at[id]);
     }
     tr_array_resize(&w->tables, 1); // table 0 is none
     w->sorted_tables.count = w->sorted_pools.count = 0;
-    for (size_t id = 0; id < w->pool_of.count; id++) w->pool_of.at[id] = 0;
+    for (size_t id = 0; id < w->pools.count; id++) w->pools.at[id] = NULL;
     tr_map_free(&w->tables_by_key);
     w->catalogue++;
     w->chunkings++;

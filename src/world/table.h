@@ -43,6 +43,14 @@ typedef struct tr_chain {
     uint32_t first, last;
 } tr_chain;
 
+enum { TR_NEWEST_PER_PAGE = TR_SIDE_PAGE / sizeof(uint32_t) };
+
+// Where one page of a pooled type's `newest` lies.
+typedef struct tr_newest_page {
+    uint32_t *places; // NULL if it was never written
+    uint32_t block;
+} tr_newest_page;
+
 struct tr_table {
     uint64_t key; // canonical: tables run in this order, whichever was made first
     uint32_t id;
@@ -54,7 +62,8 @@ struct tr_table {
     tr_layout layouts[TR_SIZE_CLASSES]; // small chunks waste little, and large ones sweep fast
     tr_chunk_head *open;                // its last chunk, if rows were added to that since the last sync point
     uint32_t open_block;
-    const tr_side *newest; // of a pool: that of its type's state
+    unsigned char *open_values;      // of a pool: that chunk's column
+    TR_ARRAY(tr_newest_page) newest; // of a pool
     size_t type_count;
     const tr_record *types[]; // by key
 };
@@ -67,18 +76,26 @@ static inline tr_table *tr_table_of(tr_world *w, tr_shape *shape) {
 
 // NULL if the world never had an instance.
 static inline const tr_table *tr_pool_find(const tr_world *w, const tr_record *type) {
-    return type->id < w->pool_of.count ? w->tables.at[w->pool_of.at[type->id]] : NULL;
+    return type->id < w->pools.count ? w->pools.at[type->id] : NULL;
 }
 
 // A table with the next id. The types are sorted.
 tr_table *tr_table_add(tr_world *w, const tr_record *const *types, size_t count, bool pool);
 
 static inline tr_table *tr_pool_of(tr_world *w, const tr_record *type) {
-    const uint32_t id = w->pool_of.at[type->id];
-    return TR_LIKELY_(id) ? w->tables.at[id] : tr_table_add(w, &type, 1, true);
+    tr_table *pool = w->pools.at[type->id];
+    return TR_LIKELY_(pool) ? pool : tr_table_add(w, &type, 1, true);
 }
 
-// Finds the pools' `newest` again, after going back in time.
+// NULL if no object near this one ever had an instance.
+static inline const tr_newest_page *tr_newest_page_of(const tr_table *pool, uint32_t index) {
+    const size_t page = index / TR_NEWEST_PER_PAGE;
+    return page < pool->newest.count && pool->newest.at[page].places ? &pool->newest.at[page] : NULL;
+}
+
+const tr_newest_page *tr_newest_page_add(tr_world *w, const tr_record *type, uint32_t index);
+
+// Finds the pools' pages again, after going back in time or dropping some.
 void tr_pools_bind(tr_world *w);
 
 // Points the views of all chunks at their layouts, after a snapshot was restored.

@@ -10,15 +10,14 @@
 static inline void tr_copy_small(void *to, const void *from, size_t size) {
     unsigned char *out = to;
     const unsigned char *in = from;
-    if (TR_UNLIKELY_(size < 4 || size > 16)) {
+    if (TR_UNLIKELY_(size % 4 || size - 4 > 12)) {
         memcpy(out, in, size);
         return;
     }
-    const size_t step = size / 8 ? 4 : 0;
     memcpy(out, in, 4);
-    memcpy(out + size - 4, in + size - 4, 4);
-    memcpy(out + step, in + step, 4);
-    memcpy(out + size - 4 - step, in + size - 4 - step, 4);
+    if (size > 4) memcpy(out + 4, in + 4, 4);
+    if (size > 8) memcpy(out + 8, in + 8, 4);
+    if (size > 12) memcpy(out + 12, in + 12, 4);
 }
 
 // Gives a value that was copied byte by byte its own lists and strings.

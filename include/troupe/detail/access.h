@@ -34,6 +34,7 @@ typedef struct tr_directory_ {
     uint32_t slot_limit;
     tr_obj running; // the object whose hook a sweep last called, of use only within that call
     uint32_t running_place;
+    const uint16_t *running_columns; // those of its block
 } tr_directory_;
 
 // The slow paths. That the first changes nothing lets the compiler take the directory's loads out of a loop.
@@ -63,36 +64,44 @@ static inline void tr_mark_(tr_block_ *block, size_t offset, size_t size) {
     __atomic_store_n(&block->marked, 1, __ATOMIC_RELAXED);
 }
 
+// Where a hook is inlined in its sweep, the compiler knows that this is its own object, and less has to be looked up.
+static inline bool tr_is_known_running_(const tr_directory_ *directory, tr_obj o) {
+    const bool running = (o.index == directory->running.index) & (o.generation == directory->running.generation);
+    return __builtin_constant_p(running) && running;
+}
+
 // The row of a living object, or else a place in block 0, which has no columns.
 static inline uint32_t tr_place_of_(const tr_world *w, tr_obj o) {
     const tr_directory_ *directory = (const tr_directory_ *)(const void *)w;
-    // Where a hook is inlined in its sweep, the compiler knows that this is its own object, and the slot is not read.
-    const bool running = (o.index == directory->running.index) & (o.generation == directory->running.generation);
-    if (__builtin_constant_p(running) && running) return directory->running_place;
+    const tr_slot_ *slots = directory->slots;
     if (!TR_LIKELY_(o.index < directory->slot_limit)) return 0;
-    const tr_slot_ slot = directory->slots[o.index];
+    const tr_slot_ slot = slots[o.index];
     return TR_LIKELY_(slot.generation == o.generation && slot.place <= INT32_MAX) ? slot.place : 0;
 }
 
 // Finds a component that lies in its object's row. The slow path finds the others, and tells them from none.
-static inline tr_block_ *tr_locate_(const tr_world *w, uint32_t place, uint32_t type, size_t size, size_t *offset) {
-    tr_block_ *block = &((const tr_directory_ *)(const void *)w)->blocks[place >> TR_ROW_BITS_];
-    if (!TR_LIKELY_(type < block->column_limit && block->columns[type] != 0)) return NULL;
-    *offset = ((size_t)block->columns[type] << TR_LINE_BITS_) + (place & TR_ROW_MASK_) * size;
+static inline tr_block_ *tr_locate_(const tr_world *w, tr_obj o, uint32_t type, size_t size, size_t *offset) {
+    const tr_directory_ *directory = (const tr_directory_ *)(const void *)w;
+    const bool running = tr_is_known_running_(directory, o);
+    const uint32_t place = running ? directory->running_place : tr_place_of_(w, o);
+    tr_block_ *block = &directory->blocks[place >> TR_ROW_BITS_];
+    const uint16_t *columns = running ? directory->running_columns : block->columns;
+    if (!TR_LIKELY_(type < block->column_limit && columns[type] != 0)) return NULL;
+    *offset = ((size_t)columns[type] << TR_LINE_BITS_) + (place & TR_ROW_MASK_) * size;
     return block;
 }
 
 static inline const void *tr_get_(const tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
-    const uint32_t place = tr_place_of_(w, o), type = tr_id_of_(declaration);
+    const uint32_t type = tr_id_of_(declaration);
     size_t offset = 0;
-    const tr_block_ *block = tr_locate_(w, place, type, size, &offset);
+    const tr_block_ *block = tr_locate_(w, o, type, size, &offset);
     return TR_LIKELY_(block != NULL) ? block->data + offset : tr_get_elsewhere_(w, o, declaration);
 }
 
 static inline void *tr_mut_(tr_world *w, tr_obj o, tr_declaration_ *declaration, size_t size) {
-    const uint32_t place = tr_place_of_(w, o), type = tr_id_of_(declaration);
+    const uint32_t type = tr_id_of_(declaration);
     size_t offset = 0;
-    tr_block_ *block = tr_locate_(w, place, type, size, &offset);
+    tr_block_ *block = tr_locate_(w, o, type, size, &offset);
     if (!TR_LIKELY_(block != NULL)) return tr_mut_elsewhere_(w, o, declaration);
     const bool watched = ((const tr_directory_ *)(const void *)w)->watched[type];
     unsigned char *component = block->data + offset;
@@ -101,12 +110,17 @@ static inline void *tr_mut_(tr_world *w, tr_obj o, tr_declaration_ *declaration,
 }
 
 // For sweeps: says whose turn it is.
-static inline tr_obj tr_set_running_(tr_world *w, tr_obj o, uint32_t place) {
+static inline tr_obj tr_set_running_(tr_world *w, tr_obj o, uint32_t place, const uint16_t *columns) {
     tr_directory_ *directory = (tr_directory_ *)(void *)w;
     directory->running.index = o.index;
     directory->running.generation = o.generation;
     directory->running_place = place;
+    directory->running_columns = columns;
     return o;
+}
+
+static inline const uint16_t *tr_columns_at_(const tr_world *w, uint32_t place) {
+    return ((const tr_directory_ *)(const void *)w)->blocks[place >> TR_ROW_BITS_].columns;
 }
 
 // The state of a tr_each loop.

@@ -54,7 +54,7 @@ TR_END_C_
 
 #define TR_SWEEP_WITH_(T, hook) \
     for (; hook && i_ < rows_.count && rows_.words[i_] == word_; i_++) \
-        hook(w_, tr_set_running_(w_, rows_.objs[i_], place_ + (uint32_t)i_), (T *)rows_.column + i_, rows_.dt);
+        hook(w_, tr_set_running_(w_, rows_.objs[i_], place_ + (uint32_t)i_, columns_), (T *)rows_.column + i_, rows_.dt);
 
 // Hooks keep their real types, so no function pointer is ever cast. The options are rebuilt wherever they are needed,
 // where the compiler folds them to constants: that is how a hook comes to be inlined in its sweep.
@@ -95,6 +95,7 @@ TR_END_C_
         const tr_options_##T t_ = tr_options_of_##T(NULL); \
         const tr_sweep_ rows_ = *given_; \
         const uint32_t word_ = rows_.words[0], place_ = tr_place_of_(w_, rows_.objs[0]); \
+        const uint16_t *columns_ = tr_columns_at_(w_, place_); \
         size_t i_ = 0; \
         if (hook_ == TR_UPDATE_) { TR_SWEEP_WITH_(T, t_.on_update) } else { TR_SWEEP_WITH_(T, t_.on_late_update) } \
         return i_; \

@@ -116,7 +116,7 @@ TR_END_C_
     TR_DECLARE_(T, TR_KIND_STRUCT, tr_describe_##T, NULL); \
     static void tr_declare_##T(void) { tr_resolve_(TR_DECLARATION_(T)); } \
     TR_ENLIST_(tr_declare_##T) \
-    TR_EXTERN_ TR_API const tr_type *TR_COMPONENT_TYPE_(T)(void); \
+    TR_EXTERN_ TR_API __attribute__((const)) const tr_type *TR_COMPONENT_TYPE_(T)(void); \
     typedef struct { const tr_world *may_read_##T; } tr_reader_##T; \
     typedef union { tr_world *may_write_##T; const tr_world *may_read_##T; } tr_writer_##T; \
     typedef struct { struct tr_outbox *may_push_##T; } tr_queue_##T
