@@ -82,6 +82,13 @@ launch() {
     (cd "$root/tests/proof" && timeout 1800 "${runner[@]}" "$program" "${@:3}" </dev/null | tr -d '\r')
 }
 
+# As launch, and the run must say that it got to the last tick: an emulator may lose an exit status.
+reaches_the_end() {
+    local result
+    result=$(launch "$@" --ticks "$ticks") && [[ $result == "$ticks "* ]] || die "FAILED: $*"
+    printf '%s\n' "$result"
+}
+
 prove() {
     local build=$1 run threads program vectors start result
     (set -e && compile "$build") >"$out/$build.log" 2>&1 &
@@ -90,11 +97,21 @@ prove() {
     for run in ${runs[$build]}; do
         IFS=: read -r threads program vectors <<<"$run"
         start=$SECONDS
-        result=$(TROUPE_VECTORS=$vectors launch "$build" "$program" "$out/$build/files" --threads "$threads" \
-            --ticks "$ticks") || die "FAILED: $build $run"
-        [[ $result == "$ticks "* ]] || die "FAILED: $build $run ended early"
+        result=$(TROUPE_VECTORS=$vectors reaches_the_end "$build" "$program" "$out/$build/files" --threads "$threads")
         printf '%-9s %-32s %3d s  %s\n' "$build" "$run" $((SECONDS - start)) "$result"
     done
+}
+
+# Each build's files must equal those of the build before it, so opening those stands for opening everyone's.
+exchange() {
+    local reader=$1 writer=${builds[-1]} build file
+    for build in "${builds[@]}"; do [[ $build == "$reader" ]] && break || writer=$build; done
+    local files=$out/$writer/files
+    for file in scène.json late.save; do
+        cmp "$files/$file" "$out/$reader/files/$file" || die "FAILED: $writer and $reader write different files"
+    done
+    reaches_the_end "$reader" troupe-proof "$out/$reader" --from "$files/late.save" >/dev/null
+    printf '%-9s writes the same files as %s, and goes on from them\n' "$reader" "$writer"
 }
 
 # in_parallel FUNCTION: calls it for each build, as many at once as there are cores.
@@ -112,4 +129,5 @@ builds=("${@:-${all_builds[@]}}")
 check_tools "${builds[@]}"
 mkdir -p "$out"
 in_parallel prove
+in_parallel exchange
 printf 'proof: %s agree on %d ticks, in %d s\n' "${builds[*]}" "$ticks" $SECONDS

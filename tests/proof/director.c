@@ -32,8 +32,7 @@ static tr_world *new_world(const run *r) {
 void run_start(run *r, const char *saved) {
     tr_error error;
     r->w = new_world(r);
-    (void)saved;
-    require(tr_scene_load(r->w, "data/arena.json", &error), &error);
+    require(saved ? tr_world_load(r->w, saved, &error) : tr_scene_load(r->w, "data/arena.json", &error), &error);
 }
 
 // Another `guess` than zero gives other input, as a peer's prediction would.
@@ -50,9 +49,21 @@ static void give_input(tr_world *w, uint64_t guess) {
     }
 }
 
+// A cancellation takes away what its start added, so only the cues that really happened are left.
+static void hear_cues(run *r) {
+    size_t number;
+    const tr_cue *cues = tr_cues_take(r->w, &number);
+    for (size_t i = 0; i < number; i++) {
+        uint64_t digest = stir(cues[i].tick, cues[i].source.index);
+        STIR(digest, tr_cue_as(&cues[i], Cry)->pitch);
+        r->shown += cues[i].cancelled ? 0 - digest : digest;
+    }
+}
+
 static void tick(run *r, uint64_t guess) {
     give_input(r->w, guess);
     tr_tick(r->w);
+    hear_cues(r);
 }
 
 // ---- Detours ----
@@ -74,6 +85,15 @@ static void move_by_snapshot(run *r) {
     }
     tr_snapshot_restore(r->w, snapshot);
     tr_snapshot_free(snapshot);
+}
+
+static void move_by_saved_game(run *r) {
+    tr_error error;
+    const char *path = run_path(r, "存档.save");
+    require(tr_world_save(r->w, path, &error), &error);
+    tr_world_destroy(r->w);
+    r->w = new_world(r);
+    require(tr_world_load(r->w, path, &error), &error);
 }
 
 // ---- What is shown ----
@@ -104,6 +124,7 @@ void run_tick(run *r) {
     const uint64_t now = tr_tick_count(r->w) + 1;
     if (r->detours && now % MISPREDICTION == 0) mispredict(r);
     if (r->detours && now % SNAPSHOT == 0) move_by_snapshot(r);
+    if (r->detours && now % SAVED_GAME == 0) move_by_saved_game(r);
     if (now % NEW_WAVE == 0) require(tr_scene_load(r->w, "data/wave.json", &error), &error);
     if (now % FRAME == 0) draw(r, 0); // from its first frame on, a world remembers where things were
     tick(r, 0);

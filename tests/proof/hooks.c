@@ -114,6 +114,7 @@ static void steer(tr_world *w, tr_obj o, Pilot *self, const tr_input *input) {
     if (tr_held(input, "fire")) tr_look_at_2d(w, o, tr_pointer(input));
     if (tr_pressed(input, "fire")) {
         tr_spawn_with(w, "shot", (tr_transform, .position = tr_world_position(w, o)) (Spark, .drift = way, .from = o));
+        tr_emit(w, o, Cry, .pitch = tr_rng_normal(&self->luck, 440, 20));
         count(w, INPUT);
     }
     if (tr_released(input, "fire")) tr_send(w, tr_find_tagged(w, "creature"), Hurt, .by = o, .depth = 2);

@@ -6,6 +6,9 @@
 //     --threads N    1.
 //     --print        Prints a new golden.txt, from a run with no rewinds, snapshots or saved games.
 //     --golden FILE  Another file to compare with.
+//     --from FILE    Starts from a saved game.
+//
+// It leaves late.save, from 1000 ticks before the end, in the scratch folder.
 #include "scenario.h"
 
 #include <inttypes.h>
@@ -16,7 +19,7 @@
 enum { CHECKPOINT = 1000, LINE_SIZE = 128 };
 
 typedef struct options {
-    const char *scratch, *golden;
+    const char *scratch, *golden, *from;
     uint64_t ticks;
     int threads;
     bool print;
@@ -43,6 +46,8 @@ static options parse(int argc, char **argv) {
             o.threads = (int)strtol(*++at, NULL, 10);
         else if (at[1] && strcmp(*at, "--golden") == 0)
             o.golden = *++at;
+        else if (at[1] && strcmp(*at, "--from") == 0)
+            o.from = *++at;
         else
             stop("unknown option, or one without its value: %s", *at);
     }
@@ -81,6 +86,9 @@ static size_t place_of_creature(void) {
 static void run_to_checkpoint(run *r, const options *o) {
     const Tally before = *tr_get_single(r->w, Tally);
     static uint64_t shared;
+    tr_error error;
+    if (tr_tick_count(r->w) + CHECKPOINT == o->ticks)
+        require(tr_world_save(r->w, run_path(r, "late.save"), &error), &error);
     r->shown = 0;
     do {
         run_tick(r);
@@ -106,7 +114,7 @@ int main(int argc, char **argv) {
     tr_set_log_level(TR_LOG_ERROR); // each refused activation is a warning
     effort_begin(o.threads);
     run r = {.threads = o.threads, .detours = !o.print, .scratch = o.scratch};
-    run_start(&r, NULL);
+    run_start(&r, o.from);
     if (o.print)
         (void)puts("# The tick, tr_hash, and a digest of the frames, cues and scene files since the line before.");
     while (tr_tick_count(r.w) < o.ticks) run_to_checkpoint(&r, &o);

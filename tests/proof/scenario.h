@@ -4,7 +4,9 @@
 #define TROUPE_TESTS_PROOF_SCENARIO_H
 
 #include <troupe/core.h>
+#include <troupe/cue.h>
 #include <troupe/easing.h>
+#include <troupe/save.h>
 
 // ---- State ----
 
@@ -26,7 +28,7 @@ TR_STRUCT(Diary, (tr_list(Entry), entries) (tr_list(uint16_t), deck) (tr_string,
 TR_STRUCT(Stunned, (uint8_t, ticks, .init = 9));            // sparse
 TR_STRUCT(Charm, (float, power, .init = 1) (int16_t, ticks)); // multiple
 TR_STRUCT(Spark, (tr_vec2, drift) (float, fading, .init = 1e-30f) (tr_obj, from));
-TR_STRUCT(Pilot, (float, speed, .init = 6));
+TR_STRUCT(Pilot, (float, speed, .init = 6) (tr_rng, luck));
 TR_STRUCT(Keeper, (int32_t, fewest, .init = 20) (int32_t, most, .init = 36));
 TR_STRUCT(Glow, (tr_opaque, resource) (float, shown)); // presentation
 

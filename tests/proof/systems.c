@@ -62,6 +62,7 @@ TR_SYSTEM(shed, (read, Creature, self) (read, tr_transform, at) (random, tr_rng,
         tr_command_add(later, spark, tr_transform, .position = at->position);
         tr_command_add(later, spark, Spark, .drift = tr_rng_in_circle(rng, 2), .from = it.obj);
         if (roll < 4) tr_command_set_parent(later, spark, it.obj);
+        tr_command_emit(later, it.obj, Cry, .pitch = (float)self->age);
         if (roll == 0) tr_command_clone(later, spark);
     } else if (roll == 12) {
         tr_command_remove(later, it.obj, Diary);
