@@ -100,7 +100,7 @@ static bool next_in_table(tr_query *query, tr_obj *obj) {
         uint32_t word = query->stage_ == POOL ? tr_word_of(w, obj->index) : tr_row_word(w, place);
         if (word & TR_WORD_MOVING) {
             const tr_pending *pending = tr_pending_of(w, obj->index);
-            word = pending - w->pending.at < query->pending_limit_ ? 0 : pending->word;
+            word = (size_t)(pending - w->pending.at) < query->pending_limit_ ? 0 : pending->word;
         }
         if (word_matches(query, word)) return true;
     }
