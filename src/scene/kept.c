@@ -25,7 +25,7 @@ tr_identity tr_identity_of(const tr_world *w, tr_obj o) {
     size_t size = 0;
     const char *note = tr_note_get(w, o, TR_NOTE_IDENTITY, &size);
     if (size >= sizeof identity.order) memcpy(&identity.order, note, sizeof identity.order);
-    if (size > sizeof identity.order) identity.id = note + sizeof identity.order;
+    if (size > sizeof identity.order && note[size - 1] == '\0') identity.id = note + sizeof identity.order;
     return identity;
 }
 
@@ -35,32 +35,31 @@ uint64_t tr_take_orders(tr_world *w, uint64_t count) {
     return last + 1;
 }
 
+void tr_spell_id(char id[TR_FRESH_ID_DIGITS + 1], uint32_t bits) {
+    uint64_t text = 0;
+    for (int i = 0; i < TR_FRESH_ID_DIGITS; i++, bits >>= 4) text |= (uint64_t)"0123456789abcdef"[bits & 15] << 8 * i;
+    memcpy(id, &text, TR_FRESH_ID_DIGITS);
+    id[TR_FRESH_ID_DIGITS] = '\0';
+}
+
 // ---- Unknown data ----
 // The note is JSON: {"keys": {...}, "entries": [...]}.
 
-static bool is_among(const char *key, const char *const *keys, size_t count, tr_spelling *spelling) {
-    for (size_t i = 0; i < count; i++) {
-        if (tr_text_same(key, keys[i])) return true;
-        if (spelling) tr_spelling_consider(spelling, keys[i]);
-    }
-    return false;
+static const char *const KEYS[TR_KEY_UNKNOWN] = {"id",      "components", "name",    "children",   "tag",
+                                                 "active",  "changes",    "without", "prefab",     "overrides",
+                                                 "removed", "troupe",     "objects", "singletons", "$schema"};
+
+tr_key tr_key_named(const char *text) {
+    tr_key key = TR_KEY_ID;
+    while (key < TR_KEY_UNKNOWN && !tr_text_same(text, KEYS[key])) key++;
+    return key;
 }
 
-static const char *const OBJECT_KEYS[TR_OBJECT_KEYS] = {"id", "components", "name", "children", "tag", "active"};
-
-tr_object_key tr_object_key_of(const char *key) {
-    tr_object_key which = TR_KEY_ID;
-    while (which < TR_OBJECT_KEYS && !tr_text_same(key, OBJECT_KEYS[which])) which++;
-    return which;
-}
-
-bool tr_is_object_key(const char *key, tr_spelling *spelling) {
-    return is_among(key, OBJECT_KEYS, TR_OBJECT_KEYS, spelling);
-}
-
-bool tr_is_scene_key(const char *key, tr_spelling *spelling) {
-    static const char *const keys[] = {"troupe", "objects", "singletons"};
-    return is_among(key, keys, TR_COUNT(keys), spelling);
+tr_spelling tr_nearest_key(tr_key_set keys, const char *text) {
+    tr_spelling spelling = {.word = text};
+    for (tr_key key = TR_KEY_ID; key < TR_KEY_UNKNOWN; key++)
+        if (keys & TR_KEY_BIT(key)) tr_spelling_consider(&spelling, KEYS[key]);
+    return spelling;
 }
 
 static const char *key_at(tr_json object, size_t index) {
@@ -83,7 +82,19 @@ static void begin_entries(tr_json_writer *note) {
     tr_json_begin_array(note, TR_JSON_INLINE);
 }
 
-static void end_note(tr_world *w, tr_obj o, tr_json_writer *note, const tr_listed *listed, tr_json entries) {
+static tr_text text_of(tr_json_writer *writer) {
+    const tr_text text = writer->text;
+    writer->text = (tr_text){0};
+    tr_json_writer_free(writer);
+    return text;
+}
+
+static void write_keys_but(tr_json_writer *note, tr_json object, tr_key_set left_out) {
+    for (size_t i = 0; i < tr_json_count(object); i++)
+        if (!tr_is_key_of(left_out, key_at(object, i))) tr_json_write_member_copy(note, object, i);
+}
+
+static tr_text end_note(tr_json_writer *note, const tr_listed *listed, tr_json entries) {
     for (size_t i = 0; i < tr_json_count(entries); i++) {
         tr_json_begin_object(note, TR_JSON_INLINE);
         tr_json_write_key(note, "type");
@@ -100,17 +111,15 @@ static void end_note(tr_world *w, tr_obj o, tr_json_writer *note, const tr_liste
     }
     tr_json_end(note);
     tr_json_end(note);
-    tr_note_set(w, o, TR_NOTE_UNKNOWN, note->text.at, note->text.count);
-    tr_json_writer_free(note);
+    return text_of(note);
 }
 
-void tr_keep_with_object(tr_world *w, tr_obj o, tr_json json, const tr_listed *components) {
-    tr_json_writer note = {0};
+tr_text tr_unknown_note(tr_json json, tr_key_set known, const tr_listed *components) {
+    tr_json_writer note = {.text.may_fail = true};
     begin_note(&note);
-    for (size_t i = 0; i < tr_json_count(json); i++)
-        if (!tr_is_object_key(key_at(json, i), NULL)) tr_json_write_member_copy(&note, json, i);
+    write_keys_but(&note, json, known);
     begin_entries(&note);
-    end_note(w, o, &note, components, tr_json_get(json, "components"));
+    return end_note(&note, components, tr_json_get(json, "components"));
 }
 
 static bool has_name(const tr_map *names, const char *name) {
@@ -120,8 +129,7 @@ static bool has_name(const tr_map *names, const char *name) {
 void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons) {
     const tr_json entries = tr_json_get(json, "singletons");
     tr_kept old;
-    tr_error error;
-    if (!tr_kept_read(w, TR_NO_OBJ, &old, &error)) tr_fail("tr_scene_load: %s", error.message);
+    (void)tr_kept_read(w, TR_NO_OBJ, &old, NULL); // a damaged note is replaced
     tr_json_writer note = {0};
     tr_map replaced = {0};
 
@@ -129,8 +137,7 @@ void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons) 
     for (size_t i = 0; i < tr_json_count(json); i++) tr_map_set(&replaced, tr_name_hash(key_at(json, i)).hash, 0);
     for (size_t i = 0; i < tr_json_count(old.keys); i++)
         if (!has_name(&replaced, key_at(old.keys, i))) tr_json_write_member_copy(&note, old.keys, i);
-    for (size_t i = 0; i < tr_json_count(json); i++)
-        if (!tr_is_scene_key(key_at(json, i), NULL)) tr_json_write_member_copy(&note, json, i);
+    write_keys_but(&note, json, TR_KEYS_OF_SCENES & ~TR_KEY_BIT(TR_KEY_SCHEMA));
 
     begin_entries(&note);
     tr_map_clear(&replaced);
@@ -140,7 +147,9 @@ void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons) 
         tr_json entry = tr_json_at(old.entries, i);
         if (!has_name(&replaced, tr_kept_type(entry))) tr_json_write_copy(&note, entry);
     }
-    end_note(w, TR_NO_OBJ, &note, singletons, entries);
+    tr_text text = end_note(&note, singletons, entries);
+    tr_note_set(w, TR_NO_OBJ, TR_NOTE_UNKNOWN, text.at, text.count);
+    tr_text_free(&text);
     tr_map_free(&replaced);
     tr_json_free(old.document);
 }
@@ -151,7 +160,59 @@ bool tr_kept_read(const tr_world *w, tr_obj o, tr_kept *kept, tr_error *error) {
     const void *note = tr_note_get(w, o, TR_NOTE_UNKNOWN, &size);
     if (size == 0) return true;
     kept->document = tr_json_parse_written(note, size, error);
-    kept->keys = tr_json_get(tr_json_root(kept->document), "keys");
+    const tr_json keys = tr_json_get(tr_json_root(kept->document), "keys");
+    if (tr_json_kind_of(keys) == TR_JSON_OBJECT) kept->keys = keys;
     kept->entries = tr_json_get(tr_json_root(kept->document), "entries");
     return kept->document != NULL;
+}
+
+// ---- Instances ----
+// A root's note is ROOT, its prefab's path with the zero that ends it, and its JSON without children, if it has any.
+// A part's is PART and its key.
+
+enum { ROOT = 'R', PART = 'P' };
+
+static void write_overrides(tr_json_writer *note, tr_json overrides) {
+    tr_json_write_key(note, "overrides");
+    tr_json_begin_array(note, TR_JSON_INLINE);
+    for (size_t i = 0; i < tr_json_count(overrides); i++) {
+        tr_json_begin_object(note, TR_JSON_INLINE);
+        write_keys_but(note, tr_json_at(overrides, i), TR_KEY_BIT(TR_KEY_CHILDREN));
+        tr_json_end(note);
+    }
+    tr_json_end(note);
+}
+
+tr_text tr_instance_note(tr_prefab prefab, tr_json json) {
+    const char *path = tr_name_text(prefab.path);
+    tr_json_writer note = {.text.may_fail = true};
+    tr_text_add_char(&note.text, ROOT);
+    tr_text_add_bytes(&note.text, path, strlen(path) + 1);
+    if (!tr_json_exists(json)) return text_of(&note);
+    tr_json_begin_object(&note, TR_JSON_INLINE);
+    write_keys_but(&note, json,
+                   TR_KEY_BIT(TR_KEY_ID) | TR_KEY_BIT(TR_KEY_PREFAB) | TR_KEY_BIT(TR_KEY_CHILDREN) |
+                       TR_KEY_BIT(TR_KEY_OVERRIDES) | TR_KEY_BIT(TR_KEY_UNKNOWN));
+    if (tr_json_count(tr_json_get(json, "overrides")) > 0) write_overrides(&note, tr_json_get(json, "overrides"));
+    tr_json_end(&note);
+    return text_of(&note);
+}
+
+void tr_part_set(tr_world *w, tr_obj o, uint64_t key) {
+    char note[1 + sizeof key] = {PART};
+    memcpy(note + 1, &key, sizeof key);
+    tr_note_set(w, o, TR_NOTE_PREFAB, note, sizeof note);
+}
+
+tr_lineage tr_lineage_of(const tr_world *w, tr_obj o) {
+    tr_lineage lineage = {0};
+    size_t size = 0;
+    const char *note = tr_note_get(w, o, TR_NOTE_PREFAB, &size), *end = size ? memchr(note, '\0', size) : NULL;
+    if (size == 1 + sizeof lineage.key && note[0] == PART) {
+        lineage.is_part = true;
+        memcpy(&lineage.key, note + 1, sizeof lineage.key);
+    } else if (end && note[0] == ROOT) {
+        lineage = (tr_lineage){.prefab = note + 1, .json = end + 1, .json_size = size - (size_t)(end + 1 - note)};
+    }
+    return lineage;
 }

@@ -1,11 +1,11 @@
-// What a load keeps for the next save, beside the state: ids, the order of roots, and whatever was unknown. It lives in
-// the world's notes, so it is rewound but not hashed.
+// What a load keeps for the next save, beside the state: ids, the order of roots, whatever was unknown, and what
+// came from which prefab. It lives in the world's notes, so it is rewound but not hashed.
 #ifndef TROUPE_SCENE_KEPT_H
 #define TROUPE_SCENE_KEPT_H
 
+#include "base/text.h"
 #include "reflect/json_document.h"
-
-#include <troupe/declare.h>
+#include "scene/contents.h"
 
 // ---- Identities ----
 
@@ -20,40 +20,55 @@ tr_identity tr_identity_of(const tr_world *w, tr_obj o);
 /// Reserves `count` consecutive orders, and gives the first.
 uint64_t tr_take_orders(tr_world *w, uint64_t count);
 
+enum { TR_FRESH_ID_DIGITS = 8 };
+
+/// Writes an id that no person chose.
+void tr_spell_id(char id[TR_FRESH_ID_DIGITS + 1], uint32_t bits);
+
 // ---- Unknown data ----
 
-/// One of the components or singletons that a file lists.
-typedef struct tr_listed {
-    const tr_type *type; // NULL if unknown
-    void *value;         // NULL until it is read
-    uint8_t activation;  // a tr_activation
-    bool has_unknown;    // its type, or a field
-} tr_listed;
-
-/// The keys that the format gives an object, with the commonest first.
-typedef enum tr_object_key {
+/// The keys that the format has, with the commonest first.
+typedef enum tr_key {
     TR_KEY_ID,
     TR_KEY_COMPONENTS,
     TR_KEY_NAME,
     TR_KEY_CHILDREN,
     TR_KEY_TAG,
     TR_KEY_ACTIVE,
-    TR_OBJECT_KEYS
-} tr_object_key;
+    TR_KEY_CHANGES,
+    TR_KEY_WITHOUT,
+    TR_KEY_PREFAB,
+    TR_KEY_OVERRIDES,
+    TR_KEY_REMOVED,
+    TR_KEY_TROUPE,
+    TR_KEY_OBJECTS,
+    TR_KEY_SINGLETONS,
+    TR_KEY_SCHEMA,
+    TR_KEY_UNKNOWN
+} tr_key;
 
-/// Which of them `key` is, or TR_OBJECT_KEYS.
-tr_object_key tr_object_key_of(const char *key);
+#define TR_KEY_BIT(key) (1u << (key))
 
-/// Whether the format knows this key of an object, or of the whole file. `spelling` collects the nearest, or is NULL.
-struct tr_spelling;
-bool tr_is_object_key(const char *key, struct tr_spelling *spelling);
-bool tr_is_scene_key(const char *key, struct tr_spelling *spelling);
+typedef unsigned tr_key_set;
+enum {
+    TR_KEYS_OF_OBJECTS = TR_KEY_BIT(TR_KEY_CHANGES) - 1,
+    TR_KEYS_OF_INSTANCES = TR_KEY_BIT(TR_KEY_REMOVED) - 1,
+    TR_KEYS_OF_OVERRIDES = (TR_KEY_BIT(TR_KEY_PREFAB) - 1) | TR_KEY_BIT(TR_KEY_REMOVED),
+    TR_KEYS_OF_SCENES = TR_KEY_BIT(TR_KEY_UNKNOWN) - TR_KEY_BIT(TR_KEY_TROUPE),
+};
 
-/// Keeps the unknown keys of `json`, and what is unknown among its components, with a new object.
-/// `components` has one for each that `json` lists.
-void tr_keep_with_object(tr_world *w, tr_obj o, tr_json json, const tr_listed *components);
+tr_key tr_key_named(const char *text);
+tr_spelling tr_nearest_key(tr_key_set keys, const char *text);
 
-/// The same for a file's own keys and its singletons, which replace those of the same names from earlier files.
+static inline bool tr_is_key_of(tr_key_set keys, const char *text) {
+    return keys & TR_KEY_BIT(tr_key_named(text));
+}
+
+/// The note for the keys of `json` that are not `known`, and for what is unknown among its "components", each of which
+/// has one in `components`. The caller frees it.
+tr_text tr_unknown_note(tr_json json, tr_key_set known, const tr_listed *components);
+
+/// Keeps the same for a file's own keys and its singletons, which replace those of the same names from earlier files.
 void tr_keep_with_world(tr_world *w, tr_json json, const tr_listed *singletons);
 
 /// What was kept. Each entry has "type", the name; "known": true if it was loaded; and "source", its JSON in the file,
@@ -67,7 +82,8 @@ typedef struct tr_kept {
 bool tr_kept_read(const tr_world *w, tr_obj o, tr_kept *kept, tr_error *error);
 
 static inline const char *tr_kept_type(tr_json entry) {
-    return tr_json_text(tr_json_at(entry, 0));
+    const char *type = tr_json_text(tr_json_at(entry, 0));
+    return type ? type : "";
 }
 static inline bool tr_kept_is_known(tr_json entry) {
     return tr_json_exists(tr_json_get(entry, "known"));
@@ -75,5 +91,25 @@ static inline bool tr_kept_is_known(tr_json entry) {
 static inline tr_json tr_kept_source(tr_json entry) {
     return tr_json_get(entry, "source");
 }
+
+// ---- Instances ----
+
+/// The note for the root of an instance. `json`, which may be missing, is the instance as its file has it, from which a
+/// save learns what is overridden even where it equals the prefab. The caller frees it.
+tr_text tr_instance_note(tr_prefab prefab, tr_json json);
+
+/// Notes that `o` is the part of its instance whose id in the prefab has this key.
+void tr_part_set(tr_world *w, tr_obj o, uint64_t key);
+
+/// What those two kept. It is good until the next sync point.
+typedef struct tr_lineage {
+    const char *prefab; // NULL unless it is a root
+    const char *json;
+    size_t json_size;
+    bool is_part;
+    uint64_t key;
+} tr_lineage;
+
+tr_lineage tr_lineage_of(const tr_world *w, tr_obj o);
 
 #endif

@@ -1,144 +1,215 @@
-// Builds the scene that check.c has found sound.
-#include "scene/loader.h"
-
-#include "reflect/record.h"
-#include "world/loading.h"
+// Copies a scene that has been read into a world: as a load, or as a new instance of a prefab. Nothing here can fail.
+#include "scene/kept.h"
+#include "scene/prefabs.h"
+#include "world/objects.h"
 
 typedef struct builder {
-    tr_loader *loader;
     tr_world *w;
-    uint64_t first_order;
-    // Of the object at hand, or of the singletons.
-    TR_ARRAY(tr_component) components;
-    TR_ARRAY(tr_activation) activations;
-    bool has_unknown, has_lists;
+    tr_scene_side *side;
+    const tr_scene *scene;
+    const tr_obj *objects; // one for each node of the outline, on the world's stack
+    tr_obj parent;
+    bool has_lists; // among the components that were gathered
 } builder;
 
-static void ignore_field(void *context, tr_json key, const tr_type *owner, const tr_field *unsaved) {
-    (void)context, (void)key, (void)owner, (void)unsaved;
+// Stacks the handles on w->objects, and gives where they start.
+static size_t begin(builder *b) {
+    const tr_scene *scene = b->scene;
+    const size_t base = b->w->objects.count, count = scene->outline.count;
+    tr_obj *objects = tr_array_add(&b->w->objects, count);
+    for (size_t i = 0, end; i < count; i = end + 1) {
+        for (end = i; end < count && !scene->sources.at[end].is_removed;) end++;
+        tr_take_handles(b->w, objects + i, end - i);
+        if (end < count) objects[end] = TR_NO_OBJ;
+    }
+    b->objects = objects;
+    return base;
 }
 
-static void *read_again(builder *b, const tr_type *type, tr_struct_role role, tr_json entry) {
-    tr_loader *l = b->loader;
-    const tr_value_reader reader = {.world = b->w,
-                                    .error = &l->error,
-                                    .scratch = &l->scratch,
-                                    .context = l,
-                                    .resolve = tr_loader_resolve,
-                                    .skip = ignore_field};
-    void *value = memcpy(tr_arena_alloc(&l->scratch, type->size), type->defaults, type->size);
-    if (!tr_value_read(&reader, type, role, entry, value))
-        tr_fail("tr_scene_load: the types changed during the load: %s", l->error.message);
-    b->has_lists |= tr_record_of(type)->has_lists;
-    return value;
+static void announce(tr_world *w, size_t base) {
+    for (size_t i = base, end = w->objects.count; i < end; i++) {
+        const tr_obj o = w->objects.at[i]; // hooks can move the stack
+        tr_announce(w, &o, 1);
+    }
+    w->objects.count = base;
 }
 
-// Fills the builder from the "components" of an object, or the "singletons" of the file.
-static void gather(builder *b, tr_json owner, tr_struct_role role, const tr_listed *listed, size_t count) {
-    const char *key = role == TR_ROLE_COMPONENT ? "components" : "singletons";
-    b->components.count = b->activations.count = 0;
-    b->has_unknown = b->has_lists = false;
-    if (b->loader->scratch.current) tr_arena_reset(&b->loader->scratch);
+// Lists the components in the side. Only those with lists or references need a copy of their own.
+static void gather(builder *b, const tr_listed *listed, size_t count, uint32_t scope) {
+    tr_scene_side *side = b->side;
+    side->components.count = side->activations.count = 0;
+    b->has_lists = false;
+    if (side->values.current) tr_arena_reset(&side->values);
     for (size_t i = 0; i < count; i++) {
-        const tr_type *type = listed[i].type;
-        b->has_unknown |= listed[i].has_unknown;
-        if (!type) continue;
-        const void *value = listed[i].value;
-        if (!value) value = read_again(b, type, role, tr_json_at(tr_json_get(owner, key), i));
-        tr_array_push(&b->components, (tr_component){type, value});
-        tr_array_push(&b->activations, (tr_activation)listed[i].activation);
+        if (!listed[i].type) continue;
+        const tr_record *type = tr_record_of(listed[i].type);
+        void *copy = type->has_lists || type->has_objs ? tr_arena_alloc(&side->values, type->type.size) : NULL;
+        if (copy) tr_listed_copy(&listed[i], b->objects + scope, b->w, copy);
+        b->has_lists |= type->has_lists;
+        tr_array_push(&side->components, (tr_component){listed[i].type, copy ? copy : listed[i].value});
+        tr_array_push(&side->activations, (tr_activation)listed[i].activation);
     }
 }
 
 // The world has taken copies of the values' lists.
 static void release(builder *b) {
-    for (size_t i = 0; b->has_lists && i < b->components.count; i++)
-        tr_value_release(b->w, b->components.at[i].type, (void *)b->components.at[i].data);
+    for (size_t i = 0; b->has_lists && i < b->side->components.count; i++)
+        tr_value_release(b->w, b->side->components.at[i].type, (void *)b->side->components.at[i].data);
+}
+
+// Sets the transform among the components that were gathered.
+static void place(tr_scene_side *side, const tr_spawn_options *options) {
+    size_t i = 0;
+    while (i < side->components.count && side->components.at[i].type != TR_TYPE(tr_transform)) i++;
+    if (i == side->components.count) {
+        tr_array_push(&side->components, (tr_component){TR_TYPE(tr_transform), TR_TYPE(tr_transform)->defaults});
+        tr_array_push(&side->activations, TR_ACTIVATE_BY_DEFAULT);
+    }
+    tr_transform *at = memcpy(tr_arena_alloc(&side->values, sizeof *at), side->components.at[i].data, sizeof *at);
+    if (options->position) at->position = *options->position;
+    if (options->rotation) at->rotation = *options->rotation;
+    side->components.at[i].data = at;
 }
 
 // An object gets its parent and its flag while it has no children, so that neither costs a walk.
-static void build_object(builder *b, size_t index, const tr_listed *listed) {
-    const tr_loader *l = b->loader;
-    const tr_outline_node *node = &l->outline.at[index];
-    const tr_source source = l->sources.at[index];
-    const tr_json json = tr_loader_json_of(l, index);
-    const tr_obj o = node->obj;
-    const bool is_root = node->parent == TR_NO_PARENT;
-    if (index + TR_LOOK_AHEAD < l->outline.count) __builtin_prefetch(node[TR_LOOK_AHEAD].id);
-    gather(b, json, TR_ROLE_COMPONENT, listed, source.components);
-    tr_build_quietly(b->w, o, b->components.at, b->activations.at, b->components.count);
+static void build_object(builder *b, size_t index, const tr_spawn_options *placing) {
+    const tr_source *source = &b->scene->sources.at[index];
+    const uint32_t above = b->scene->outline.at[index].parent;
+    const tr_obj o = b->objects[index], parent = above == TR_NO_PARENT ? b->parent : b->objects[above];
+    gather(b, source->listed, source->count, source->scope);
+    if (placing) place(b->side, placing);
+    tr_build_quietly(b->w, o, b->side->components.at, b->side->activations.at, b->side->components.count);
     release(b);
-    if (node->name) tr_set_name(b->w, o, node->name);
-    if (source.has_tag) tr_set_tag(b->w, o, tr_json_text(tr_json_get(json, "tag")));
-    if (!is_root) tr_set_parent(b->w, o, l->outline.at[node->parent].obj);
-    if (source.is_off) tr_set_active(b->w, o, false);
-    tr_identity_set(b->w, o, (tr_identity){is_root ? b->first_order + node->place : 0, node->id});
-    if (source.has_unknown || b->has_unknown) tr_keep_with_object(b->w, o, json, listed);
+    if (source->name.hash) tr_set_label(b->w, o.index, TR_LABEL_NAME, source->name);
+    if (source->tag.hash) tr_set_label(b->w, o.index, TR_LABEL_TAG, source->tag);
+    if (parent.index) tr_set_parent(b->w, o, parent);
+    if (source->is_off) tr_set_active(b->w, o, false);
 }
 
-static void build_singletons(builder *b, const tr_listed *listed, size_t count) {
-    gather(b, b->loader->root, TR_ROLE_TYPED, listed, count);
-    for (size_t i = 0; i < b->components.count; i++)
-        tr_single_set(b->w, b->components.at[i].type, b->components.at[i].data);
-    release(b);
-    tr_keep_with_world(b->w, b->loader->root, listed);
-}
-
-static void build(tr_loader *l, tr_world *w, tr_obj *objects) {
-    builder b = {.loader = l, .w = w, .first_order = tr_take_orders(w, tr_json_count(tr_json_get(l->root, "objects")))};
-    tr_take_handles(w, objects, l->outline.count);
-    for (size_t i = 0; i < l->outline.count; i++) l->outline.at[i].obj = objects[i];
-    tr_array_reserve(&l->listed, 1); // so that even an empty one has an address
-    size_t used = 0;
-    for (size_t i = 0; i < l->outline.count; used += l->sources.at[i++].components)
-        build_object(&b, i, l->listed.at + used);
-    build_singletons(&b, l->listed.at + used, l->listed.count - used);
-    tr_array_free(&b.components);
-    tr_array_free(&b.activations);
-}
-
-static bool load(tr_world *w, tr_json root, tr_error *error) {
-    tr_loader l = {.root = root, .keeps_values = true};
-    tr_obj *objects = NULL;
-    if (tr_loader_check(&l)) {
-        if (l.outline.count > TR_MAX_OBJECTS - tr_object_count(w))
-            tr_json_fail(l.root, &l.error, "the world would have more objects than the limit of %d", TR_MAX_OBJECTS);
-        else if (!(objects = tr_try_alloc(l.outline.count * sizeof *objects)))
-            tr_json_fail(l.root, &l.error, "out of memory while reading the file");
+static void set_notes(const builder *b) {
+    for (size_t i = 0; i < b->scene->notes.count; i++) {
+        const tr_ready_note *note = &b->scene->notes.at[i];
+        tr_note_set(b->w, b->objects[note->object], note->kind, note->bytes, note->size);
     }
-    size_t count = l.outline.count;
-    if (objects)
-        build(&l, w, objects);
-    else if (error)
-        *error = l.error;
-    tr_loader_free(&l);
-    if (!objects) return false;
-    tr_announce(w, objects, count);
-    tr_free(objects);
+}
+
+// ---- Loading ----
+
+// How many objects early an id is fetched. In a large scene each would else be a cache miss.
+enum { LOOK_AHEAD = 8 };
+
+static void build_objects(builder *b, tr_obj *roots) {
+    const tr_scene *scene = b->scene;
+    const uint64_t first_order = b->parent.index ? 0 : tr_take_orders(b->w, scene->root_count);
+    for (size_t i = 0; i < scene->outline.count; i++) {
+        const tr_outline_node *node = &scene->outline.at[i];
+        const bool is_root = node->parent == TR_NO_PARENT;
+        if (scene->sources.at[i].is_removed) continue;
+        if (i + LOOK_AHEAD < scene->outline.count) __builtin_prefetch(node[LOOK_AHEAD].id);
+        build_object(b, i, NULL);
+        if (is_root && roots) roots[node->place] = b->objects[i];
+        if (tr_scene_is_part(scene, i)) {
+            const tr_placed instance = scene->instances.at[scene->sources.at[i].instance];
+            tr_part_set(b->w, b->objects[i], instance.prefab->keys[i - instance.root]);
+        } else {
+            const uint64_t order = is_root && first_order ? first_order + node->place : 0;
+            tr_identity_set(b->w, b->objects[i], (tr_identity){order, node->id});
+        }
+    }
+    set_notes(b);
+}
+
+static void build_singletons(builder *b) {
+    gather(b, b->scene->singletons, b->scene->singleton_count, 0);
+    for (size_t i = 0; i < b->side->components.count; i++)
+        tr_single_set(b->w, b->side->components.at[i].type, b->side->components.at[i].data);
+    release(b);
+    tr_keep_with_world(b->w, b->scene->root, b->scene->singletons);
+}
+
+// Leaves the objects on the world's stack, and gives where they start.
+static size_t build_scene(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roots) {
+    builder b = {.w = w, .side = tr_scene_side_of(w), .scene = scene, .parent = parent};
+    if (!b.side->prefabs) b.side->prefabs = tr_prefabs_hold(scene->prefabs);
+    const size_t base = begin(&b);
+    build_objects(&b, roots);
+    build_singletons(&b);
+    return base;
+}
+
+static bool can_be_parent(const tr_world *w, tr_obj parent) {
+    return tr_same(parent, TR_NO_OBJ) || tr_is_sound(w, parent);
+}
+
+bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roots, tr_error *error) {
+    TR_ASSERT(w && scene, "tr_scene_add: the world or the scene is NULL");
+    tr_settle(w, "tr_scene_add");
+    if (!can_be_parent(w, parent)) return tr_json_fail(scene->root, error, "the parent for the scene is dead");
+    if (scene->outline.count > TR_MAX_OBJECTS - tr_object_count(w))
+        return tr_json_fail(scene->root, error, "the world would have more objects than the limit of %d",
+                            TR_MAX_OBJECTS);
+    announce(w, build_scene(w, scene, parent, roots));
     return true;
 }
 
-// Takes over `document`, which is NULL if `error` is already filled.
-static bool load_document(tr_world *w, tr_json_document *document, tr_error *error) {
-    const bool ok = document && load(w, tr_json_root(document), error);
-    tr_json_free(document);
-    return ok;
+tr_world *tr_scene_preview(const tr_scene *scene) {
+    TR_ASSERT(scene, "tr_scene_preview: the scene is NULL");
+    tr_world *w = tr_world_create(NULL);
+    w->objects.count = build_scene(w, scene, TR_NO_OBJ, NULL);
+    return w;
 }
 
-bool tr_scene_load_json(tr_world *w, tr_json scene, tr_error *error) {
-    TR_ASSERT(w, "tr_scene_load_json: the world is NULL");
-    tr_settle(w, "tr_scene_load_json");
-    return load(w, scene, error);
+// Takes over `scene`, which is NULL if `error` is already filled.
+static bool load(tr_world *w, tr_scene *scene, tr_error *error) {
+    const bool ok = scene && tr_scene_add(w, scene, TR_NO_OBJ, NULL, error);
+    tr_scene_free(scene);
+    return ok;
 }
 
 bool tr_scene_load(tr_world *w, const char *path, tr_error *error) {
     TR_ASSERT(w && path, "tr_scene_load: the world or the path is NULL");
     tr_settle(w, "tr_scene_load");
-    return load_document(w, tr_json_load(path, NULL, error), error);
+    return load(w, tr_scene_read(path, &(tr_scene_options){.prefabs = tr_prefabs_if_any(w)}, error), error);
+}
+
+bool tr_scene_load_json(tr_world *w, tr_json scene, tr_error *error) {
+    TR_ASSERT(w, "tr_scene_load_json: the world is NULL");
+    tr_settle(w, "tr_scene_load_json");
+    return load(w, tr_scene_read_json(scene, &(tr_scene_options){.prefabs = tr_prefabs_if_any(w)}, error), error);
 }
 
 bool tr_scene_load_text(tr_world *w, const void *text, size_t size, const char *file, tr_error *error) {
     TR_ASSERT(w && (text || size == 0), "tr_scene_load_text: the world or the text is NULL");
     tr_settle(w, "tr_scene_load_text");
-    return load_document(w, tr_json_parse(text, size, file, NULL, error), error);
+    tr_json_document *document = tr_json_parse(text, size, file, NULL, error);
+    const bool ok = document && tr_scene_load_json(w, tr_json_root(document), error);
+    tr_json_free(document);
+    return ok;
+}
+
+// ---- Spawning ----
+
+tr_obj tr_spawn_prefab(tr_world *w, tr_prefab prefab, const tr_spawn_options *options) {
+    tr_check_unlocked(w, "tr_spawn_prefab");
+    builder b = {.w = w, .parent = options ? options->parent : TR_NO_OBJ};
+    if (prefab.path.hash == 0 || w->closing || !can_be_parent(w, b.parent)) return TR_NO_OBJ;
+    b.side = tr_scene_side_of(w);
+    b.scene = tr_prefabs_for_spawning(b.side->prefabs ? b.side->prefabs : tr_world_prefabs(w), prefab);
+    if (!b.scene) return TR_NO_OBJ;
+
+    const size_t base = begin(&b);
+    const tr_obj root = b.objects[0];
+    build_object(&b, 0, options && (options->position || options->rotation) ? options : NULL);
+    set_notes(&b);
+    for (size_t i = 1; i < b.scene->outline.count; i++) {
+        if (b.scene->sources.at[i].is_removed) continue;
+        build_object(&b, i, NULL);
+        tr_part_set(w, b.objects[i], b.scene->keys[i]);
+    }
+    announce(w, base);
+    return root;
+}
+
+tr_prefab tr_prefab_of(const tr_world *w, tr_obj o) {
+    return tr_prefab_at(tr_is_alive(w, o) ? tr_lineage_of(w, o).prefab : NULL);
 }

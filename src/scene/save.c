@@ -1,37 +1,13 @@
 // Writes a world as a scene. An object's id, name, tag and flag share a line, and so do a component's fields: so an
 // edit changes one line, even one that makes a key come or go.
-#include <troupe/scene.h>
+#include "scene/save.h"
 
 #include "base/file.h"
-#include "base/hash.h"
-#include "scene/kept.h"
-#include "scene/order.h"
-#include "scene/value.h"
-#include "world/loading.h"
-#include "world/parts.h"
+#include "scene/saver.h"
+
+#include <troupe/object.h>
 
 #include <errno.h>
-#include <stdlib.h>
-
-#define NO_ENTRY SIZE_MAX
-
-typedef struct component {
-    const tr_type *type;
-    const void *data;
-    bool active;
-} component;
-
-typedef struct saver {
-    const tr_world *w;
-    tr_save_order order;
-    tr_json_writer json;
-    tr_value_writer values;
-    tr_error error;
-    // Of the object at hand.
-    TR_ARRAY(component) components;
-    TR_ARRAY(size_t) entry_of; // for each component, its kept entry or NO_ENTRY
-    TR_ARRAY(bool) is_matched; // for each kept entry
-} saver;
 
 static void write_reference(void *context, tr_json_writer *json, tr_obj obj) {
     const char *id = tr_save_order_id(context, obj);
@@ -41,125 +17,17 @@ static void write_reference(void *context, tr_json_writer *json, tr_obj obj) {
         tr_json_write_null(json);
 }
 
-static void begin_entry(saver *s, const tr_type *type) {
-    tr_json_begin_object(&s->json, TR_JSON_ROW);
-    tr_json_write_key(&s->json, "type");
-    tr_json_write_string(&s->json, type->name);
-}
-
-static void write_unknown_entry(saver *s, tr_json entry) {
-    tr_json source = tr_kept_source(entry);
-    tr_json_begin_object(&s->json, TR_JSON_INLINE);
-    for (size_t i = 0; i < tr_json_count(source); i++) tr_json_write_member_copy(&s->json, source, i);
-    tr_json_end(&s->json);
-}
-
-static void write_unknown_keys(saver *s, const tr_kept *kept) {
+static void write_unknown_keys(tr_saver *s, const tr_kept *kept) {
     for (size_t i = 0; i < tr_json_count(kept->keys); i++) tr_json_write_member_copy(&s->json, kept->keys, i);
 }
 
-// ---- Components ----
+// ---- One object ----
 
-// The index of the object's first component of this type, or their count.
-static size_t first_of(const saver *s, const tr_type *type) {
-    size_t i = 0;
-    while (i < s->components.count && s->components.at[i].type != type) i++;
-    return i;
-}
-
-// In attach order, except that what is needed comes first even where an older instance of it was removed: a load would
-// put it there, and the file must then save to the same bytes.
-static void list_components(saver *s, tr_obj o) {
-    s->components.count = 0;
-    tr_instance met;
-    for (tr_cursor cursor = tr_cursor_of(s->w, o.index); tr_cursor_next(&cursor, &met);)
-        tr_array_push(&s->components, (component){&met.type->type, met.data, met.flags & TR_PART_ENABLED});
-    for (size_t i = 0, j = s->components.count; i + 1 < j; i++) { // they were met from the newest
-        const component newer = s->components.at[i];
-        s->components.at[i] = s->components.at[--j];
-        s->components.at[j] = newer;
-    }
-    for (size_t i = 0, need = 0; i < s->components.count;) {
-        const tr_type *type = s->components.at[i].type;
-        if (need == type->need_count) {
-            i++, need = 0;
-            continue;
-        }
-        size_t found = first_of(s, type->needs[need++]);
-        if (found <= i || found == s->components.count) continue;
-        component moved = s->components.at[found];
-        tr_array_remove(&s->components, found);
-        tr_array_insert(&s->components, i, moved);
-        need = 0;
-    }
-}
-
-// Pairs the nth component of each type with the nth that was loaded.
-static void match_entries(saver *s, tr_json entries) {
-    s->entry_of.count = s->is_matched.count = 0;
-    tr_array_resize(&s->is_matched, tr_json_count(entries));
-    for (size_t i = 0; i < s->components.count; i++) {
-        size_t match = NO_ENTRY;
-        for (size_t j = 0; j < s->is_matched.count && match == NO_ENTRY; j++) {
-            if (s->is_matched.at[j]) continue;
-            tr_json entry = tr_json_at(entries, j);
-            if (strcmp(tr_kept_type(entry), s->components.at[i].type->name) == 0 && tr_kept_is_known(entry)) match = j;
-        }
-        if (match != NO_ENTRY) s->is_matched.at[match] = true;
-        tr_array_push(&s->entry_of, match);
-    }
-}
-
-// Writes the unknown components from entry `first` up to the next one that is still attached, and gives their number.
-static size_t write_unknown_run(saver *s, tr_json entries, size_t first) {
-    size_t written = 0;
-    for (size_t i = first; i < s->is_matched.count && !s->is_matched.at[i]; i++) {
-        tr_json entry = tr_json_at(entries, i);
-        if (tr_kept_is_known(entry)) continue;
-        // Its code may have been loaded since, and have given the object a real one.
-        const tr_type *type = tr_type_find(tr_kept_type(entry));
-        if (type && !type->multiple && first_of(s, type) < s->components.count) continue;
-        write_unknown_entry(s, entry);
-        written++;
-    }
-    return written;
-}
-
-static bool write_component(saver *s, const component *c, tr_json source) {
-    begin_entry(s, c->type);
-    if (c->active == c->type->starts_inactive) {
-        tr_json_write_key(&s->json, "active");
-        tr_json_write_bool(&s->json, c->active);
-    }
-    if (!tr_value_write(&s->values, c->type, TR_ROLE_COMPONENT, c->data, source)) return false;
-    tr_json_end(&s->json);
-    return true;
-}
-
-static bool write_components(saver *s, tr_obj o, tr_json entries) {
-    list_components(s, o);
-    match_entries(s, entries);
-    tr_json_bookmark before = tr_json_bookmark_here(&s->json);
-    tr_json_write_key(&s->json, "components");
-    tr_json_begin_array(&s->json, TR_JSON_LINES);
-    size_t written = s->components.count + write_unknown_run(s, entries, 0);
-    for (size_t i = 0; i < s->components.count; i++) {
-        size_t entry = s->entry_of.at[i];
-        if (!write_component(s, &s->components.at[i], tr_kept_source(tr_json_at(entries, entry)))) return false;
-        if (entry != NO_ENTRY) written += write_unknown_run(s, entries, entry + 1);
-    }
-    tr_json_end(&s->json);
-    if (written == 0) tr_json_take_back(&s->json, before);
-    return written <= TR_SCENE_MAX_COMPONENTS ||
-           tr_error_set(&s->error, NULL, 0, 0, "the object has more components than the limit of %d",
-                        TR_SCENE_MAX_COMPONENTS);
-}
-
-// ---- Objects ----
-
-static bool write_label(saver *s, const char *key, const char *text) {
-    size_t size = strlen(text);
-    if (size == 0) return true;
+// A label is written if it is not what a load would start it as, or if it was an override already.
+static inline bool write_label(tr_saver *s, const char *key, const char *text, tr_name start, tr_json loaded) {
+    if (tr_text_same(text, start.hash ? tr_name_text(start) : "") && !tr_json_exists(tr_json_get(loaded, key)))
+        return true;
+    const size_t size = strlen(text);
     if (tr_utf8_valid_length(text, size) != size)
         return tr_error_set(&s->error, NULL, 0, 0, "its %s is not UTF-8", key);
     tr_json_stay_on_line(&s->json);
@@ -168,165 +36,249 @@ static bool write_label(saver *s, const char *key, const char *text) {
     return true;
 }
 
-// Leaves the object open, for its children.
-static bool begin_object(saver *s, size_t index) {
-    const tr_outline_node *node = &s->order.outline.at[index];
-    tr_json_begin_object(&s->json, TR_JSON_LINES);
-    tr_json_write_key(&s->json, "id");
-    tr_json_write_string(&s->json, node->id);
-    if (!write_label(s, "name", node->name) || !write_label(s, "tag", tr_tag_of(s->w, node->obj))) return false;
-    if (!tr_is_active_self(s->w, node->obj)) {
+static inline bool write_labels(tr_saver *s, const tr_outline_node *node, const tr_source *start, tr_json loaded) {
+    if (!write_label(s, "name", node->name, start->name, loaded) ||
+        !write_label(s, "tag", tr_tag_of(s->w, node->obj), start->tag, loaded))
+        return false;
+    const bool is_active = tr_is_active_self(s->w, node->obj);
+    if (is_active == start->is_off || tr_json_exists(tr_json_get(loaded, "active"))) {
         tr_json_stay_on_line(&s->json);
         tr_json_write_key(&s->json, "active");
-        tr_json_write_bool(&s->json, false);
+        tr_json_write_bool(&s->json, is_active);
+    }
+    return true;
+}
+
+static void begin_object(tr_saver *s, const char *id) {
+    tr_json_begin_object(&s->json, TR_JSON_LINES);
+    tr_json_write_key(&s->json, "id");
+    tr_json_write_string(&s->json, id);
+}
+
+// All of an open object but its id, its overrides and its children.
+static bool write_members(tr_saver *s, uint32_t index, tr_json loaded) {
+    static const tr_source blank;
+    const tr_outline_node *node = &s->order.outline.at[index];
+    const tr_standing standing = s->order.standings.at[index];
+    const tr_scene *prefab =
+        standing.instance == TR_NO_INSTANCE ? NULL : s->order.instances.at[standing.instance].prefab;
+    const tr_source *start = prefab ? &prefab->sources.at[standing.part] : &blank;
+    if (prefab && standing.part == 0) {
+        tr_json_stay_on_line(&s->json);
+        tr_json_write_key(&s->json, "prefab");
+        tr_json_write_string(&s->json, tr_name_text(prefab->path.path));
     }
     tr_kept kept;
-    if (!tr_kept_read(s->w, node->obj, &kept, &s->error)) return false;
+    if (!write_labels(s, node, start, loaded) || !tr_kept_read(s->w, node->obj, &kept, &s->error)) return false;
     write_unknown_keys(s, &kept);
-    bool ok = write_components(s, node->obj, kept.entries);
-    tr_json_free(kept.document);
+    tr_saver_list_components(s, node->obj);
+    const bool ok = (!prefab || tr_saver_write_changes(s, standing, loaded)) &&
+                    tr_saver_write_components(s, kept.entries, start->count);
+    if (kept.document) tr_json_free(kept.document);
     return ok;
 }
 
-static bool within_limits(saver *s) {
+// An override as it was loaded, in the layout of one that is made.
+static void copy_override(tr_saver *s, tr_json loaded) {
+    tr_json_begin_object(&s->json, TR_JSON_LINES);
+    for (size_t i = 0; i < tr_json_count(loaded); i++) {
+        const tr_json member = tr_json_at(loaded, i);
+        if (i > 0 && tr_json_kind_of(member) < TR_JSON_ARRAY &&
+            tr_json_kind_of(tr_json_at(loaded, i - 1)) < TR_JSON_ARRAY)
+            tr_json_stay_on_line(&s->json);
+        bool has_entries = tr_json_kind_of(member) == TR_JSON_ARRAY && tr_json_count(member) > 0;
+        for (size_t j = 0; j < tr_json_count(member); j++)
+            has_entries &= tr_json_kind_of(tr_json_at(member, j)) == TR_JSON_OBJECT;
+        if (!has_entries) {
+            tr_json_write_member_copy(&s->json, loaded, i);
+            continue;
+        }
+        const tr_json_bookmark before = tr_saver_begin_list(s, member.key_, TR_JSON_LINES);
+        for (size_t j = 0; j < tr_json_count(member); j++) tr_saver_copy_entry(s, tr_json_at(member, j));
+        tr_saver_end_list(s, before);
+    }
+    tr_json_end(&s->json);
+}
+
+// ---- The walk ----
+
+// A list that is open: the roots, an object's own children, or an instance's overrides.
+typedef struct level {
+    uint32_t next, end; // in the outline, or for overrides in the prefab's
+    uint32_t depth;
+    uint32_t instance; // whose overrides these are, or TR_NO_INSTANCE
+    // Only for overrides.
+    tr_json_bookmark before;
+    tr_json_document *document; // of the instance as it was loaded, or NULL
+    tr_json *loaded;            // for each part, its override there. NULL if none has one
+} level;
+
+typedef TR_ARRAY(level) level_stack;
+
+static bool blame(tr_saver *s, uint32_t index) {
+    tr_object_path path;
+    return tr_error_set(&s->error, NULL, 0, 0, "%s: %s", tr_outline_path(&s->order.outline, index, &path),
+                        s->error.message);
+}
+
+// Closes an object, or leaves it open for the children that are no parts.
+static void end_object(tr_saver *s, level_stack *levels, uint32_t index, uint32_t depth) {
+    const uint32_t end = s->order.standings.at[index].end;
+    uint32_t child = index + 1;
+    while (child < end && tr_is_saved_as_part(&s->order, child)) child = s->order.standings.at[child].end;
+    if (child == end) {
+        tr_json_end(&s->json);
+        return;
+    }
+    tr_json_write_key(&s->json, "children");
+    tr_json_begin_array(&s->json, TR_JSON_LINES);
+    tr_array_push(levels, (level){.next = child, .end = end, .depth = depth + 1, .instance = TR_NO_INSTANCE});
+}
+
+static bool begin_instance(tr_saver *s, level_stack *levels, uint32_t index, uint32_t depth) {
+    const uint32_t instance = s->order.standings.at[index].instance;
+    const tr_scene *prefab = s->order.instances.at[instance].prefab;
+    const tr_lineage lineage = tr_lineage_of(s->w, s->order.outline.at[index].obj);
+    tr_array_push(levels,
+                  (level){.next = 1, .end = (uint32_t)prefab->outline.count, .depth = depth, .instance = instance});
+    level *opened = &levels->at[levels->count - 1];
+    if (lineage.json_size > 0 &&
+        !(opened->document = tr_json_parse_written(lineage.json, lineage.json_size, &s->error)))
+        return false;
+    const tr_json loaded = tr_json_root(opened->document), overrides = tr_json_get(loaded, "overrides");
+    if (tr_json_count(overrides) > 0) opened->loaded = tr_alloc_zero(prefab->outline.count * sizeof *opened->loaded);
+    for (size_t i = 0; i < tr_json_count(overrides); i++)
+        opened->loaded[tr_part_for(prefab, tr_json_at(overrides, i))] = tr_json_at(overrides, i);
+    if (!write_members(s, index, loaded)) return false;
+    opened->before = tr_saver_begin_list(s, "overrides", TR_JSON_LINES);
+    return true;
+}
+
+static bool write_object(tr_saver *s, level_stack *levels, uint32_t index, uint32_t depth) {
+    if (depth > TR_SCENE_MAX_DEPTH)
+        return tr_error_set(&s->error, NULL, 0, 0, "the hierarchy is deeper than the limit of %d levels",
+                            TR_SCENE_MAX_DEPTH);
+    begin_object(s, s->order.outline.at[index].id);
+    if (s->order.standings.at[index].instance != TR_NO_INSTANCE) return begin_instance(s, levels, index, depth);
+    if (!write_members(s, index, (tr_json){0})) return false;
+    end_object(s, levels, index, depth);
+    return true;
+}
+
+static void write_removal(tr_saver *s, const char *id, tr_json loaded) {
+    bool was_removed = false;
+    if (tr_json_bool(tr_json_get(loaded, "removed"), &was_removed, NULL) && was_removed) {
+        copy_override(s, loaded);
+        return;
+    }
+    begin_object(s, id);
+    tr_json_stay_on_line(&s->json);
+    tr_json_write_key(&s->json, "removed");
+    tr_json_write_bool(&s->json, true);
+    tr_json_end(&s->json);
+}
+
+static bool write_override(tr_saver *s, level_stack *levels, level within) {
+    const tr_saved_instance *instance = &s->order.instances.at[within.instance];
+    const tr_outline_node *part = &instance->prefab->outline.at[within.next];
+    const tr_obj *objects = s->order.parts.at + instance->first;
+    const tr_json loaded = within.loaded ? within.loaded[within.next] : (tr_json){0};
+    if (objects[within.next].index == 0) {
+        if (part->id && objects[part->parent].index) write_removal(s, part->id, loaded);
+        return true;
+    }
+    const uint32_t index = s->order.nodes.at[objects[within.next].index];
+    const tr_json_bookmark before = tr_json_bookmark_here(&s->json);
+    begin_object(s, part->id);
+    const size_t bare = s->json.text.count, open = levels->count;
+    if (!write_members(s, index, loaded)) return blame(s, index);
+    const bool says_nothing = s->json.text.count == bare;
+    end_object(s, levels, index, within.depth);
+    if (says_nothing && levels->count == open) tr_json_take_back(&s->json, before);
+    return true;
+}
+
+static void free_level(level closed) {
+    tr_json_free(closed.document);
+    tr_free(closed.loaded);
+}
+
+// The overrides whose parts are not in the prefab come last.
+static void end_level(tr_saver *s, level_stack *levels) {
+    const level closed = tr_array_pop(levels);
+    if (closed.instance == TR_NO_INSTANCE) {
+        tr_json_end(&s->json);
+        if (levels->count > 0) tr_json_end(&s->json);
+        return;
+    }
+    const tr_saved_instance *instance = &s->order.instances.at[closed.instance];
+    const tr_json overrides = tr_json_get(tr_json_root(closed.document), "overrides");
+    for (size_t i = 0; i < tr_json_count(overrides); i++) {
+        const tr_json loaded = tr_json_at(overrides, i);
+        if (tr_json_exists(tr_json_get(loaded, "id")) && tr_part_for(instance->prefab, loaded) == 0)
+            copy_override(s, loaded);
+    }
+    tr_saver_end_list(s, closed.before);
+    free_level(closed);
+    end_object(s, levels, instance->root, closed.depth);
+}
+
+static bool within_limits(tr_saver *s) {
     if (s->json.text.failed) return tr_error_set(&s->error, NULL, 0, 0, "out of memory while writing the scene");
     if (s->json.deepest > TR_JSON_MAX_DEPTH)
-        return tr_error_set(&s->error, NULL, 0, 0, "unknown data would be nested deeper than the limit of %d",
+        return tr_error_set(&s->error, NULL, 0, 0, "the file would be nested deeper than the limit of %d",
                             TR_JSON_MAX_DEPTH);
     return s->json.text.count <= TR_JSON_MAX_SIZE ||
            tr_error_set(&s->error, NULL, 0, 0, "the scene is larger than the limit of %d MiB", TR_JSON_MAX_SIZE >> 20);
 }
 
-static bool write_objects(saver *s) {
-    const tr_outline *outline = &s->order.outline;
+static bool write_objects(tr_saver *s) {
+    level_stack levels = {0};
     tr_json_write_key(&s->json, "objects");
     tr_json_begin_array(&s->json, TR_JSON_LINES);
-    for (uint32_t i = 0, depth = 1; i < outline->count; i++) {
-        bool ok = depth <= TR_SCENE_MAX_DEPTH
-                      ? begin_object(s, i)
-                      : tr_error_set(&s->error, NULL, 0, 0, "the hierarchy is deeper than the limit of %d levels",
-                                     TR_SCENE_MAX_DEPTH);
-        tr_object_path path;
-        if (!ok)
-            return tr_error_set(&s->error, NULL, 0, 0, "%s: %s", tr_outline_path(outline, i, &path), s->error.message);
-        if (!within_limits(s)) return false;
-        uint32_t next_parent = i + 1 < outline->count ? outline->at[i + 1].parent : TR_NO_PARENT;
-        if (next_parent == i) {
-            tr_json_write_key(&s->json, "children");
-            tr_json_begin_array(&s->json, TR_JSON_LINES);
-            depth++;
-            continue;
-        }
-        tr_json_end(&s->json);
-        for (uint32_t open = outline->at[i].parent; open != next_parent; open = outline->at[open].parent, depth--) {
-            tr_json_end(&s->json);
-            tr_json_end(&s->json);
-        }
-    }
-    tr_json_end(&s->json);
-    return true;
-}
-
-// ---- Singletons ----
-
-static bool write_singleton(saver *s, const tr_type *type, const void *value, tr_json source) {
-    begin_entry(s, type);
-    if (!tr_value_write(&s->values, type, TR_ROLE_TYPED, value, source)) return false;
-    tr_json_end(&s->json);
-    return true;
-}
-
-// Whether a file would show a difference from the defaults, which one in an unsaved field is not. Found by writing
-// both.
-static bool shows_a_change(saver *s, const tr_type *type, const void *value) {
-    if (value == type->defaults) return false;
-    const void *values[2] = {type->defaults, value};
-    uint64_t hashes[2];
-    for (size_t i = 0; i < 2; i++) {
-        tr_json_bookmark before = tr_json_bookmark_here(&s->json);
-        bool ok = write_singleton(s, type, values[i], (tr_json){0});
-        hashes[i] = ok ? tr_hash_bytes(s->json.text.at + before.size, s->json.text.count - before.size) : i;
-        tr_json_take_back(&s->json, before);
-    }
-    return hashes[0] != hashes[1];
-}
-
-static int compare_types(const void *left, const void *right) {
-    return strcmp((*(const tr_type *const *)left)->name, (*(const tr_type *const *)right)->name);
-}
-
-// The kept entry for a type, which is missing if no file listed it.
-static tr_json entry_for(const tr_type *type, tr_json entries) {
-    for (size_t i = 0; i < tr_json_count(entries); i++) {
-        tr_json entry = tr_json_at(entries, i);
-        if (strcmp(tr_kept_type(entry), type->name) == 0 && tr_kept_is_known(entry) && tr_type_find(type->name) == type)
-            return entry;
-    }
-    return (tr_json){0};
-}
-
-// Those that a file listed or that were changed, by name; then the unknown ones. Gives their number in `written`.
-static bool write_singleton_list(saver *s, tr_json entries, size_t *written) {
-    TR_ARRAY(const tr_type *) types = {0};
-    for (size_t i = 0, count = tr_type_count(); i < count; i++) {
-        const tr_type *type = tr_type_at(i);
-        if (type->kind != TR_KIND_STRUCT) continue;
-        if (tr_json_exists(entry_for(type, entries)) || shows_a_change(s, type, tr_single_get(s->w, type)))
-            tr_array_push(&types, type);
-    }
-    if (types.count > 1) qsort((void *)types.at, types.count, sizeof *types.at, compare_types);
+    tr_array_push(&levels, (level){.end = (uint32_t)s->order.outline.count, .depth = 1, .instance = TR_NO_INSTANCE});
     bool ok = true;
-    for (size_t i = 0; ok && i < types.count; i++) {
-        const tr_type *type = types.at[i], *meant = tr_type_find(type->name);
-        ok = meant == type
-                 ? write_singleton(s, type, tr_single_get(s->w, type), tr_kept_source(entry_for(type, entries)))
-                 : tr_error_set(&s->error, NULL, 0, 0, "the singleton %s would load as %s; rename one of the two",
-                                type->c_name, meant->c_name);
+    while (ok && levels.count > 0) {
+        level *top = &levels.at[levels.count - 1];
+        const level within = *top;
+        if (within.next == within.end) {
+            end_level(s, &levels);
+        } else if (within.instance != TR_NO_INSTANCE) {
+            top->next++;
+            ok = write_override(s, &levels, within);
+        } else {
+            top->next = s->order.standings.at[within.next].end;
+            ok = write_object(s, &levels, within.next, within.depth) || blame(s, within.next);
+        }
+        ok = ok && within_limits(s);
     }
-    *written = types.count;
-    for (size_t i = 0; ok && i < tr_json_count(entries); i++) {
-        tr_json entry = tr_json_at(entries, i);
-        const tr_type *type = tr_type_find(tr_kept_type(entry));
-        if (tr_kept_is_known(entry) || (type && shows_a_change(s, type, tr_single_get(s->w, type)))) continue;
-        write_unknown_entry(s, entry);
-        ++*written;
-    }
-    tr_array_free(&types);
+    while (levels.count > 0) free_level(tr_array_pop(&levels));
+    tr_array_free(&levels);
     return ok;
-}
-
-static bool write_singletons(saver *s, tr_json entries) {
-    tr_json_bookmark before = tr_json_bookmark_here(&s->json);
-    tr_json_write_key(&s->json, "singletons");
-    tr_json_begin_array(&s->json, TR_JSON_LINES);
-    size_t written;
-    if (!write_singleton_list(s, entries, &written)) return false;
-    tr_json_end(&s->json);
-    if (written == 0) tr_json_take_back(&s->json, before);
-    return true;
 }
 
 // ---- The file ----
 
-static bool write_scene(saver *s) {
+static bool write_scene(tr_saver *s) {
     tr_kept kept;
     if (!tr_kept_read(s->w, TR_NO_OBJ, &kept, &s->error)) return false;
     tr_json_begin_object(&s->json, TR_JSON_LINES);
     tr_json_write_key(&s->json, "troupe");
     tr_json_write_int(&s->json, TR_SCENE_VERSION);
     write_unknown_keys(s, &kept);
-    bool ok = write_objects(s) && write_singletons(s, kept.entries);
+    bool ok = write_objects(s) && tr_saver_write_singletons(s, kept.entries);
     if (ok) tr_json_end(&s->json);
     tr_json_free(kept.document);
     return ok && within_limits(s);
 }
 
-// The scene, which the caller frees with tr_free, or NULL.
-static char *scene_text(const tr_world *w, const char *file, size_t *size, tr_error *error) {
-    saver s = {.w = w, .json.text.may_fail = true};
-    s.values = (tr_value_writer){w, &s.json, &s.error, &s.order, write_reference};
-    tr_save_order_make(&s.order, w);
-    bool ok = write_scene(&s) || tr_error_set(error, file, 0, 0, "%s", s.error.message);
+char *tr_scene_text(tr_world *w, const char *file, size_t *size, tr_error *error) {
+    tr_settle(w, "tr_scene_text");
+    tr_saver s = {.w = w, .json.text.may_fail = true};
+    s.values = (tr_value_writer){
+        .world = w, .json = &s.json, .error = &s.error, .context = &s.order, .write_reference = write_reference};
+    bool ok = (tr_save_order_make(&s.order, w, &s.error) && write_scene(&s)) ||
+              tr_error_set(error, file, 0, 0, "%s", s.error.message);
     *size = s.json.text.count;
     char *text = ok ? tr_text_take(&s.json.text) : NULL;
     tr_json_writer_free(&s.json);
@@ -334,6 +286,10 @@ static char *scene_text(const tr_world *w, const char *file, size_t *size, tr_er
     tr_array_free(&s.components);
     tr_array_free(&s.entry_of);
     tr_array_free(&s.is_matched);
+    tr_array_free(&s.fates);
+    tr_array_free(&s.heirs);
+    tr_arena_free(&s.scratch);
+    tr_lists_destroy(s.lists);
     return text;
 }
 
@@ -341,7 +297,7 @@ bool tr_scene_save(tr_world *w, const char *path, tr_error *error) {
     TR_ASSERT(w && path, "tr_scene_save: the world or the path is NULL");
     tr_settle(w, "tr_scene_save");
     size_t size;
-    char *text = scene_text(w, path, &size, error);
+    char *text = tr_scene_text(w, path, &size, error);
     bool ok = text && tr_file_write(path, text, size, error);
     tr_free(text);
     return ok;
@@ -351,7 +307,7 @@ bool tr_scene_print(tr_world *w, FILE *stream, tr_error *error) {
     TR_ASSERT(w && stream, "tr_scene_print: the world or the stream is NULL");
     tr_settle(w, "tr_scene_print");
     size_t size;
-    char *text = scene_text(w, NULL, &size, error);
+    char *text = tr_scene_text(w, NULL, &size, error);
     bool ok = text != NULL;
     if (ok && (fwrite(text, 1, size, stream) != size || fflush(stream) != 0))
         ok = tr_error_set(error, NULL, 0, 0, "cannot write the scene: %s", strerror(errno));

@@ -15,12 +15,17 @@ static tr_obj copy_of(void *context, tr_obj original) {
     return copied ? tr_handle(copies->w, (uint32_t)index) : original;
 }
 
+static void copy_note(tr_world *w, tr_obj from, tr_obj to, tr_note_kind kind) {
+    size_t size;
+    const void *note = tr_note_get(w, from, kind, &size);
+    if (size > 0) tr_note_set(w, to, kind, note, size);
+}
+
 static void copy_identity(tr_world *w, tr_obj from, tr_obj to) {
     for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++)
         tr_set_label(w, to.index, kind, tr_bearer_at(w, kind, from.index).label);
-    size_t size;
-    const void *unknown = tr_note_get(w, from, TR_NOTE_UNKNOWN, &size);
-    tr_note_set(w, to, TR_NOTE_UNKNOWN, unknown, size);
+    copy_note(w, from, to, TR_NOTE_UNKNOWN);
+    copy_note(w, from, to, TR_NOTE_PREFAB);
     tr_set_active(w, to, tr_is_active_self(w, from));
 }
 

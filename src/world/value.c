@@ -13,17 +13,17 @@ static size_t bytes_in(tr_span_ span, const tr_step *step) {
     return step->item ? span.count * step->item->type.size : (size_t)span.count + 1;
 }
 
-void tr_value_own(tr_world *w, const tr_record *type, void *value) {
+void tr_value_adopt(tr_world *w, const tr_world *from, const tr_record *type, void *value) {
     for (const tr_step *step = type->steps.at; step < type->steps.at + type->steps.count; step++) {
         if (step->kind != TR_STEP_LIST) continue;
         tr_span_ *span = span_at(value, step);
         const size_t size = bytes_in(*span, step);
-        const void *items = tr_span_items(w, *span);
+        const void *items = tr_span_items(from, *span);
         span->cell = size ? tr_cell_add(w, size) : 0;
         if (!size) continue;
         unsigned char *copy = memcpy(tr_cell_data(w, span->cell), items, size);
         for (size_t i = 0; step->item && step->item->has_lists && i < span->count; i++)
-            tr_value_own(w, step->item, copy + i * step->item->type.size);
+            tr_value_adopt(w, from, step->item, copy + i * step->item->type.size);
     }
 }
 

@@ -20,8 +20,13 @@ static inline void tr_copy_small(void *to, const void *from, size_t size) {
     if (size > 12) memcpy(out + 12, in + 12, 4);
 }
 
-// Gives a value that was copied byte by byte its own lists and strings.
-void tr_value_own(tr_world *w, const tr_record *type, void *value);
+// Gives a value that was copied byte by byte its own lists and strings. Those that it has now are in `from`, which
+// is only read.
+void tr_value_adopt(tr_world *w, const tr_world *from, const tr_record *type, void *value);
+
+static inline void tr_value_own(tr_world *w, const tr_record *type, void *value) {
+    tr_value_adopt(w, w, type, value);
+}
 
 // Copies a value with its lists and strings. NULL stands for the defaults.
 static inline void tr_value_copy(tr_world *w, const tr_record *type, void *to, const void *from) {
