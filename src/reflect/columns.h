@@ -81,14 +81,14 @@ TR_INTERNAL bool tr_columns_read(tr_reader *in, tr_arena *arena, tr_file_types *
 
 // ---- Writing ----
 
-typedef struct tr_run {
+typedef struct tr_value_run {
     const unsigned char *values;
     size_t count;
-} tr_run;
+} tr_value_run;
 
 typedef struct tr_gathered {
     const tr_type *type;
-    TR_ARRAY(tr_run) runs;
+    TR_ARRAY(tr_value_run) runs;
     size_t count, packed_size, depth;
 } tr_gathered;
 

@@ -33,11 +33,11 @@ uint32_t tr_columns_type(tr_columns *columns, const tr_type *type) {
 void tr_columns_add(tr_columns *columns, uint32_t type, const void *values, size_t count) {
     if (columns->failed || count == 0) return;
     tr_gathered *gathered = &columns->types.at[type];
-    tr_run *last = gathered->runs.count ? &gathered->runs.at[gathered->runs.count - 1] : NULL;
+    tr_value_run *last = gathered->runs.count ? &gathered->runs.at[gathered->runs.count - 1] : NULL;
     if (last && last->values + last->count * gathered->type->size == values)
         last->count += count;
     else
-        columns->failed |= !tr_array_try_push(&gathered->runs, (tr_run){values, count});
+        columns->failed |= !tr_array_try_push(&gathered->runs, (tr_value_run){values, count});
     gathered->count += count;
 }
 
@@ -163,7 +163,7 @@ static void pack_batch(packer *p, tr_planes *planes, const tr_type *type, const 
 }
 
 #define each_run(p, run) \
-    for (const tr_run *run = (p)->column->runs.at; run < (p)->column->runs.at + (p)->column->runs.count; run++)
+    for (const tr_value_run *run = (p)->column->runs.at; run < (p)->column->runs.at + (p)->column->runs.count; run++)
 
 static void pack_numbers(packer *p, const tr_type *type, size_t offset) {
     tr_planes planes = {p->next, p->column->count, tr_number_width(type), 0};
