@@ -7,6 +7,7 @@
 typedef enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG, UTF32 } encoding;
 
 enum { SNIFFED_BYTES = 4096, NOT_UTF8 = 0xff };
+enum { SPARE_BYTES = 32 }; // so that a parser can pad the text where it is
 
 static encoding detect(const unsigned char *bytes, size_t count) {
     if (count >= 4 && (memcmp(bytes, "\xff\xfe\0\0", 4) == 0 || memcmp(bytes, "\0\0\xfe\xff", 4) == 0)) return UTF32;
@@ -104,7 +105,7 @@ char *tr_file_decode_text(const void *bytes, size_t count, const char *file, siz
         tr_error_set(error, file, 1, 1, "this is UTF-32; save it as UTF-8");
         return NULL;
     }
-    char *text = tr_try_alloc((from == UTF8 ? count : count / 2 * 3) + 2);
+    char *text = tr_try_alloc((from == UTF8 ? count : count / 2 * 3) + SPARE_BYTES);
     if (!text) {
         tr_error_set(error, file, 0, 0, "out of memory while reading the file");
         return NULL;

@@ -216,16 +216,39 @@ static inline bool shortest_float_quickly(float size, decimal *number) {
     return true;
 }
 
+// The same in whole numbers, for a float from 2e-6 to 1e7, whose gap is then exact with 32 bits after the point. Gives
+// false for a tie.
+static inline bool shortest_float_exactly(float size, decimal *number) {
+    static const uint32_t powers_of_five[] = {1,     5,      25,      125,     625,      3125,      15625,
+                                              78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125};
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    const uint32_t fraction = bits & 0x7fffff, halvings = 150 - (bits >> 23),
+                   decimals = (halvings * LOG10_2 + 4095) / 4096;
+    const uint64_t gap = (uint64_t)powers_of_five[decimals] << (32 + decimals - halvings), half = UINT64_C(1) << 31;
+    const uint64_t scaled = (fraction | 0x800000) * gap;
+    const uint64_t low = scaled - (gap >> (fraction ? 1 : 2)), high = scaled + gap / 2; // a power of two has less below
+    const uint64_t nearest = (scaled + half) >> 32, tens = (uint32_t)(high >> 32) / 10 * 10;
+    const bool has_tens = tens << 32 > low;
+    if (tens << 32 == low || tens << 32 == high) return false;
+    if (TR_UNLIKELY_((uint32_t)scaled == half || nearest << 32 <= low) && !has_tens) return false;
+    *number = (decimal){.digits = nearest + has_tens * (tens - nearest), .exponent = -(int64_t)decimals};
+    return true;
+}
+
 #define EIGHT_ZEROS UINT64_C(0x3030303030303030)
 
-// Writes a number below 10^8 as eight digits. Each step splits every part of the word in two.
-static inline void put_eight_digits(char *out, uint64_t number) {
+// A number below 10^8 as eight digits, the first in the lowest byte. Each step splits every part of the word in two.
+static inline uint64_t eight_digits(uint64_t number) {
     const uint64_t fours = number / 10000 | number % 10000 << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
     const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
     const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    const uint64_t text = (tens | (twos - tens * 10) << 8) + EIGHT_ZEROS;
-    memcpy(out, &text, sizeof text);
+    return (tens | (twos - tens * 10) << 8) + EIGHT_ZEROS;
+}
+
+static inline void put_word(char *out, uint64_t word) {
+    memcpy(out, &word, sizeof word);
 }
 
 // Writes up to 17 digits so that they stop at `end`, over zeros, and gives how many they are.
@@ -233,8 +256,8 @@ static inline int put_digits_before(char *end, uint64_t digits) {
     const uint64_t eight = 100000000;
     uint64_t high = digits / eight;
     char *last = end - 8;
-    put_eight_digits(last, digits % eight);
-    if (high >= 10) put_eight_digits(last -= 8, high % eight), high /= eight;
+    put_word(last, eight_digits(digits % eight));
+    if (high >= 10) put_word(last -= 8, eight_digits(high % eight)), high /= eight;
     last[-1] = (char)('0' + high);
     const int at_least = (64 - __builtin_clzll(digits | 1)) * LOG10_2 / 4096;
     return at_least + ((int64_t)(digits | 1) >= (int64_t)TR_POWERS_OF_TEN[at_least]);
@@ -274,7 +297,25 @@ static inline char *lay_out(char *out, decimal number) {
     return put(out + 1, digits + point, count - point);
 }
 
-__attribute__((always_inline)) static inline size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
+// What lay_out does, in registers, for the seven to nine digits of a float from 0.000001 to below 1e8.
+static inline char *lay_out_float(char *out, decimal number) {
+    const uint32_t digits = (uint32_t)number.digits;
+    const uint32_t short_by = (uint32_t)(digits < 100000000) + (digits < 10000000);
+    const uint32_t nine = digits * (UINT32_C(0x640a01) >> 8 * short_by & 0xff); // times 1, 10 or 100
+    const int point = 9 - (int)short_by + (int)number.exponent;
+    const uint64_t rest = eight_digits(nine % 100000000);
+    const int count = rest == EIGHT_ZEROS ? 1 : 9 - __builtin_clzll(rest ^ EIGHT_ZEROS) / 8;
+    put_word(out, EIGHT_ZEROS ^ (uint64_t)('0' ^ '.') << 8);
+    if (point <= 0) out += 2 - point;
+    out[0] = (char)('0' + nine / 100000000);
+    put_word(out + 1, rest);
+    if (point <= 0) return out + count;
+    out[point] = '.';
+    put_word(out + point + 1, rest >> 8 * (point - 1));
+    return out + (count > point ? count + 1 : point);
+}
+
+__attribute__((noinline)) static size_t print_real(char out[TR_NUMBER_SIZE], double value, bool single) {
     out[0] = '-';
     char *end = out + ((signbit(value) != 0) & (int)!isnan(value));
     const double size = fabs(value);
@@ -293,5 +334,16 @@ size_t tr_print_double(char out[TR_NUMBER_SIZE], double value) {
     return print_real(out, value, false);
 }
 size_t tr_print_float(char out[TR_NUMBER_SIZE], float value) {
-    return print_real(out, (double)value, true);
+    const float size = fabsf(value);
+    decimal number;
+    char *end = out + (signbit(value) != 0);
+    out[0] = '-';
+    if (size == 0 || size == 1)
+        *end++ = size == 0 ? '0' : '1';
+    else if (size > 2e-6f && size < 1e7f && shortest_float_exactly(size, &number))
+        end = lay_out_float(end, number);
+    else
+        return print_real(out, (double)value, true);
+    *end = '\0';
+    return (size_t)(end - out);
 }

@@ -144,6 +144,22 @@ static void plan_steps(tr_record *record) {
     record->dense = plain == type->size;
 }
 
+static tr_float_field float_field_of(const tr_field *field) {
+    const tr_type *type = field->type;
+    const size_t name_size = strlen(field->name);
+    tr_float_field plan = {.offset = (uint32_t)field->offset, .name_size = (uint8_t)name_size};
+    const bool is_floats = type->kind == TR_KIND_VECTOR || type->kind == TR_KIND_COLOR ||
+                           (type->kind == TR_KIND_FLOAT && type->size == sizeof(float));
+    if (!is_floats || field->length || field->unsaved || name_size > TR_LONGEST_FLOAT_NAME || field->min > FLT_MAX ||
+        field->max < -FLT_MAX)
+        return (tr_float_field){0};
+    tr_text_print_into(plan.lead, sizeof plan.lead, ", \"%s\": ", field->name);
+    plan.count = (uint8_t)(type->size / sizeof(float));
+    plan.min = field->min < -FLT_MAX ? -FLT_MAX : (float)field->min;
+    plan.max = field->max > FLT_MAX ? FLT_MAX : (float)field->max;
+    return plan;
+}
+
 static uint64_t layout_of(const tr_record *record) {
     tr_hasher hasher;
     tr_hasher_begin(&hasher);
@@ -188,6 +204,7 @@ tr_record *tr_record_describe(const tr_declaration_ *declaration) {
     type->member_count = record->members.count;
     tr_check_former_names(type);
     plan_steps(record);
+    for (size_t i = 0; i < type->field_count; i++) tr_array_push(&record->floats, float_field_of(&type->fields[i]));
     record->layout = layout_of(record);
     return record;
 }
@@ -196,6 +213,7 @@ void tr_record_free(tr_record *record) {
     tr_array_free(&record->fields);
     tr_array_free(&record->members);
     tr_array_free(&record->steps);
+    tr_array_free(&record->floats);
     tr_free(record->defaults);
     tr_free(record);
 }

@@ -62,12 +62,14 @@ static tr_json_document *out_of_memory(const char *file, tr_error *error) {
 // Takes over `text`.
 static tr_json_document *parse_owned(char *text, size_t size, const char *file, bool strict, size_t most_depth,
                                      tr_error *error) {
-    tr_json_document *document = tr_try_alloc_zero(sizeof *document);
+    char *padded = tr_try_realloc(text, size + TR_JSON_PADDING);
+    tr_json_document *document = padded ? tr_try_alloc_zero(sizeof *document) : NULL;
     if (!document) {
-        tr_free(text);
+        tr_free(padded ? padded : text);
         return out_of_memory(file, error);
     }
-    document->text = text;
+    memset(padded + size, 0, TR_JSON_PADDING);
+    document->text = padded;
     document->size = size;
     document->file = tr_text_try_copy(file ? file : "");
     if (!document->file || !set_marks(document))

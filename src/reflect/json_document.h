@@ -25,7 +25,7 @@ typedef struct tr_json_mark {
     int line, column;
 } tr_json_mark;
 
-enum { TR_JSON_MARK_STEP = 1024 };
+enum { TR_JSON_MARK_STEP = 1024, TR_JSON_PADDING = 16 };
 
 /// From `offset` on, a derived text stands for what is at `source` in the file.
 typedef struct tr_json_origin {
@@ -36,7 +36,7 @@ typedef TR_ARRAY(tr_json_origin) tr_json_origins;
 
 struct tr_json_document {
     char *file;
-    char *text; // UTF-8, followed by a zero byte
+    char *text; // UTF-8, followed by TR_JSON_PADDING zero bytes
     size_t size;
     TR_ARRAY(tr_json_node) nodes; // the root is the last
     TR_ARRAY(char) strings;

@@ -1,7 +1,7 @@
 // The JSON grammar. One loop, with the open arrays and objects on a stack of its own, so depth costs no C stack.
 //
 // Each step takes the place in the text and gives the place after what it read, or NULL once it has set the error. The
-// zero byte after the text stops every scan.
+// zero bytes after the text stop every scan, and let it look at eight bytes at a time.
 #include "reflect/json_document.h"
 
 #include "base/decimal.h"
@@ -12,6 +12,7 @@
 enum {
     FEW_KEYS = 12,
     LONGEST_QUOTE = 32,
+    LONGEST_RUN = 32, // of members that are read at once
     MOST_DIGITS = 19, // that always fit in 64 bits
 };
 
@@ -95,13 +96,10 @@ static const char *skip_comment(parser *p, const char *at) {
 
 #define EACH_BYTE(c) (UINT64_C(0x0101010101010101) * (c))
 
-// The next eight bytes, with the first as the lowest, and zeros past the end of the text.
-static inline uint64_t word_at(const parser *p, const char *at) {
-    uint64_t word = 0;
-    if (TR_LIKELY_(p->end - at >= 8))
-        memcpy(&word, at, 8);
-    else
-        for (const char *last = p->end; last > at;) word = word << 8 | (unsigned char)*--last;
+// The next eight bytes, with the first as the lowest.
+static inline uint64_t word_at(const char *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
     return word;
 }
 
@@ -110,11 +108,15 @@ static inline size_t leading_bytes(uint64_t word) {
     return word ? (size_t)__builtin_ctzll(word) / 8 : 8;
 }
 
+static inline const char *skip_indent(const char *at) {
+    while (word_at(at) == EACH_BYTE(' ')) at += 8;
+    return at + leading_bytes(word_at(at) ^ EACH_BYTE(' '));
+}
+
 static const char *skip_some_space(parser *p, const char *at) {
     while (at) {
         if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {
-            for (at++; word_at(p, at) == EACH_BYTE(' ');) at += 8;
-            at += leading_bytes(word_at(p, at) ^ EACH_BYTE(' '));
+            at = skip_indent(at + 1);
         } else if (*at == '/' && !p->strict && (at[1] == '/' || at[1] == '*')) {
             at = skip_comment(p, at);
         } else {
@@ -125,7 +127,10 @@ static const char *skip_some_space(parser *p, const char *at) {
 }
 
 static inline const char *skip_space(parser *p, const char *at) {
-    if (*at == ' ') at++;
+    if (*at == ' ')
+        at++;
+    else if (*at == '\n')
+        at = skip_indent(at + 1);
     return (unsigned char)*at > ' ' && *at != '/' ? at : skip_some_space(p, at);
 }
 
@@ -150,10 +155,10 @@ static inline uint64_t join_digits(uint64_t word) {
 
 // Appends a run of digits to `value`, which may wrap round. It takes them eight at a time, with no branch on how many
 // they are, since that cannot be foreseen.
-static inline const char *gather_digits(const parser *p, const char *at, uint64_t *value) {
+static inline const char *gather_digits(const char *at, uint64_t *value) {
     static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     do {
-        const uint64_t word = word_at(p, at) ^ EACH_BYTE('0');
+        const uint64_t word = word_at(at) ^ EACH_BYTE('0');
         const size_t count = leading_bytes(((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80));
         if (count == 0) break;
         *value = *value * scales[count] + join_digits(word << (64 - 8 * count));
@@ -170,12 +175,14 @@ static inline uint32_t float_payload(uint64_t digits, ptrdiff_t decimals) {
     return TR_JSON_CODED + bits;
 }
 
-static inline const char *scan_number(parser *p, const char *start, uint32_t *payload) {
-    uint64_t value = 0;
-    const char *digits = start + (*start == '-'), *point = gather_digits(p, digits, &value), *at = point;
+__attribute__((always_inline)) static inline const char *scan_number(parser *p, const char *start, uint32_t *payload) {
+    const char *digits = start + (*start == '-');
+    const bool is_one_digit = is_digit(digits[0]) && !is_digit(digits[1]);
+    uint64_t value = is_one_digit ? (uint64_t)(digits[0] - '0') : 0;
+    const char *point = is_one_digit ? digits + 1 : gather_digits(digits, &value), *at = point;
     if (at == digits) return unexpected(p, at, "a digit");
     if ((*digits == '0') & (at - digits > 1)) return fail(p, start, "a number cannot start with an extra 0");
-    if (*point == '.' && (at = gather_digits(p, point + 1, &value)) == point + 1) return unexpected(p, at, "a digit");
+    if (*point == '.' && (at = gather_digits(point + 1, &value)) == point + 1) return unexpected(p, at, "a digit");
     *payload = TR_JSON_SPELLED;
     if ((*at | 0x20) == 'e') return skip_digits(p, at + 1 + (at[1] == '-' || at[1] == '+'));
     if (at - digits > MOST_DIGITS) return at;
@@ -244,9 +251,9 @@ static const char *read_escape(parser *p, const char *at, uint32_t *c) {
 }
 
 // The first quote, backslash or control character.
-static inline const char *skip_plain_text(const parser *p, const char *at) {
+static inline const char *skip_plain_text(const char *at) {
     for (;; at += 8) {
-        const uint64_t word = word_at(p, at), ones = EACH_BYTE(1);
+        const uint64_t word = word_at(at), ones = EACH_BYTE(1);
         // The lowest byte that a subtraction borrows from is the first that is below the number taken away.
         uint64_t found = ((word ^ EACH_BYTE('"')) - ones) | ((word ^ EACH_BYTE('\\')) - ones) | (word - EACH_BYTE(' '));
         found &= ~word & EACH_BYTE(0x80);
@@ -259,7 +266,7 @@ static const char *read_escaped_string(parser *p, const char *start) {
     if (!tr_array_try_add(&document->strings, sizeof(uint32_t))) return out_of_memory(p, start);
     const size_t first = document->strings.count;
     for (const char *at = start + 1; at;) {
-        const char *stop = skip_plain_text(p, at);
+        const char *stop = skip_plain_text(at);
         size_t run = (size_t)(stop - at);
         if (!tr_array_try_reserve(&document->strings, document->strings.count + run + 4)) return out_of_memory(p, at);
         memcpy(document->strings.at + document->strings.count, at, run);
@@ -284,7 +291,7 @@ static const char *read_escaped_string(parser *p, const char *start) {
 }
 
 static inline const char *read_string(parser *p, const char *start) {
-    const char *stop = skip_plain_text(p, start + 1);
+    const char *stop = skip_plain_text(start + 1);
     if (TR_UNLIKELY_(*stop != '"')) return read_escaped_string(p, start);
     p->document->text[stop - p->text] = '\0';
     return add(p, start, stop + 1, (size_t)(stop - start - 1));
@@ -393,6 +400,38 @@ static inline const char *read_key(parser *p, const char *at) {
     return *at == ':' ? skip_space(p, at + 1) : unexpected(p, at, "':' after the key");
 }
 
+// Members as a writer spells them, `"key": 1, "key": "text"`, are most of a scene. This takes a run of them with no
+// state but its own, and gives the end of the last value; or `start`, and leaves the first member to the general way.
+static inline const char *read_plain_members(parser *p, const char *start) {
+    if (!tr_array_try_reserve(&p->pending, p->pending.count + 2 * LONGEST_RUN)) return out_of_memory(p, start);
+    char *const text = p->document->text;
+    tr_json_node *out = p->pending.at + p->pending.count;
+    const tr_json_node *const full = out + 2 * LONGEST_RUN;
+    const char *end = start;
+    for (const char *at = start; *at == '"' && out < full; at = end + 2) {
+        const char *key_end = skip_plain_text(at + 1), *value = key_end + 3;
+        if (memcmp(key_end, "\": ", 3) != 0) break;
+        uint32_t payload = 0;
+        if (*value == '"') {
+            const char *quote = skip_plain_text(value + 1);
+            if (*quote != '"') break;
+            text[quote - text] = '\0';
+            payload = (uint32_t)(quote - value - 1);
+            end = quote + 1;
+        } else if (!starts_number(*value)) {
+            break;
+        } else if (!(end = scan_number(p, value, &payload))) {
+            return NULL;
+        }
+        text[key_end - text] = '\0';
+        *out++ = (tr_json_node){(uint32_t)(at - text), (uint32_t)(key_end - at - 1)};
+        *out++ = (tr_json_node){(uint32_t)(value - text), payload};
+        if (memcmp(end, ", ", 2) != 0) break;
+    }
+    p->pending.count = (size_t)(out - p->pending.at);
+    return end;
+}
+
 // Goes from the end of a value, or from an opening bracket, to the next item or member, closing whatever ends on the
 // way. Once the outermost value is closed, it stops after the space that follows.
 static inline const char *find_next(parser *p, const char *at, bool just_opened) {
@@ -420,7 +459,10 @@ static const char *read_all(parser *p) {
             at = open_container(p, at);
         else
             at = read_word(p, at);
-        at = find_next(p, at, p->open.count > depth);
+        for (const char *key = NULL; at != key; at = read_plain_members(p, key = at)) {
+            at = find_next(p, at, !key && p->open.count > depth);
+            if (!at || p->closer != '}') break;
+        }
         if (at && !p->closer) return at == p->end ? at : unexpected(p, at, "nothing after the outermost value");
         if (at && p->closer == '}') at = read_key(p, at);
     }

@@ -46,6 +46,19 @@ static inline void tr_json_stay_on_line(tr_json_writer *writer) {
     writer->same_line = true;
 }
 
+/// For writing whole members or items in place, each after ", " unless it is the scope's first. Gives where up to
+/// `size` bytes go, or NULL if the innermost scope has lines or the text has failed. tr_json_end_run takes in at least
+/// one.
+static inline char *tr_json_begin_run(tr_json_writer *writer, size_t size, bool *is_first) {
+    const tr_json_scope *scope = &writer->scopes.at[writer->scopes.count - 1];
+    *is_first = !scope->has_items;
+    return scope->layout == TR_JSON_LINES ? NULL : tr_text_room(&writer->text, size);
+}
+static inline void tr_json_end_run(tr_json_writer *writer, char *end) {
+    writer->scopes.at[writer->scopes.count - 1].has_items = true;
+    tr_text_end_at(&writer->text, end);
+}
+
 /// A place between two items or members, to which the writer can go back.
 typedef struct tr_json_bookmark {
     size_t size, depth;

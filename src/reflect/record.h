@@ -25,6 +25,18 @@ typedef struct tr_step {
     const tr_record *item; // of a list; NULL for a string
 } tr_step;
 
+// Most of a scene is floats that are plainly in range, so reading and writing each have a short way for a field that is
+// one float, a vector or a colour. This is all that they need of it.
+typedef struct tr_float_field {
+    char lead[32]; // what comes before its value in a row of JSON: `, "name": `
+    uint32_t offset;
+    uint8_t name_size;
+    uint8_t count;  // of floats. Zero for any other field
+    float min, max; // both finite
+} tr_float_field;
+
+enum { TR_LEAD_BEFORE_NAME = 3, TR_LEAD_PUNCTUATION = 6, TR_LONGEST_FLOAT_NAME = 24 };
+
 struct tr_record {
     tr_type type;
     uint32_t id;     // from 1 and dense, but it follows link order: never let it decide anything
@@ -36,6 +48,7 @@ struct tr_record {
     TR_ARRAY(tr_member) members;
     TR_ARRAY(const tr_type *) needs;
     TR_ARRAY(tr_step) steps;
+    TR_ARRAY(tr_float_field) floats; // one for each field
     unsigned char *defaults;
     bool dense; // every byte counts
     bool has_lists, has_objs, has_opaque;

@@ -56,20 +56,6 @@ uint64_t tr_whole_get(const tr_type *type, const void *value);
 /// Whether a float (if `single`) or a double is finite and in the range of `field`, which may be NULL.
 bool tr_real_is_within(const tr_field *field, bool single, double value);
 
-/// Most of a scene is floats that are plainly in range, so reading and writing each have a short way for a field that
-/// is one float, a vector or a colour. This gives how many floats that is, and zero for any other field.
-static inline size_t tr_plain_floats(const tr_field *field) {
-    const tr_type *type = field->type;
-    if (field->length || field->unsaved) return 0;
-    if (type->kind == TR_KIND_FLOAT) return type->size == sizeof(float);
-    return type->kind == TR_KIND_VECTOR || type->kind == TR_KIND_COLOR ? type->size / sizeof(float) : 0;
-}
-
-/// Implies tr_real_is_within.
-static inline bool tr_is_plainly_within(const tr_field *field, float value) {
-    return value >= field->min && value <= field->max && isfinite(value);
-}
-
 /// Such as `a number from 0 to 50`, for a value of `type` or for each of its parts.
 const char *tr_range_print(const tr_type *type, const tr_field *field, tr_trail_text *out);
 

@@ -300,38 +300,52 @@ static bool read_member(const tr_value_reader *r, slot owner, tr_struct_role rol
     return expect_array(r, to, field->length, member) && read_items(r, to, field->type->size, member);
 }
 
-// Gives false, with no error, for all but a member that is plainly sound and has the name of `field`.
-static inline bool read_plain_floats(const tr_field *field, tr_json member, unsigned char *owner) {
-    const size_t count = tr_plain_floats(field);
-    if (count == 0 || !tr_text_same(member.key_, field->name)) return false;
-    if (count > 1 && (tr_json_kind_of(member) != TR_JSON_ARRAY || tr_json_count(member) != count)) return false;
-    for (size_t i = 0; i < count; i++) {
+// Gives false, with no error, for all but a value that is plainly sound.
+static inline bool read_plain_floats(const tr_float_field *field, tr_json value, unsigned char *owner) {
+    const size_t count = field->count;
+    if (count > 1 && (tr_json_first_byte(value) != '[' || tr_json_count(value) != count)) return false;
+    if (count > 1) value.node_ = tr_json_node_of(value).payload + 1;
+    for (size_t i = 0; i < count; i++, value.node_++) {
         float part;
-        if (!tr_json_short_float(count > 1 ? tr_json_at(member, i) : member, &part)) return false;
-        if (!tr_is_plainly_within(field, part)) return false;
+        if (!tr_json_short_float(value, &part) || part < field->min || part > field->max) return false;
         memcpy(owner + field->offset + i * sizeof part, &part, sizeof part);
     }
     return true;
 }
 
-// Goes on from member `index` while the members need no more than the above, and gives where it stopped.
-static size_t read_plain_members(const tr_type *type, tr_struct_role role, const tr_json *json, size_t index,
-                                 size_t *likely, unsigned char *owner) {
-    const tr_json object = *json;
-    for (const size_t count = tr_json_count(object); index < count; index++) {
-        const tr_json member = tr_json_member_at(object, index);
-        if (!tr_json_has_plain_key(member)) break;
-        if (tr_is_reserved_key(role, member.key_)) continue;
-        if (*likely == type->field_count || !read_plain_floats(&type->fields[*likely], member, owner)) break;
-        ++*likely;
+// Whether a key is spelled `name`, with no escapes.
+static inline bool is_spelled(const tr_json_document *document, tr_json_node key, const char *name, size_t size) {
+    if (key.payload != size) return false;
+    for (size_t i = 0; i < size; i++)
+        if (document->text[key.offset + 1 + i] != name[i]) return false;
+    return true;
+}
+
+// Goes on from member `index` while the members are the type's name, or need no more than the above and come in the
+// order of the fields. Gives where it stopped.
+static inline size_t read_plain_members(const tr_type *type, tr_struct_role role, tr_json object, size_t index,
+                                        size_t *likely, unsigned char *owner) {
+    const tr_json_document document = *object.document_; // a copy, which no write to `owner` can change
+    const tr_float_field *fields = tr_record_of(type)->floats.at;
+    const uint32_t head = document.nodes.at[object.node_].payload;
+    size_t next = *likely;
+    for (const size_t count = document.nodes.at[head].payload; index < count; index++) {
+        const tr_json value = {&document, NULL, head + 2 + 2 * (uint32_t)index, TR_JSON_MEMBER};
+        const tr_json_node key = document.nodes.at[value.node_ - 1];
+        if (index == 0 && role != TR_ROLE_FIELD && is_spelled(&document, key, "type", strlen("type"))) continue;
+        if (next == type->field_count || fields[next].count == 0) break;
+        if (!is_spelled(&document, key, fields[next].lead + TR_LEAD_BEFORE_NAME, fields[next].name_size)) break;
+        if (!read_plain_floats(&fields[next], value, owner)) break;
+        next++;
     }
+    *likely = next;
     return index;
 }
 
 static bool read_members(const tr_value_reader *r, slot to, tr_struct_role role, tr_json json) {
     bool is_sound = true;
     for (size_t i = 0, count = tr_json_count(json), likely = 0; i < count; i++) {
-        i = read_plain_members(to.type, role, &json, i, &likely, to.data);
+        i = read_plain_members(to.type, role, json, i, &likely, to.data);
         if (i == count || read_member(r, to, role, json, i, &likely)) continue;
         if (!recovered(r)) return false;
         is_sound = false;
@@ -361,6 +375,11 @@ static bool read_value(const tr_value_reader *r, slot to, tr_struct_role role, t
 }
 
 bool tr_value_read(const tr_value_reader *reader, const tr_type *type, tr_struct_role role, tr_json json, void *value) {
+    // Most components need no more than this. The others start again below.
+    size_t likely = 0;
+    if (type->kind == TR_KIND_STRUCT && type->version == 1 && tr_json_kind_of(json) == TR_JSON_OBJECT &&
+        read_plain_members(type, role, json, 0, &likely, value) == tr_json_count(json))
+        return true;
     // A value that is no struct goes by its key, if it has one.
     const tr_trail trail = {NULL, type->kind != TR_KIND_STRUCT && json.key_ ? json.key_ : type->name, 0};
     return read_value(reader, (slot){type, NULL, value, &trail}, role, json);

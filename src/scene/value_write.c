@@ -191,16 +191,25 @@ static bool is_as_it_starts(slot owner, const tr_field *field) {
 }
 
 // Gives false, with nothing written and no error, for all but floats that are plainly sound.
-static inline bool write_plain_floats(tr_json_writer *json, const tr_field *field, const unsigned char *owner) {
-    const size_t count = tr_plain_floats(field);
+static inline bool write_plain_floats(tr_json_writer *json, const tr_float_field *field, const unsigned char *owner) {
+    const size_t count = field->count;
     const float *parts = (const float *)(const void *)(owner + field->offset);
-    if (count == 0) return false;
     for (size_t i = 0; i < count; i++)
-        if (!tr_is_plainly_within(field, parts[i])) return false;
-    tr_json_write_key(json, field->name);
-    if (count > 1) tr_json_begin_array(json, TR_JSON_INLINE);
-    for (size_t i = 0; i < count; i++) tr_json_write_float(json, parts[i]);
-    if (count > 1) tr_json_end(json);
+        if (!(parts[i] >= field->min && parts[i] <= field->max)) return false;
+    bool is_first;
+    char *out = count ? tr_json_begin_run(json, sizeof field->lead + 4 * (TR_NUMBER_SIZE + 3), &is_first) : NULL;
+    if (!out) return false;
+    const size_t skipped = is_first ? strlen(", ") : 0;
+    memcpy(out, field->lead + skipped, sizeof field->lead - strlen(", "));
+    out += field->name_size + TR_LEAD_PUNCTUATION - skipped;
+    if (count > 1) *out++ = '[';
+    out += tr_print_float(out, parts[0]);
+    for (size_t i = 1; i < count; i++) {
+        *out++ = ',', *out++ = ' ';
+        out += tr_print_float(out, parts[i]);
+    }
+    if (count > 1) *out++ = ']';
+    tr_json_end_run(json, out);
     return true;
 }
 
@@ -235,10 +244,9 @@ static bool write_members(const tr_value_writer *v, slot from, tr_struct_role ro
     tr_json_document *migrated;
     bool ok = migrate_source(v, &from, &migrated);
     tr_value_write_version(v->json, from.type);
-    for (size_t i = 0; ok && i < from.type->field_count; i++) {
-        const tr_field *field = &from.type->fields[i];
-        ok = write_plain_floats(v->json, field, from.data) || write_or_leave_out(v, from, field);
-    }
+    const tr_float_field *floats = tr_record_of(from.type)->floats.at;
+    for (size_t i = 0; ok && i < from.type->field_count; i++)
+        ok = write_plain_floats(v->json, &floats[i], from.data) || write_or_leave_out(v, from, &from.type->fields[i]);
     if (ok && tr_json_exists(from.source)) write_unknown_members(v, from, role);
     if (migrated) tr_json_free(migrated);
     return ok;

@@ -159,6 +159,7 @@ static void every_number_prints_as_the_shortest_that_reads_back(void **state) {
         check_print(wide, false);
         check_print(narrow, true);
         check_print(test_random_float(&random, -100, 100), true);
+        check_print(ldexp(test_random_int(&random, 1, 4096), test_random_int(&random, -31, 12)), true);
     }
 }
 
