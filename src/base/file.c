@@ -2,12 +2,17 @@
 #include "base/file.h"
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/posix.h"
 #include "base/text.h"
 
-#include <stdatomic.h>
+#include <inttypes.h>
 
-enum { PATH_SIZE = 4096, MOST_LINKS = 40, READ_STEP = 1 << 16 };
+#ifndef _WIN32
+#include <sys/file.h>
+#endif
+
+enum { PATH_SIZE = 4096, MOST_LINKS = 40, MOST_TEMPORARIES = 10000, READ_STEP = 1 << 16 };
 
 typedef TR_ARRAY(char) byte_array;
 
@@ -122,24 +127,80 @@ static int follow_links(const char *path, char target[PATH_SIZE]) {
     return ELOOP;
 }
 
-// Makes a new file in the folder of `target`, from where renaming it is atomic. Gives it, or -1.
+// A temporary file belongs to whoever has it locked, and a process that dies gives up its locks.
+#ifdef _WIN32
+
+// There, nobody can remove or rename a file that is open.
+enum { RENAMES_OPEN_FILES = false };
+
+static bool take_hold(int file, const char *name, bool own) {
+    (void)file, (void)name;
+    return own;
+}
+
+static bool remove_abandoned(const char *name) {
+    return unlink(name) == 0;
+}
+
+static void flush_folder(const char *path) {
+    (void)path;
+}
+
+#else
+
+enum { RENAMES_OPEN_FILES = true };
+
+// Where there are no locks, a file is its maker's for good. Until it is locked, another may have removed it.
+static bool take_hold(int file, const char *name, bool own) {
+    if (flock(file, LOCK_EX | LOCK_NB) != 0) return own && errno != EWOULDBLOCK;
+    struct stat held, named;
+    return fstat(file, &held) == 0 && lstat(name, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+static bool remove_abandoned(const char *name) {
+    const int file = open(name, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0) return false;
+    const bool removed = take_hold(file, name, false) && unlink(name) == 0;
+    close(file);
+    return removed;
+}
+
+// So that the rename outlasts a loss of power. The file is whole either way.
+static void flush_folder(const char *path) {
+    char name[PATH_SIZE + 1];
+    tr_text_print_into(name, sizeof name, "%.*s.", (int)folder_length(path), path);
+    const int folder = open(name, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return;
+    (void)fsync(folder);
+    close(folder);
+}
+
+#endif
+
+// Makes a new file in the folder of `target`, from where renaming it is atomic. Gives it, or -1. The saves of one
+// target try the same few names, so each clears away what a killed one left.
 static int open_beside(const char *target, mode_t mode, char *name, size_t capacity) {
-    static atomic_uint serial;
-    for (;;) {
-        tr_text_print_into(name, capacity, "%.*s.troupe-%ld-%u.tmp", (int)folder_length(target), target, (long)getpid(),
-                           atomic_fetch_add(&serial, 1));
+    const size_t folder = folder_length(target);
+    const uint32_t mark = (uint32_t)tr_hash_bytes(target + folder, strlen(target + folder));
+    for (unsigned serial = 0; serial < MOST_TEMPORARIES; serial++) {
+        tr_text_print_into(name, capacity, "%.*s.troupe-%08" PRIx32 "-%u.tmp", (int)folder, target, mark, serial);
         int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (file >= 0 || errno != EEXIST) return file;
+        if (file < 0 && errno != EEXIST) return -1;
+        if (file < 0 && remove_abandoned(name)) file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (file < 0) continue;
+        if (take_hold(file, name, true)) return file;
+        close(file);
     }
+    errno = EEXIST;
+    return -1;
 }
 
 static int fill(int file, const struct stat *old, const void *bytes, size_t size) {
     // Only the superuser can give a file away, and some file systems have no permissions: neither stops a save.
     if (old) (void)!fchown(file, old->st_uid, old->st_gid);
     if (old) (void)fchmod(file, old->st_mode & 0777);
-    int code = write_all(file, bytes, size);
-    if (code == 0 && fsync(file) != 0 && errno != EINVAL) code = errno;
-    return close(file) != 0 && code == 0 ? errno : code;
+    const int code = write_all(file, bytes, size);
+    return code == 0 && fsync(file) != 0 && errno != EINVAL ? errno : code;
 }
 
 static int replace(const char *path, const struct stat *old, const void *bytes, size_t size) {
@@ -147,11 +208,14 @@ static int replace(const char *path, const struct stat *old, const void *bytes, 
     int code = follow_links(path, target);
     if (code != 0) return code;
     if (old && access(target, W_OK) != 0) return errno; // a rename would get round a read-only file
-    int file = open_beside(target, old ? 0600 : 0666, temporary, sizeof temporary);
+    const int file = open_beside(target, old ? 0600 : 0666, temporary, sizeof temporary);
     if (file < 0) return errno;
     code = fill(file, old, bytes, size);
+    if (!RENAMES_OPEN_FILES && close(file) != 0 && code == 0) code = errno;
     if (code == 0 && rename(temporary, target) != 0) code = errno;
     if (code != 0) unlink(temporary);
+    if (RENAMES_OPEN_FILES) close(file);
+    if (code == 0) flush_folder(target);
     return code;
 }
 

@@ -19,6 +19,7 @@ TR_INTERNAL char *tr_file_decode_text(const void *bytes, size_t count, const cha
 
 /// Replaces or makes a file so that, whatever happens meanwhile, it is either the old one or the new one, whole. It
 /// keeps the old one's permissions, and writes through a symbolic link. A pipe or a device is simply written to.
+/// The temporary file that a killed process leaves is removed by the next write to the same path.
 TR_INTERNAL bool tr_file_write(const char *path, const void *bytes, size_t size, tr_error *error);
 
 /// Whether there is anything at `path`, and whether it is a folder.

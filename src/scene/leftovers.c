@@ -67,6 +67,12 @@ static const tr_type *rest_of(tr_converter *c, tr_plan *plan, bool warn) {
             warn_of_dropped(c, step.plan);
             continue;
         }
+        const tr_field *taken = step.to ? NULL : tr_field_named(plan->to, field.name, 0);
+        if (taken) {
+            tr_converter_warn(c, "%s has \"%s\" under two names: \"%s\" is dropped", plan->to->name, taken->name,
+                              field.name);
+            continue;
+        }
         if (step.to) field.type = step.plan ? rest_of(c, step.plan, warn) : NULL;
         if (!step.to && warn)
             tr_converter_warn(c, "%s has no field \"%s\": it is kept for the next save", plan->to->name, field.name);
@@ -148,6 +154,7 @@ static bool attach(keeper *k, tr_obj o, const tr_record *type, uint32_t flags) {
 }
 
 // Where a leftover goes, or NULL if its component is gone. Its detail then says which instance that is.
+// Nobody is told of the write: a world that is being built has no history, and `changed` terms are to see nothing.
 static void *home_for(keeper *k, const tr_record *type, heap_kind kind, leftover *item) {
     tr_world *w = k->c->w;
     if (kind == SINGLETON) return tr_single_mut(w, &type->type);
@@ -161,7 +168,7 @@ static void *home_for(keeper *k, const tr_record *type, heap_kind kind, leftover
     if (kind == COMPONENTS) item->detail = count - 1;
     tr_instance instance;
     for (tr_cursor cursor = tr_cursor_of(w, item->owner.index); tr_cursor_next_of(&cursor, type, &instance);)
-        if (--count == item->detail) return tr_instance_write(w, item->owner, &instance);
+        if (--count == item->detail) return instance.data;
     return NULL;
 }
 
