@@ -8,6 +8,7 @@
 
 #include <troupe/config.h>
 #include <troupe/game.h>
+#include <troupe/recording.h>
 
 TR_BEGIN_C_
 
@@ -52,6 +53,9 @@ TR_API bool tr_app_update(tr_app *app);
 /// no need for a display. Gives false and an error if there is no GPU driver or the file cannot be written.
 TR_API bool tr_app_screenshot(tr_app *app, const char *path, tr_error *error);
 
+/// Writes a saved game to any file, as the game's own saves go to their slots. The old file stays if this fails.
+TR_API bool tr_app_save(tr_app *app, const char *path, tr_error *error);
+
 /// The configuration that the app runs with.
 TR_API const tr_config *tr_app_config(const tr_app *app);
 
@@ -64,6 +68,27 @@ typedef struct tr_app_report {
     const tr_error *failure;          ///< Why the app had to stop (a lost GPU), or NULL. The app owns it.
 } tr_app_report;
 TR_API tr_app_report tr_app_report_of(const tr_app *app);
+
+// ---- Recordings ----
+
+/// Records the app's steps from here on; a game may call it from `between_ticks` too. `game` defaults to
+/// the configuration's id. Gives the recorder, which the app owns, or NULL and an error. If recording fails later, as
+/// on a full disk, that is logged and the game goes on.
+TR_API tr_recorder *tr_app_record(tr_app *app, const tr_recorder_options *options, tr_error *error);
+
+/// Finishes the recording, if there is one, as tr_app_destroy would. Gives false and an error unless all was written.
+TR_API bool tr_app_stop_recording(tr_app *app, tr_error *error);
+
+/// From now on the app plays `recording`, which must outlive it, in place of the game. Of the game's callbacks only
+/// `on_draw` runs. A window has keys and a timeline to move about with; with none, the app ends at the last step. Gives
+/// the replay, which the app owns and alone may move, or NULL and an error. `check_keys` is as in tr_replay_options.
+TR_API const tr_replay *tr_app_replay(tr_app *app, const tr_recording *recording, bool check_keys, tr_error *error);
+
+/// Takes a replaying app to a step, as tr_replay_seek does.
+TR_API bool tr_app_seek(tr_app *app, uint64_t step, tr_error *error);
+
+/// Runs the tick that the recorded game crashed in, as tr_replay_crash does.
+TR_API bool tr_app_replay_crash(tr_app *app, tr_error *error);
 
 TR_END_C_
 

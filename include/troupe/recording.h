@@ -100,9 +100,9 @@ typedef enum tr_recording_ending {
 } tr_recording_ending;
 
 typedef struct tr_recording_info {
-    int version;                        ///< Of the format.
-    const char *engine, *game, *origin; ///< The version of troupe that made it, and the recorder's options. Never NULL.
-    uint64_t steps;                     ///< The number of the last.
+    int version;               ///< Of the format.
+    const char *game, *origin; ///< As the recorder was given them, but printable. Never NULL.
+    uint64_t steps;            ///< The number of the last.
     uint64_t ticks, rewinds, key_frames;
     size_t size; ///< Of the file.
     tr_recording_ending ending;
@@ -138,10 +138,9 @@ typedef struct tr_replay_options {
     /// caller's, who leaves it alone until the replay is destroyed. Otherwise the replay makes one.
     tr_world *world;
 
-    int threads; ///< For the worlds that the replay makes.
-
-    /// Called for each world that the replay makes, to give it assets or modules.
-    void (*prepare)(void *context, tr_world *w);
+    /// Makes each other world that is needed, with the game's settings and assets, for the replay to destroy. Its
+    /// history only makes going back faster. By default a world has one thread and the recorded history.
+    tr_world *(*make_world)(void *context);
     void *context;
 
     bool check_keys; ///< Stepping past a key frame also loads it and checks it, as a seek would need it.
@@ -179,6 +178,8 @@ typedef struct tr_parting {
     uint64_t first, last; ///< It arose in one of these steps, which are the same where each tick has a hash.
     uint64_t key_step;    ///< The first key frame that showed it, or zero if there has been none yet.
     char field[512];      ///< The first object, component and field that differed there, with both values.
+
+    char text[1024]; ///< All of that as a sentence, or "" if there is nothing to tell.
 } tr_parting;
 
 /// The earliest found so far. It lasts as long as the replay.

@@ -24,14 +24,18 @@ const tr_live_action *tr_live_input_find(const tr_live_input *input, int player,
 
 // ---- Changes ----
 
-void tr_live_input_action(tr_live_input *input, int player, tr_name action, float value) {
+static tr_live_action *find_or_add(tr_live_input *input, int player, tr_name action) {
     uint64_t place = input->actions.count;
     if (!tr_map_get(&input->index, key_of(player, action), &place)) {
-        if (value == 0) return;
         tr_map_set(&input->index, key_of(player, action), place);
         tr_array_push(&input->actions, (tr_live_action){.name = action, .player = player});
     }
-    tr_array_push(&input->actions.at[place].changes, value);
+    return &input->actions.at[place];
+}
+
+void tr_live_input_action(tr_live_input *input, int player, tr_name action, float value) {
+    if (value != 0 || tr_map_get(&input->index, key_of(player, action), NULL))
+        tr_array_push(&find_or_add(input, player, action)->changes, value);
 }
 
 void tr_live_input_control(void *context, tr_control control, float value) {
@@ -80,6 +84,21 @@ static void take_changes(tr_live_action *action) {
 
 void tr_live_input_step(tr_live_input *input) {
     for (size_t i = 0; i < input->actions.count; i++) take_changes(&input->actions.at[i]);
+}
+
+void tr_live_input_rest(tr_live_input *input) {
+    for (size_t i = 0; i < input->actions.count; i++) {
+        tr_live_action *action = &input->actions.at[i];
+        action->value = 0;
+        action->pressed = action->released = false;
+    }
+}
+
+void tr_live_input_show(tr_live_input *input, tr_name action, float value, bool pressed, bool released) {
+    tr_live_action *shown = find_or_add(input, 0, action);
+    shown->value = value;
+    shown->pressed = pressed;
+    shown->released = released;
 }
 
 // The world finds edges by comparing values, and after a rewind it may hold what the player has long let go. So a press

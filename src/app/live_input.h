@@ -58,6 +58,10 @@ void tr_live_input_step(tr_live_input *input);
 /// An action as of this step, or one at rest if it never changed. Valid until the next change.
 const tr_live_action *tr_live_input_find(const tr_live_input *input, int player, const char *action);
 
+/// Puts all at rest; and makes one of the first player's actions what a recording says it was in a step.
+void tr_live_input_rest(tr_live_input *input);
+void tr_live_input_show(tr_live_input *input, tr_name action, float value, bool pressed, bool released);
+
 /// Gives the world this step's input and the waiting commands, whatever it held before: it may be fresh, or rewound.
 void tr_live_input_apply(tr_live_input *input, tr_world *w);
 

@@ -1,7 +1,11 @@
 // The main loop: steps of a fixed length, with frames drawn between them.
 #include "app/app.h"
 
+#include "app/taping.h"
+#include "app/viewer.h"
 #include "world/state.h"
+
+#include <troupe/save.h>
 
 // Once a frame's steps have taken this long, the rest are given up. Ticks that cannot keep up then slow the game down,
 // where catching up would put each frame further behind.
@@ -45,19 +49,29 @@ static void tick(tr_app *app) {
     tr_app_grant(app, 1);
 }
 
-static void step(tr_app *app) {
+static void play_step(tr_app *app) {
     tr_app_finish_loads(app);
     tr_script_play(&app->script, ++app->steps, &app->input);
     tr_live_input_step(&app->input);
     app->skip_tick = app->moving = false;
     if (app->game.between_ticks) let_game_act(app);
     if (!app->quit && !app->skip_tick && (!app->paused || app->tick_once)) tick(app);
+    // Recorded or not, so that recording alters nothing.
+    tr_sync(app->level.world);
+    tr_taping_step(app);
+}
+
+static void step(tr_app *app) {
+    if (app->viewer)
+        tr_viewer_step(app);
+    else
+        play_step(app);
 }
 
 static void run_due_steps(tr_app *app) {
     uint64_t start = now(app);
     // A paused game hears its keys at the full rate, however slow its time is.
-    double rate = app->config->tick_rate * (app->paused ? 1 : app->time_scale);
+    double rate = app->config->tick_rate * (app->paused ? 1 : app->time_scale) * (app->viewer ? app->viewer->speed : 1);
     uint64_t due = tr_pacer_advance(&app->pacer, start - app->frame_start, rate);
     app->loaded = false;
     for (; due > 0 && running(app) && now(app) - start < STEP_BUDGET; due--) step(app);
@@ -75,7 +89,7 @@ static double frame_cap(const tr_app *app, bool seen) {
 
 static void run_frame(tr_app *app) {
     // Events are taken after the wait and just before the steps, so that a press reaches the very next tick.
-    if (app->window) tr_app_poll(app);
+    if (app->window) (app->viewer ? tr_viewer_poll : tr_app_poll)(app);
     run_due_steps(app);
     bool seen = tr_app_draw(app, (float)app->pacer.frame_time, app->moving ? (float)app->pacer.alpha : 1);
 
@@ -94,6 +108,13 @@ bool tr_app_update(tr_app *app) {
     return running(app);
 }
 
+bool tr_app_save(tr_app *app, const char *path, tr_error *error) {
+    TR_ASSERT(app->turn != TR_TURN_WORLD, "tr_app_save: a world is in use; call it from between_ticks");
+    return tr_world_save(app->level.world, path, error);
+}
+
 void tr_app_end_loop(tr_app *app) {
-    (void)app;
+    tr_viewer_end(app);
+    tr_error error;
+    if (!tr_app_stop_recording(app, &error)) tr_log(TR_LOG_ERROR, "%s: %s", error.file, error.message);
 }

@@ -7,8 +7,10 @@
 #include <link.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +22,11 @@ static struct {
     uintptr_t base, end;
     posix_spawn_file_actions_t output_to_errors;
 } game;
+
+static struct {
+    _Atomic(tr_recorder *) recorder;
+    const char *path;
+} recording;
 
 // ---- Finding the module ----
 
@@ -83,6 +90,15 @@ static void list_lines(void *const *frames, int count) {
         say("(unknown: addr2line is not installed)\n");
 }
 
+static void salvage(void) {
+    tr_recorder *recorder = atomic_exchange(&recording.recorder, NULL);
+    if (!recorder) return;
+    say(tr_recorder_salvage(recorder) ? "All up to this moment is in the recording "
+                                      : "The last second is missing from ");
+    say(recording.path);
+    say("\n");
+}
+
 static void on_crash(int number, siginfo_t *fault, void *context) {
     (void)context;
     // An abort has said why already, and a signal that somebody sent is no fault.
@@ -91,6 +107,7 @@ static void on_crash(int number, siginfo_t *fault, void *context) {
         say(cause_of(fault));
         say("\n");
     }
+    salvage();
     enum { OWN_FRAMES = 2 }; // this handler, and the kernel's way back from it
     void *frames[MOST_FRAMES];
     list_lines(frames + OWN_FRAMES, backtrace(frames, MOST_FRAMES) - OWN_FRAMES);
@@ -113,11 +130,7 @@ static void provide_stack(void) {
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
 }
 
-void report_crashes(size_t module, const char *compiler) {
-    if (!dl_iterate_phdr(note_module, &module)) return;
-    find_addr2line(compiler);
-    posix_spawn_file_actions_init(&game.output_to_errors);
-    posix_spawn_file_actions_adddup2(&game.output_to_errors, STDERR_FILENO, STDOUT_FILENO);
+static void catch_crashes(void) {
     void *frame;
     backtrace(&frame, 1); // the first call loads the unwinder
     provide_stack();
@@ -128,4 +141,20 @@ void report_crashes(size_t module, const char *compiler) {
         struct sigaction old;
         if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL) sigaction(signals[i], &action, NULL);
     }
+}
+
+void report_crashes(size_t module, const char *compiler) {
+    if (!dl_iterate_phdr(note_module, &module)) return;
+    find_addr2line(compiler);
+    posix_spawn_file_actions_init(&game.output_to_errors);
+    posix_spawn_file_actions_adddup2(&game.output_to_errors, STDERR_FILENO, STDOUT_FILENO);
+    catch_crashes();
+}
+
+void salvage_on_crash(tr_recorder *recorder, const char *path) {
+    recording.path = path ? path : recording.path;
+    recording.recorder = recorder;
+    if (!recorder) return;
+    catch_crashes();
+    atexit(salvage);
 }

@@ -1,18 +1,32 @@
 // troupe run: plays a game, a scene or a map.
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/crash.h"
+#include "cli/known.h"
 #include "cli/project.h"
+#include "cli/results.h"
 #include "cli/terminal.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
+#include <signal.h>
 
-enum { SCENE, HEADLESS, TICKS, THREADS, SEED, INPUT, SAVE, SCREENSHOT, JSON, PROFILE, TRACE, LOG, OPTION_COUNT };
+enum {
+    SCENE,
+    HEADLESS,
+    TICKS,
+    THREADS,
+    SEED,
+    INPUT,
+    RECORD,
+    SAVE,
+    SCREENSHOT,
+    JSON,
+    PROFILE,
+    TRACE,
+    LOG,
+    OPTION_COUNT
+};
 
 enum { TRACE_SPANS = 500000 };
-
-static const char *const log_levels[] = {"debug", "info", "warn", "error", NULL};
 
 static const option options[OPTION_COUNT] = {
     [SCENE] = {"--scene", "FILE", .help = "Start with this scene or map, and the game's code"},
@@ -21,7 +35,8 @@ static const option options[OPTION_COUNT] = {
     [THREADS] = {"--threads", "N", .help = "Run systems on N threads", .min = 1, .max = TR_CONFIG_MAX_THREADS},
     [SEED] = {"--seed", "N", .help = "Seed the random numbers", .max = UINT64_MAX},
     [INPUT] = {"--input", "SCRIPT", .help = "Play an input script, with lines such as \"30 jump 1\""},
-    [SAVE] = {"--save", "FILE", .help = "Write the world as a scene after the last tick"},
+    [RECORD] = {"--record", "FILE", .help = "Write a recording, which \"troupe replay\" plays"},
+    [SAVE] = {"--save", "FILE", .help = "Write a saved game after the last tick, or a scene if FILE ends in .json"},
     [SCREENSHOT] = {"--screenshot", "PNG", .help = "Write a picture after the last tick"},
     [JSON] = {"--json", .help = "Print {ticks, hash, objects, tick_ms: {mean, p99}} and nothing else"},
     [PROFILE] = {"--profile-systems",
@@ -39,8 +54,8 @@ static void override_settings(tr_config *config, const given *given) {
 
 static tr_app *start(const project *project, const given *given, tr_profile *profile, tr_error *error) {
     override_settings(project->config, given);
-    if (!check_scene_output(given[SAVE].text, error) || !check_picture_output(given[SCREENSHOT].text, error))
-        return NULL;
+    if (!check_files(given[RECORD].text, given[SAVE].text, given[SCREENSHOT].text, error)) return NULL;
+    if (!project->file || given[RECORD].text) remember_project(project);
     tr_code_result code = project_load_code(project, error);
     if (code == TR_CODE_FAILED) return NULL;
     catch_interrupts();
@@ -53,6 +68,31 @@ static tr_app *start(const project *project, const given *given, tr_profile *pro
         .profile = profile,
     };
     return tr_app_create(project->config, &app, error);
+}
+
+static bool record(tr_app *app, const project *project, const char *path, tr_error *error) {
+    if (!path) return true;
+    // A file that cannot grow is an error to report, and no reason to end the game.
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    char origin[ORIGIN_SIZE];
+    const tr_recorder_options options = {
+        .path = path,
+        .game = project->file ? project->config->name : NULL,
+        .origin = origin_of(project, origin),
+    };
+    tr_recorder *recorder = tr_app_record(app, &options, error);
+    salvage_on_crash(recorder, path);
+    return recorder != NULL;
+}
+
+// The other results are still worth having if this fails.
+static bool finish_recording(tr_app *app) {
+    salvage_on_crash(NULL, NULL);
+    tr_error error;
+    const bool whole = !app || tr_app_stop_recording(app, &error);
+    if (!whole) tr_error_print(&error);
+    return whole;
 }
 
 static void show_progress(const tr_app *app, uint64_t last_step) {
@@ -84,12 +124,6 @@ static bool play(tr_app *app, const given *given, tr_error *error) {
     return !report.failure;
 }
 
-// %f would follow a locale that the game has set.
-static void print_milliseconds(FILE *to, double milliseconds) {
-    uint64_t nanoseconds = (uint64_t)(milliseconds * 1e6 + 0.5);
-    fprintf(to, "%" PRIu64 ".%06" PRIu64, nanoseconds / 1000000, nanoseconds % 1000000);
-}
-
 // The names are C identifiers, which need no escapes.
 static void print_profile_json(FILE *to, tr_profile *profile) {
     static const char *const kinds[] = {
@@ -109,25 +143,15 @@ static void print_profile_json(FILE *to, tr_profile *profile) {
 }
 
 static bool print_json(FILE *to, tr_app *app, tr_profile *profile, tr_error *error) {
-    tr_world *w = tr_app_world(app);
-    tr_app_report report = tr_app_report_of(app);
-    uint64_t hash = tr_hash(w);
-    fprintf(to, "{\"ticks\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\", \"objects\": %zu, \"tick_ms\": {\"mean\": ",
-            tr_app_steps(app), hash, tr_object_count(w));
-    print_milliseconds(to, report.tick_mean_ms);
-    fputs(", \"p99\": ", to);
-    print_milliseconds(to, report.tick_p99_ms);
-    fputc('}', to);
+    begin_summary(to, app);
     if (profile) print_profile_json(to, profile);
-    fputs("}\n", to);
-    return fflush(to) == 0 || tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
+    return end_summary(to, error);
 }
 
 static bool write_results(tr_app *app, const given *given, tr_profile *profile, FILE *json, tr_error *error) {
     if (given[PROFILE].text && !json) tr_profile_print(profile, stdout);
     return (!given[TRACE].text || tr_profile_save_trace(profile, given[TRACE].text, error)) &&
-           (!given[SAVE].text || tr_scene_save(tr_app_world(app), given[SAVE].text, error)) &&
-           (!given[SCREENSHOT].text || tr_app_screenshot(app, given[SCREENSHOT].text, error)) &&
+           write_files(app, given[SAVE].text, given[SCREENSHOT].text, error) &&
            (!json || print_json(json, app, given[PROFILE].text ? profile : NULL, error));
 }
 
@@ -142,12 +166,14 @@ static int run(const call *call) {
     tr_error error;
     project project;
     tr_app *app = project_open(&project, call->operand, &error) ? start(&project, given, profile, &error) : NULL;
-    bool ok = app && play(app, given, &error) && write_results(app, given, profile, json, &error);
+    bool ok = app && record(app, &project, given[RECORD].text, &error) && play(app, given, &error);
+    const bool recorded = finish_recording(app);
+    ok = ok && write_results(app, given, profile, json, &error);
     if (!ok) tr_error_print(&error);
     tr_app_destroy(app);
     tr_profile_destroy(profile);
     project_close(&project);
-    return ok ? STATUS_FINE : STATUS_BAD_DATA;
+    return ok && recorded ? STATUS_FINE : STATUS_BAD_DATA;
 }
 
 const command run_command = {

@@ -1,8 +1,8 @@
 // A recording, opened. Its worlds pass through states, which form a forest:
 //
 //     key frame - tick - tick - tick - tick (with a key frame) - tick
-//                           \
-//                            tick - tick        <- after a rewind
+//                           |
+//                           + - tick - tick        <- after a rewind
 //
 // A state follows from its parent by input and mostly a tick, or is a key frame that follows from nothing. A step names
 // the state of each world at its end. So a rewind is only a step that names an earlier state, and any state can be made

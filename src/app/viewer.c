@@ -1,0 +1,123 @@
+// Playing a recording in an app: the replay's worlds stand where the game's levels would.
+#include "app/viewer.h"
+
+#include "app/taping.h"
+
+static tr_world *make_world(void *app) {
+    return tr_app_new_world(app);
+}
+
+static void draw(tr_app *app, const tr_world *w, tr_frame *frame) {
+    if (app->viewer->on_draw) app->viewer->on_draw(app, w, frame);
+    if (app->window && w == app->level.world && !app->viewer->hidden)
+        tr_timeline_draw(app->viewer, frame, tr_window_state_of(app->window).width);
+}
+
+static void set_depth(tr_app *app, size_t beneath) {
+    while (app->beneath.count > beneath) tr_free(tr_array_pop(&app->beneath).path);
+    tr_array_resize(&app->beneath, beneath);
+}
+
+static void show(tr_app *app) {
+    tr_viewer *viewer = app->viewer;
+    const tr_recorder_view view = tr_replay_view(viewer->replay);
+    set_depth(app, view.beneath_count);
+    for (size_t i = 0; i < view.beneath_count; i++) app->beneath.at[i].world = view.beneath[i];
+    app->level.world = view.world;
+    const uint64_t step = tr_replay_position(viewer->replay);
+    if (tr_recording_step(viewer->recording, step).replaced) app->level.measured = false;
+    tr_step_note_show(app, step, view.note, view.note_size);
+
+    // With no window, whoever runs the app asks at the end.
+    const char *parting = tr_replay_parting(viewer->replay)->text;
+    if (!app->window || strcmp(parting, viewer->told) == 0) return;
+    memcpy(viewer->told, parting, sizeof viewer->told);
+    tr_log(TR_LOG_WARN, "%s", parting);
+}
+
+const tr_replay *tr_app_replay(tr_app *app, const tr_recording *recording, bool check_keys, tr_error *error) {
+    TR_ASSERT(app->turn == TR_TURN_HOST && !app->viewer, "tr_app_replay: call it once, from your own loop");
+    tr_app_stop_recording(app, NULL);
+    const tr_replay_options options = {app->level.world, make_world, app, check_keys};
+    app->turn = TR_TURN_WORLD;
+    tr_replay *replay = tr_replay_create(recording, &options, error);
+    app->turn = TR_TURN_HOST;
+    if (!replay) return NULL;
+
+    tr_viewer *viewer = app->viewer = tr_alloc(sizeof *viewer);
+    *viewer = (tr_viewer){
+        .recording = recording,
+        .replay = replay,
+        .last_step = tr_recording_info_of(recording)->steps,
+        .own_level = app->level,
+        .on_draw = app->game.on_draw,
+        .speed = 1,
+        .bar_top = 1,
+    };
+    for (size_t i = 0; i < app->beneath.count; i++) tr_array_push(&viewer->own_beneath, app->beneath.at[i]);
+    if (app->state) viewer->own_state = memcpy(tr_alloc(app->game.state_size), app->state, app->game.state_size);
+    app->level = (tr_level){0};
+    app->beneath.count = 0;
+    app->game.on_draw = draw;
+    app->quit = false;
+    if (app->window) tr_timeline_survey(viewer);
+    show(app);
+    return replay;
+}
+
+void tr_viewer_end(tr_app *app) {
+    tr_viewer *viewer = app->viewer;
+    if (!viewer) return;
+    set_depth(app, 0);
+    tr_free(app->level.path);
+    app->level = viewer->own_level;
+    for (size_t i = 0; i < viewer->own_beneath.count; i++) tr_array_push(&app->beneath, viewer->own_beneath.at[i]);
+    app->turn = TR_TURN_WORLD;
+    tr_replay_destroy(viewer->replay);
+    app->turn = TR_TURN_HOST;
+    // What `on_quit` keeps, such as a best score, must not come from the recording.
+    if (viewer->own_state && app->game.plain_state) memcpy(app->state, viewer->own_state, app->game.state_size);
+    tr_free(viewer->own_state);
+    app->game.on_draw = viewer->on_draw;
+    app->viewer = NULL;
+    tr_array_free(&viewer->own_beneath);
+    tr_free(viewer);
+}
+
+bool tr_app_seek(tr_app *app, uint64_t step, tr_error *error) {
+    TR_ASSERT(app->turn == TR_TURN_HOST && app->viewer, "tr_app_seek: call it from your own loop, after tr_app_replay");
+    app->turn = TR_TURN_WORLD;
+    const bool ok = tr_replay_seek(app->viewer->replay, step, error);
+    app->turn = TR_TURN_HOST;
+    app->moving = false;
+    show(app);
+    return ok;
+}
+
+bool tr_app_replay_crash(tr_app *app, tr_error *error) {
+    if (!tr_app_seek(app, UINT64_MAX, error)) return false;
+    app->turn = TR_TURN_WORLD;
+    const bool ran = tr_replay_crash(app->viewer->replay, error);
+    app->turn = TR_TURN_HOST;
+    return ran;
+}
+
+void tr_viewer_go(tr_app *app, uint64_t step) {
+    if (!tr_app_seek(app, step, &app->failure)) app->failed = app->quit = true;
+}
+
+void tr_viewer_step(tr_app *app) {
+    tr_viewer *viewer = app->viewer;
+    const uint64_t step = tr_replay_position(viewer->replay), end = viewer->backwards ? 0 : viewer->last_step;
+    app->moving = false;
+    if (!viewer->paused && step != end) {
+        const uint64_t tick = tr_tick_count(app->level.world), start = app->clock.now(app->clock.context);
+        tr_viewer_go(app, viewer->backwards ? step - 1 : step + 1);
+        tr_timings_add(&app->tick_times, app->clock.now(app->clock.context) - start);
+        app->moving = tr_tick_count(app->level.world) != tick;
+    }
+    if (viewer->paused || tr_replay_position(viewer->replay) != end) return;
+    viewer->paused = true;
+    app->quit |= !app->window;
+    tr_log(TR_LOG_DEBUG, "replay: paused at tick %llu", (unsigned long long)end);
+}

@@ -1,0 +1,171 @@
+// troupe replay: plays a recording, or verifies it.
+#include "cli/command.h"
+#include "cli/known.h"
+#include "cli/results.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { GAME, VERIFY, SEEK, HEADLESS, THREADS, CRASH, SAVE, SCREENSHOT, JSON, LOG, OPTION_COUNT };
+
+static const option options[OPTION_COUNT] = {
+    [GAME] = {"--game", "GAME", .help = "Play it with this game's code and assets"},
+    [VERIFY] = {"--verify", .help = "Open no window, play it all and check every hash"},
+    [SEEK] = {"--seek", "TICK", .help = "Start there; with no window, end there", .max = INT64_MAX},
+    [HEADLESS] = {"--headless", .help = "Open no window, and play as fast as possible"},
+    [THREADS] = {"--threads", "N", .help = "Run systems on N threads", .min = 1, .max = TR_CONFIG_MAX_THREADS},
+    [CRASH] = {"--crash", .help = "Open no window, and run the tick that the game crashed in"},
+    [SAVE] = {"--save", "FILE", .help = "Write a saved game at the end, or a scene if FILE ends in .json"},
+    [SCREENSHOT] = {"--screenshot", "PNG", .help = "Write a picture at the end"},
+    [JSON] = {"--json", .help = "Print {ticks, hash, objects, tick_ms: {mean, p99}, ending, parting} and nothing else"},
+    [LOG] = {"--log", "LEVEL", .help = "Log from this level up: debug, info, warn or error", .choices = log_levels},
+};
+
+typedef struct session {
+    const char *file;
+    const given *given;
+    tr_recording *recording;
+    const tr_recording_info *info;
+    project project;
+    tr_app *app;
+    const tr_replay *replay;
+    bool headless;
+} session;
+
+static bool open_recording(session *s, tr_error *error) {
+    if (!(s->recording = tr_recording_open(s->file, error))) return false;
+    s->info = tr_recording_info_of(s->recording);
+    if (s->given[VERIFY].text && !tr_recording_check(s->recording, error)) return false;
+    if (s->info->fault) tr_log(TR_LOG_WARN, "%s: %s", s->file, s->info->fault->message);
+    return s->given[SEEK].number <= s->info->steps ||
+           tr_error_set(error, s->file, 0, 0, "there is no tick %" PRIu64 ": the recording ends at tick %" PRIu64,
+                        s->given[SEEK].number, s->info->steps);
+}
+
+// No code runs for a FILE, so its assets may come from wherever they are likeliest to be.
+static bool open_assets(session *s, tr_error *error) {
+    const char *game = s->given[GAME].text;
+    if (!project_open(&s->project, game ? game : s->file, error)) return false;
+    char folder[PATH_MAX];
+    if (!game && find_known_folder(s->info, folder)) memcpy(s->project.folder, folder, sizeof folder);
+    s->project.config->scene = NULL;
+    return true;
+}
+
+static bool open_game(session *s, tr_error *error) {
+    const char *game = s->given[GAME].text;
+    char folder[PATH_MAX];
+    if (!game && !find_known_folder(s->info, folder))
+        return tr_error_set(error, s->file, 0, 0,
+                            "this is a recording of \"%s\", which you have not run here: name its folder with --game",
+                            s->info->game);
+    if (!game) tr_log(TR_LOG_INFO, "playing it with the game in %s", folder);
+    if (!project_open(&s->project, game ? game : folder, error)) return false;
+    if (s->project.file) return tr_error_set(error, game, 0, 0, "this is no game: name a folder with a troupe.json");
+    if (*s->info->game && strcmp(s->project.config->id, s->info->game) != 0)
+        tr_log(TR_LOG_WARN, "%s: this is a recording of \"%s\", and the game is \"%s\"", s->file, s->info->game,
+               s->project.config->id);
+    if (game) remember_project(&s->project);
+    return true;
+}
+
+static bool start(session *s, tr_error *error) {
+    const given *given = s->given;
+    const bool of_file = made_from_file(s->info);
+    if (!(of_file ? open_assets : open_game)(s, error)) return false;
+    tr_config *config = s->project.config;
+    if (given[THREADS].text) config->threads = (int)given[THREADS].number;
+    if (!given[LOG].text) tr_set_log_level(config->log_level);
+    const tr_code_result code = of_file ? TR_CODE_NONE : project_load_code(&s->project, error);
+    if (code == TR_CODE_FAILED) return false;
+
+    catch_interrupts();
+    s->app = tr_app_create(config, &(tr_app_options){.headless = s->headless, .fit_view = code == TR_CODE_NONE}, error);
+    s->replay = s->app ? tr_app_replay(s->app, s->recording, given[VERIFY].text != NULL, error) : NULL;
+    return s->replay != NULL;
+}
+
+static bool play_to_the_end(const session *s, tr_error *error) {
+    while (!interrupted() && tr_app_update(s->app)) {
+        if (s->headless && progress_due())
+            progress_show("tick %" PRIu64 " of %" PRIu64, tr_replay_position(s->replay), s->info->steps);
+    }
+    progress_end();
+    const tr_error *failure = tr_app_report_of(s->app).failure;
+    if (failure) *error = *failure;
+    if (!failure && s->given[VERIFY].text && tr_replay_position(s->replay) < s->info->steps)
+        return tr_error_set(error, s->file, 0, 0, "interrupted at tick %" PRIu64, tr_replay_position(s->replay));
+    return !failure;
+}
+
+static bool play(const session *s, tr_error *error) {
+    const given *given = s->given, *seek = &given[SEEK];
+    if (given[VERIFY].text && !play_to_the_end(s, error)) return false;
+    if (seek->text && !tr_app_seek(s->app, seek->number, error)) return false;
+    if (given[CRASH].text) {
+        if (!tr_app_replay_crash(s->app, error)) return false;
+        tr_log(TR_LOG_INFO, "the tick that the recorded game crashed in ran to its end");
+    }
+    return given[VERIFY].text || given[CRASH].text || (s->headless && seek->text) || play_to_the_end(s, error);
+}
+
+static bool print_json(FILE *to, const session *s, tr_error *error) {
+    static const char *const endings[] = {[TR_RECORDING_WHOLE] = "whole",
+                                          [TR_RECORDING_CUT] = "cut",
+                                          [TR_RECORDING_CRASHED] = "crashed",
+                                          [TR_RECORDING_DAMAGED] = "damaged"};
+    const tr_parting *parting = tr_replay_parting(s->replay);
+    begin_summary(to, s->app);
+    fprintf(to, ", \"ending\": \"%s\", \"types_changed\": %s, \"parting\": ", endings[s->info->ending],
+            parting->types_changed ? "true" : "false");
+    if (parting->parted) {
+        fprintf(to, "{\"first\": %" PRIu64 ", \"last\": %" PRIu64 ", \"field\": ", parting->first, parting->last);
+        tr_json_print_string(to, parting->field);
+    }
+    fputs(parting->parted ? "}" : "null", to);
+    return end_summary(to, error);
+}
+
+// A window has told of a parting as it was found.
+static bool give_verdict(const session *s, bool quietly, tr_error *error) {
+    const char *parting = tr_replay_parting(s->replay)->text;
+    if (s->given[VERIFY].text && *parting) return tr_error_set(error, s->file, 0, 0, "%s", parting);
+    if (*parting && s->headless) tr_log(TR_LOG_WARN, "%s: %s", s->file, parting);
+    if (s->given[VERIFY].text && !quietly)
+        printf("%s: all %" PRIu64 " ticks play as they were recorded\n", s->file, s->info->steps);
+    return true;
+}
+
+static int replay(const call *call) {
+    const given *given = call->options;
+    FILE *json = given[JSON].text ? reserve_standard_output() : NULL;
+    if (given[LOG].text) tr_set_log_level((tr_log_level)given[LOG].number);
+
+    session s = {.file = call->operand, .given = given};
+    s.headless = given[HEADLESS].text || given[VERIFY].text || given[CRASH].text;
+    tr_error error;
+    const bool ok = open_recording(&s, &error) && check_files(NULL, given[SAVE].text, given[SCREENSHOT].text, &error) &&
+                    start(&s, &error) && play(&s, &error) &&
+                    write_files(s.app, given[SAVE].text, given[SCREENSHOT].text, &error) &&
+                    (!json || print_json(json, &s, &error)) && give_verdict(&s, json != NULL, &error);
+    if (!ok) tr_error_print(&error);
+    tr_app_destroy(s.app);
+    project_close(&s.project);
+    tr_recording_close(s.recording);
+    return ok ? STATUS_FINE : STATUS_BAD_DATA;
+}
+
+const command replay_command = {
+    .name = "replay",
+    .operand = "FILE",
+    .summary = "Play a recording, or verify it",
+    .details = "Plays a FILE that \"troupe run --record\" wrote. It looks for the game among those that you have run,\n"
+               "and never in a folder that the file names. Ticks count as for \"run\", paused and rewound ones too.\n"
+               "\n"
+               "In the window, Space pauses; Left and Right step while paused and else seek five seconds; Up and Down\n"
+               "change the speed; B plays backwards; Home, End, the digits and a click on the timeline jump.",
+    .options = options,
+    .option_count = OPTION_COUNT,
+    .run = replay,
+};

@@ -1,0 +1,73 @@
+// Checking and writing the results of a run.
+#include "cli/results.h"
+
+#include "cli/output.h"
+
+#include <troupe/save.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+const char *const log_levels[] = {"debug", "info", "warn", "error", NULL};
+
+static bool names_scene(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".json") == 0;
+}
+
+// A slip on the command line must not put a binary file in the place of a script, a map or a source.
+static bool check_kind(const char *path, bool (*is_kind)(const void *, size_t), const char *kind, tr_error *error) {
+    struct stat found;
+    FILE *old = path && stat(path, &found) == 0 && S_ISREG(found.st_mode) ? fopen(path, "rb") : NULL;
+    char start[8];
+    const size_t size = old ? fread(start, 1, sizeof start, old) : 0;
+    if (old) fclose(old);
+    if (size == 0 || is_kind(start, size)) return check_output(path, error);
+    return tr_error_set(error, path, 0, 0, "this file is no %s, and would be lost: choose another name, or delete it",
+                        kind);
+}
+
+bool check_files(const char *recording, const char *save, const char *screenshot, tr_error *error) {
+    const char *const paths[] = {recording, save, screenshot};
+    for (size_t i = 0; i < 3; i++) {
+        if (paths[i] && paths[(i + 1) % 3] && strcmp(paths[i], paths[(i + 1) % 3]) == 0)
+            return tr_error_set(error, paths[i], 0, 0, "two results cannot go in one file");
+    }
+    return check_kind(recording, tr_is_recording, "recording", error) && check_scene_output(save, error) &&
+           (!save || names_scene(save) || check_kind(save, tr_is_saved_game, "saved game", error)) &&
+           check_picture_output(screenshot, error);
+}
+
+static bool save_as_named(tr_app *app, const char *path, tr_error *error) {
+    return names_scene(path) ? tr_scene_save(tr_app_world(app), path, error) : tr_app_save(app, path, error);
+}
+
+bool write_files(tr_app *app, const char *save, const char *screenshot, tr_error *error) {
+    return (!save || save_as_named(app, save, error)) && (!screenshot || tr_app_screenshot(app, screenshot, error));
+}
+
+// %f would follow a locale that the game has set.
+static void print_milliseconds(FILE *to, double milliseconds) {
+    uint64_t nanoseconds = (uint64_t)(milliseconds * 1e6 + 0.5);
+    fprintf(to, "%" PRIu64 ".%06" PRIu64, nanoseconds / 1000000, nanoseconds % 1000000);
+}
+
+void begin_summary(FILE *to, tr_app *app) {
+    tr_world *w = tr_app_world(app);
+    tr_app_report report = tr_app_report_of(app);
+    uint64_t hash = tr_hash(w);
+    fprintf(to, "{\"ticks\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\", \"objects\": %zu, \"tick_ms\": {\"mean\": ",
+            tr_app_steps(app), hash, tr_object_count(w));
+    print_milliseconds(to, report.tick_mean_ms);
+    fputs(", \"p99\": ", to);
+    print_milliseconds(to, report.tick_p99_ms);
+    fputc('}', to);
+}
+
+bool end_summary(FILE *to, tr_error *error) {
+    fputs("}\n", to);
+    return fflush(to) == 0 || tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
+}

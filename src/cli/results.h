@@ -1,0 +1,21 @@
+// What `run` and `replay` leave behind: files after the last tick, and a summary in JSON.
+#ifndef TROUPE_CLI_RESULTS_H
+#define TROUPE_CLI_RESULTS_H
+
+#include <troupe/troupe.h>
+
+#include <stdio.h>
+
+/// The choices of --log, in the order of tr_log_level.
+extern const char *const log_levels[];
+
+/// Whether these can be written, and nothing of another kind would be lost. Each may be NULL.
+bool check_files(const char *recording, const char *save, const char *screenshot, tr_error *error);
+
+bool write_files(tr_app *app, const char *save, const char *screenshot, tr_error *error);
+
+/// The summary is an object, to which the caller may add members between these.
+void begin_summary(FILE *to, tr_app *app);
+bool end_summary(FILE *to, tr_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+// The format of a recording: a container of sections, whose steps are a stream of operations. docs/recordings.md
+// describes it. None of these numbers may change.
+#ifndef TROUPE_SCENE_RECORDING_FORMAT_H
+#define TROUPE_SCENE_RECORDING_FORMAT_H
+
+#include "base/container.h"
+
+#include <troupe/recording.h>
+
+extern const tr_format tr_recording_format;
+
+enum {
+    TR_SECTION_TITLE = 'T', // two texts: the game and the origin
+    TR_SECTION_KEY = 'K',   // a saved game's plain bytes
+    TR_SECTION_STEPS = 'S', // the block's number, operations, the checks of its ticks, and their count in four bytes
+    TR_SECTION_CRASH = 'C', // the same, not compressed, and the last in the file
+    TR_SECTION_END = 'E',   // how many blocks there were
+};
+
+// An operation is a byte and what follows it. Those from WORLD to COMMANDS act on the chosen layer's world.
+typedef enum tr_operation {
+    TR_OP_STEP,         // ends a step
+    TR_OP_LAYERS,       // how many worlds there are from here on
+    TR_OP_LAYER,        // chooses one
+    TR_OP_WORLD,        // its history, and the rest of an EDIT: this is another world, with no past
+    TR_OP_EDIT,         // its reach plus one, and the rest of a KEY: it was changed to this
+    TR_OP_KEY,          // a key frame's number, and for a new one its base's and its hash: it is like this already
+    TR_OP_TICK,         // it took the input since its last state, and ticked
+    TR_OP_CHECKED_TICK, // the same, and the next check is that of the result
+    TR_OP_INPUT,        // it only took the input
+    TR_OP_REWIND,       // by how many ticks
+    TR_OP_COMMANDS,     // the size and bytes of all that wait
+    TR_OP_CHANNEL,      // a player and a text, with a number if that is empty: an action, which gets the next index
+    TR_OP_NOTE,         // its size, and the size and bytes of its changes
+    TR_OP_CRASH,        // 1 if that was within a tick of the chosen layer, else 0
+
+    // With the bits below, an action's new state. If the index does not fit, it follows. Then comes 0 for a value of
+    // zero, or 1 more than the zigzag of how its bits differ from those of that action's last other value.
+    TR_OP_ACTION = 0x80,
+    TR_ACTION_PRESSED = 0x40,
+    TR_ACTION_RELEASED = 0x20,
+    TR_ACTION_INDEX = 0x1f, // all ones: it follows
+} tr_operation;
+
+static inline uint32_t tr_zigzag(uint32_t difference) {
+    return difference << 1 ^ (0 - (difference >> 31));
+}
+
+static inline uint32_t tr_unzigzag(uint32_t folded) {
+    return folded >> 1 ^ (0 - (folded & 1));
+}
+
+// ---- recording_notes.c ----
+// A note's changes are runs: how many bytes to pass, how many follow, and what to add to each.
+
+// Appends what turns `from` into `to`, which are both `size` bytes.
+void tr_note_changes(tr_bytes *out, const unsigned char *from, const unsigned char *to, size_t size);
+
+// False if they do not fit the note.
+bool tr_note_change(tr_bytes *note, tr_reader changes);
+
+#endif

@@ -1,0 +1,81 @@
+// Writing key frames. Most are compressed against an earlier one that stands alone, so a seek unpacks at most two. A
+// few such bases are kept, since a game comes back to its levels.
+#include "scene/saved.h"
+#include "scene/tape.h"
+
+#include <troupe/history.h>
+
+enum { MOST_BASES = 8, BYTES_OF_BASES = 8 << 20, LARGE = 1 << 20 };
+
+static size_t distance(size_t a, size_t b) {
+    return a > b ? a - b : b - a;
+}
+
+// Moves the base that is nearest in size, and so most likely of the same level, to the end.
+static tr_base_key *choose_base(tr_tape *tape) {
+    if (tape->bases.count == 0) return NULL;
+    size_t best = 0;
+    for (size_t i = 1; i < tape->bases.count; i++)
+        if (distance(tape->bases.at[i].plain.count, tape->plain.count) <=
+            distance(tape->bases.at[best].plain.count, tape->plain.count))
+            best = i;
+    const tr_base_key chosen = tape->bases.at[best];
+    tr_array_remove(&tape->bases, best);
+    tr_array_push(&tape->bases, chosen);
+    return &tape->bases.at[tape->bases.count - 1];
+}
+
+static void drop_base(tr_tape *tape, size_t index) {
+    tr_array_free(&tape->bases.at[index].plain);
+    tr_array_remove(&tape->bases, index);
+}
+
+static void keep_as_base(tr_tape *tape) {
+    tr_array_push(&tape->bases, (tr_base_key){tape->plain, tape->section.count, tape->keys});
+    tape->plain = (tr_bytes){0};
+    size_t bytes = 0;
+    for (size_t i = 0; i < tape->bases.count; i++) bytes += tape->bases.at[i].plain.count;
+    while (tape->bases.count > MOST_BASES || (tape->bases.count > 1 && bytes > BYTES_OF_BASES)) {
+        bytes -= tape->bases.at[0].plain.count;
+        drop_base(tape, 0);
+    }
+}
+
+// Makes the section, and gives the number of its base, or zero.
+static uint32_t compress(tr_tape *tape) {
+    const tr_base_key *base = choose_base(tape);
+    if (base) {
+        const uint32_t number = base->number;
+        tr_section_add(&tape->section, TR_SECTION_KEY, tape->plain.at, tape->plain.count, &base->plain);
+        if (tape->section.count <= base->stored_size / 2) return number;
+        if (tape->plain.count > LARGE) { // which is not worth compressing twice, so the next one stands alone
+            while (tape->bases.count) drop_base(tape, 0);
+            return number;
+        }
+        tape->section.count = 0;
+    }
+    tr_section_add(&tape->section, TR_SECTION_KEY, tape->plain.at, tape->plain.count, NULL);
+    keep_as_base(tape);
+    return 0;
+}
+
+void tr_tape_key(tr_tape *tape, tr_world *w) {
+    if (tape->failed) return;
+    // A rollback runs the same ticks many times.
+    const uint64_t hash = tr_hash(w);
+    if (tape->keys && hash == tape->last_hash) {
+        tr_tape_number(tape, tape->keys);
+        return;
+    }
+    tr_error error;
+    if (!tr_saved_encode(w, &tape->plain, &error)) {
+        tr_tape_fail(tape, "cannot make a key frame: %s", error.message);
+        return;
+    }
+    tape->last_hash = hash;
+    tape->last_size = tape->plain.count;
+    tr_tape_number(tape, ++tape->keys);
+    tr_tape_number(tape, compress(tape));
+    tr_bytes_add(&tape->block, &hash, sizeof hash);
+    tr_tape_write_section(tape);
+}
