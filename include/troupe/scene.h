@@ -93,6 +93,20 @@ TR_API tr_world *tr_scene_preview(const tr_scene *scene);
 /// Reads a scene, passes every error in it to `handler`, which may be NULL, and gives their number.
 TR_API size_t tr_scene_check(const char *path, tr_error_handler *handler, void *context);
 
+// ---- Merging ----
+
+typedef enum tr_merge_result {
+    TR_MERGE_CLEAN,
+    TR_MERGE_CONFLICTS, ///< The rest is merged. Of two values ours is taken, and what only one side deleted stays.
+    TR_MERGE_REFUSED,   ///< Nothing is written: a file is no scene, has comments, or cannot be read or written.
+} tr_merge_result;
+
+/// Brings into the file `ours` the changes that lead from `base` to `theirs`, object by object and field by field. It
+/// needs none of the game's types or prefabs. `base` may be an empty file. Each conflict, or the reason for a refusal,
+/// is passed to `handler`, which may be NULL. Any thread may call it.
+TR_API tr_merge_result tr_scene_merge(const char *base, const char *ours, const char *theirs, tr_error_handler *handler,
+                                      void *context);
+
 // ---- Single values ----
 
 /// Sets `value`, which is of `type`, from JSON spelled as in a scene, and keeps to the fields' ranges. Fields that the

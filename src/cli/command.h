@@ -41,6 +41,7 @@ typedef struct command {
 extern const command run_command, schedule_command;
 extern const command replay_command;
 extern const command diff_command;
+extern const command merge_command;
 
 /// Reads the arguments after the command's name, up to a NULL, and runs it, or prints its help. Gives the exit status.
 int command_main(const command *command, char **arguments);

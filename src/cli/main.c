@@ -9,6 +9,7 @@ static const command *const commands[] = {
     &run_command,
     &replay_command,
     &schedule_command,
+    &merge_command,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

@@ -27,20 +27,16 @@ static bool add_id(tr_loader *l, tr_json json) {
     return tr_map_try_set(&scene->ids, key, l->current) || tr_loader_out_of_memory(l, json);
 }
 
-// What tells the place of an object's children from that of all others.
 static uint64_t seed_of(const tr_scene *scene, uint32_t object) {
-    if (object == TR_NO_PARENT) return 0;
-    uint64_t part = 0;
-    if (tr_scene_is_part(scene, object)) {
-        const tr_placed instance = scene->instances.at[scene->sources.at[object].instance];
-        part = instance.prefab->keys[object - instance.root];
-        object = instance.root;
-    }
-    return tr_mix64(tr_name_hash(scene->outline.at[object].id).hash + part);
+    const uint32_t parent = scene->outline.at[object].parent;
+    const tr_name name = scene->sources.at[object].name;
+    if (parent == TR_NO_PARENT) return tr_id_seed(NULL, 0, name);
+    if (!tr_scene_is_part(scene, parent)) return tr_id_seed(scene->outline.at[parent].id, 0, name);
+    const tr_placed instance = scene->instances.at[scene->sources.at[parent].instance];
+    return tr_id_seed(scene->outline.at[instance.root].id, instance.prefab->keys[parent - instance.root], name);
 }
 
-// An object with no id gets one from its parent's, its name, and how many such siblings came before. So everyone who
-// reads the file finds the same, and an override for it still applies once a save has written the id down.
+// A save writes these down, so an override for such an object still applies after its prefab was saved.
 static bool derive_ids(tr_loader *l) {
     tr_scene *scene = l->scene;
     tr_map drawn = {0};
@@ -48,12 +44,12 @@ static bool derive_ids(tr_loader *l) {
     for (uint32_t i = 0, other; ok && i < scene->outline.count; i++) {
         tr_outline_node *node = &scene->outline.at[i];
         if (node->id || tr_scene_is_part(scene, i)) continue;
-        const uint64_t seed = seed_of(scene, node->parent) ^ scene->sources.at[i].name.hash;
+        const uint64_t seed = seed_of(scene, i);
         uint64_t count = 0, key = 0;
         tr_map_get(&drawn, seed, &count);
         char *id = tr_arena_try_alloc(&scene->arena, TR_FRESH_ID_DIGITS + 1);
         for (bool is_taken = id; is_taken; is_taken = tr_scene_find(scene, id, TR_FRESH_ID_DIGITS, &key, &other))
-            tr_spell_id(id, (uint32_t)tr_mix64(tr_mix64(seed) + ++count));
+            tr_derive_id(id, seed, ++count);
         node->id = id;
         ok = id && tr_map_try_set(&drawn, seed, count) && tr_map_try_set(&scene->ids, key, i);
     }

@@ -42,6 +42,14 @@ void tr_spell_id(char id[TR_FRESH_ID_DIGITS + 1], uint32_t bits) {
     id[TR_FRESH_ID_DIGITS] = '\0';
 }
 
+uint64_t tr_id_seed(const char *parent, uint64_t part, tr_name name) {
+    return (parent ? tr_mix64(tr_name_hash(parent).hash + part) : 0) ^ name.hash;
+}
+
+void tr_derive_id(char id[TR_FRESH_ID_DIGITS + 1], uint64_t seed, uint64_t nth) {
+    tr_spell_id(id, (uint32_t)tr_mix64(tr_mix64(seed) + nth));
+}
+
 // ---- Unknown data ----
 // The note is JSON: {"keys": {...}, "entries": [...]}.
 

@@ -25,6 +25,12 @@ enum { TR_FRESH_ID_DIGITS = 8 };
 /// Writes an id that no person chose.
 void tr_spell_id(char id[TR_FRESH_ID_DIGITS + 1], uint32_t bits);
 
+/// An object that its file gives no id gets one from its parent's, its name, and which of such siblings it is, from 1.
+/// So all who read the file find the same. `parent` is NULL for a root; under a part it is the instance's id, and
+/// `part` is the part's key.
+uint64_t tr_id_seed(const char *parent, uint64_t part, tr_name name);
+void tr_derive_id(char id[TR_FRESH_ID_DIGITS + 1], uint64_t seed, uint64_t nth);
+
 // ---- Unknown data ----
 
 /// The keys that the format has, with the commonest first.
