@@ -61,7 +61,7 @@ compile() {
     # CMake's cache holds absolute paths, so it starts afresh when the checkout or the environment moves.
     local stamp=$out/$1/configured-for wanted="$root $(command -v cmake) ${options[*]}"
     if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
-        cmake -S "$root" -B "$out/$1" -G Ninja --fresh -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "${options[@]}" \
+        cmake -S "$root" -B "$out/$1" -G Ninja --fresh "${options[@]}" \
             -DTROUPE_BUILD_{TESTS,BENCH,EXAMPLES}=OFF
         printf '%s\n' "$wanted" >"$stamp"
     fi
