@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds troupe-core for each compiler and platform, and holds the scenario in tests/proof to its golden hashes on all.
-# Then each goes on from the saved game that each other wrote, and plays its recording.
+# Then each goes on from the saved game that another wrote, and plays its recording.
 #
 #   tools/proof.sh [BUILD...]
 #
@@ -107,11 +107,12 @@ exchange() {
     local reader=$1 writer=${builds[-1]} build file
     for build in "${builds[@]}"; do [[ $build == "$reader" ]] && break || writer=$build; done
     local files=$out/$writer/files
-    for file in scène.json late.save; do
+    for file in scène.json late.save late.rec; do
         cmp "$files/$file" "$out/$reader/files/$file" || die "FAILED: $writer and $reader write different files"
     done
     reaches_the_end "$reader" troupe-proof "$out/$reader" --from "$files/late.save" >/dev/null
-    printf '%-9s writes the same files as %s, and goes on from them\n' "$reader" "$writer"
+    reaches_the_end "$reader" troupe-proof "$out/$reader" --replay "$files/late.rec" >/dev/null
+    printf '%-9s writes the same files as %s, goes on from its saved game and plays its recording\n' "$reader" "$writer"
 }
 
 # in_parallel FUNCTION: calls it for each build, as many at once as there are cores.

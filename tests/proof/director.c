@@ -21,17 +21,25 @@ const char *run_path(const run *r, const char *name) {
     return path;
 }
 
-static tr_world *new_world(const run *r) {
-    return tr_world_create(&(tr_world_options){.threads = r->threads,
-                                               .history = r->detours ? HISTORY : 0,
-                                               .seed = 1999,
-                                               .groups = "server",
-                                               .clock = &effort_clock});
+static tr_world *with_prefabs(tr_world *w) {
+    tr_prefabs *prefabs = tr_prefabs_create("data");
+    tr_world_set_prefabs(w, prefabs);
+    tr_prefabs_release(prefabs);
+    return w;
+}
+
+tr_world *run_new_world(const run *r) {
+    const tr_world_options options = {.threads = r->threads,
+                                      .history = r->detours ? HISTORY : 0,
+                                      .seed = 1999,
+                                      .groups = "server",
+                                      .clock = &effort_clock};
+    return with_prefabs(tr_world_create(&options));
 }
 
 void run_start(run *r, const char *saved) {
     tr_error error;
-    r->w = new_world(r);
+    r->w = run_new_world(r);
     require(saved ? tr_world_load(r->w, saved, &error) : tr_scene_load(r->w, "data/arena.json", &error), &error);
 }
 
@@ -45,7 +53,7 @@ static void give_input(tr_world *w, uint64_t guess) {
         if (roll == 3 || roll == 4) tr_input_set(w, player, "fire", roll == 3);
         if (roll == 5) tr_input_set_pointer(w, player, point);
         if (roll == 6) tr_input_set_view_angles(w, player, point);
-        if (roll == 7) tr_input_send(w, player, Order, .kind = (uint8_t)tr_rng_int(&rng, 0, 2), .at = point);
+        if (roll == 7) tr_input_send(w, player, Order, .kind = (uint8_t)tr_rng_int(&rng, 0, 3), .at = point);
     }
 }
 
@@ -79,7 +87,7 @@ static void move_by_snapshot(run *r) {
     tr_snapshot *snapshot = tr_snapshot_take(r->w);
     if (tr_tick_count(r->w) % 2) {
         tr_world_destroy(r->w);
-        r->w = new_world(r);
+        r->w = run_new_world(r);
     } else {
         tick(r, 2);
     }
@@ -92,7 +100,7 @@ static void move_by_saved_game(run *r) {
     const char *path = run_path(r, "存档.save");
     require(tr_world_save(r->w, path, &error), &error);
     tr_world_destroy(r->w);
-    r->w = new_world(r);
+    r->w = run_new_world(r);
     require(tr_world_load(r->w, path, &error), &error);
 }
 
@@ -112,7 +120,7 @@ static void draw(run *r, float alpha) {
 
 static void pass_through_a_scene_file(run *r) {
     tr_error error;
-    tr_world *copy = tr_world_create(NULL);
+    tr_world *copy = with_prefabs(tr_world_create(NULL));
     const char *path = run_path(r, "scène.json");
     require(tr_scene_save(r->w, path, &error) && tr_scene_load(copy, path, &error), &error);
     r->shown += tr_hash(copy);

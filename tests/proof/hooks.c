@@ -105,6 +105,9 @@ static void obey(tr_world *w, tr_obj o, const Order *order) {
     if (order->kind == 0) tr_teleport(w, o, at);
     if (order->kind == 1) tr_broadcast(w, Alarm, .at = at);
     if (order->kind == 2) tr_spawn_many(w, 3, NULL, (Spark, NULL));
+    if (order->kind == 3 &&
+        tr_alive(w, tr_spawn_prefab(w, tr_prefab_at("brood.json"), &(tr_spawn_options){.position = &at})))
+        count(w, PREFAB);
     count(w, ORDER);
 }
 

@@ -7,9 +7,12 @@
 //     --print        Prints a new golden.txt, from a run with no rewinds, snapshots or saved games.
 //     --golden FILE  Another file to compare with.
 //     --from FILE    Starts from a saved game.
+//     --replay FILE  Plays a recording instead.
 //
-// It leaves late.save, from 1000 ticks before the end, in the scratch folder.
+// In the scratch folder it leaves late.save, from 1000 ticks before the end, and late.rec, a recording of those ticks.
 #include "scenario.h"
+
+#include <troupe/recording.h>
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -19,7 +22,7 @@
 enum { CHECKPOINT = 1000, LINE_SIZE = 128 };
 
 typedef struct options {
-    const char *scratch, *golden, *from;
+    const char *scratch, *golden, *from, *replay;
     uint64_t ticks;
     int threads;
     bool print;
@@ -48,6 +51,8 @@ static options parse(int argc, char **argv) {
             o.golden = *++at;
         else if (at[1] && strcmp(*at, "--from") == 0)
             o.from = *++at;
+        else if (at[1] && strcmp(*at, "--replay") == 0)
+            o.replay = *++at;
         else
             stop("unknown option, or one without its value: %s", *at);
     }
@@ -83,30 +88,77 @@ static size_t place_of_creature(void) {
     return place;
 }
 
-static void run_to_checkpoint(run *r, const options *o) {
+// Gives how many ticks so far were shared among threads. `recorder` may be NULL.
+static uint64_t run_to_checkpoint(run *r, tr_recorder *recorder) {
     const Tally before = *tr_get_single(r->w, Tally);
-    static uint64_t shared;
     tr_error error;
-    if (tr_tick_count(r->w) + CHECKPOINT == o->ticks)
-        require(tr_world_save(r->w, run_path(r, "late.save"), &error), &error);
+    uint64_t shared;
     r->shown = 0;
     do {
         run_tick(r);
         shared = effort_count_shared();
+        if (recorder) require(tr_recorder_step(recorder, &(tr_recorder_view){.world = r->w}, &error), &error);
     } while (tr_tick_count(r->w) % CHECKPOINT != 0);
     check_all_features_were_used(&before, tr_get_single(r->w, Tally));
+    return shared;
+}
+
+static tr_recorder *save_and_record(const run *r) {
+    tr_error error;
+    require(tr_world_save(r->w, run_path(r, "late.save"), &error), &error);
+    tr_recorder *recorder = tr_recorder_create(&(tr_recorder_options){.path = run_path(r, "late.rec")}, &error);
+    require(recorder && tr_recorder_step(recorder, &(tr_recorder_view){.world = r->w}, &error), &error);
+    return recorder;
+}
+
+static void play(run *r, const options *o) {
+    char line[LINE_SIZE] = "";
+    uint64_t shared = 0;
+    run_start(r, o->from);
+    if (o->print)
+        (void)puts("# The tick, tr_hash, and a digest of the frames, cues and scene files since the last line.");
+    while (tr_tick_count(r->w) < o->ticks) {
+        tr_error error;
+        tr_recorder *recorder = r->detours && tr_tick_count(r->w) + CHECKPOINT == o->ticks ? save_and_record(r) : NULL;
+        shared = run_to_checkpoint(r, recorder);
+        require(tr_recorder_finish(recorder, &error), &error);
+        (void)snprintf(line, sizeof line, "%" PRIu64 " %016" PRIx64 " %016" PRIx64, tr_tick_count(r->w), tr_hash(r->w),
+                       r->shown);
+        if (o->print)
+            (void)puts(line);
+        else
+            compare(o->golden, line);
+    }
     if (o->threads > 1 && shared == 0) stop("no system was shared among threads");
+    if (!o->print)
+        (void)printf("%s; %" PRIu64 " ticks shared; Creature is type %zu\n", line, shared, place_of_creature());
+    tr_world_destroy(r->w);
+}
+
+static tr_world *make_world(void *r) {
+    return run_new_world(r);
+}
+
+static void play_recording(run *r, const options *o) {
+    tr_error error;
+    tr_recording *recording = tr_recording_open(o->replay, &error);
+    require(recording != NULL, &error);
+    const tr_recording_info *info = tr_recording_info_of(recording);
+    require(!info->fault, info->fault);
+    const tr_replay_options settings = {.make_world = make_world, .context = r, .check_keys = true};
+    tr_replay *replay = tr_replay_create(recording, &settings, &error);
+    require(replay != NULL, &error);
+    for (uint64_t step = 1; step <= info->steps; step++) require(tr_replay_seek(replay, step, &error), &error);
+    const tr_parting *parting = tr_replay_parting(replay);
+    if (parting->parted || parting->types_changed) stop("%s: %s", o->replay, parting->text);
 
     char line[LINE_SIZE];
-    const uint64_t hash = tr_hash(r->w), tick = tr_tick_count(r->w);
-    (void)snprintf(line, sizeof line, "%" PRIu64 " %016" PRIx64 " %016" PRIx64, tick, hash, r->shown);
-    if (o->print)
-        (void)puts(line);
-    else
-        compare(o->golden, line);
-    if (!o->print && tick == o->ticks)
-        (void)printf("%s; %" PRIu64 " ticks shared among threads; Creature is type %zu\n", line, shared,
-                     place_of_creature());
+    tr_world *w = tr_replay_world(replay);
+    (void)snprintf(line, sizeof line, "%" PRIu64 " %016" PRIx64, tr_tick_count(w), tr_hash(w));
+    compare(o->golden, line);
+    (void)printf("%s; %" PRIu64 " steps and %" PRIu64 " rewinds replayed\n", line, info->steps, info->rewinds);
+    tr_replay_destroy(replay);
+    tr_recording_close(recording);
 }
 
 int main(int argc, char **argv) {
@@ -114,11 +166,7 @@ int main(int argc, char **argv) {
     tr_set_log_level(TR_LOG_ERROR); // each refused activation is a warning
     effort_begin(o.threads);
     run r = {.threads = o.threads, .detours = !o.print, .scratch = o.scratch};
-    run_start(&r, o.from);
-    if (o.print)
-        (void)puts("# The tick, tr_hash, and a digest of the frames, cues and scene files since the line before.");
-    while (tr_tick_count(r.w) < o.ticks) run_to_checkpoint(&r, &o);
-    tr_world_destroy(r.w);
+    (o.replay ? play_recording : play)(&r, &o);
     if (glowing != 0) stop("%d presentation components were never detached", glowing);
     return EXIT_SUCCESS;
 }

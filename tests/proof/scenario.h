@@ -6,6 +6,7 @@
 #include <troupe/core.h>
 #include <troupe/cue.h>
 #include <troupe/easing.h>
+#include <troupe/prefab.h>
 #include <troupe/save.h>
 
 // ---- State ----
@@ -40,7 +41,8 @@ TR_STRUCT(Cry, (float, pitch));                            // a cue
 
 // What must go on happening, or the scenario would prove less than it claims.
 TR_ENUM(Feature, ATTACH, DETACH, REFUSAL, INPUT, ORDER, SEND, BUBBLE, BROADCAST, QUEUE, PEEK, CHANGED, COMMAND, CLONE,
-        REPARENT, ACTIVATE, SPARSE, MULTIPLE, LIST, QUERY, WORLD_SYSTEM, MATHS, NOT_A_NUMBER, SUBNORMAL, FEATURE_COUNT);
+        PREFAB, REPARENT, ACTIVATE, SPARSE, MULTIPLE, LIST, QUERY, WORLD_SYSTEM, MATHS, NOT_A_NUMBER, SUBNORMAL,
+        FEATURE_COUNT);
 
 // A singleton. Whatever is stirred into its digest stays in the hash for good.
 TR_STRUCT(Tally, (uint32_t, uses[FEATURE_COUNT]) (uint64_t, digest));
@@ -87,6 +89,9 @@ typedef struct run {
     const char *scratch; ///< A folder to write in.
     uint64_t shown;      ///< A digest of what has left the simulation: frames, cues and scene files.
 } run;
+
+/// An empty world with the run's settings.
+tr_world *run_new_world(const run *r);
 
 /// Gives the run a world: the arena, or else the saved game at `saved`.
 void run_start(run *r, const char *saved);

@@ -68,6 +68,8 @@ TR_SYSTEM(shed, (read, Creature, self) (read, tr_transform, at) (random, tr_rng,
         tr_command_remove(later, it.obj, Diary);
     } else if (roll == 13 && self->age > 1) {
         tr_command_add(later, it.obj, Diary);
+    } else if (roll == 14 && it.tick % 4 == 0) {
+        tr_command_spawn_prefab(later, tr_prefab_at("satellite.json"), &(tr_spawn_options){.parent = it.obj});
     }
 }
 
