@@ -51,6 +51,7 @@ typedef struct tr_diff {
     const tr_difference *at;    ///< The objects by index, then singletons and queues, and then the world's own state.
     size_t count, total;        ///< Of those listed, and of all.
     const tr_diff_steps *steps; ///< For recordings; otherwise NULL.
+    bool extras_differ; ///< Of saved games: in the bytes that an app keeps beside the world, such as further scenes.
 } tr_diff;
 
 /// Compares all that tr_hash covers, and lists up to `limit` differences. Objects are paired by handle. It is a sync

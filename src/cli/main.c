@@ -8,6 +8,7 @@
 static const command *const commands[] = {
     &run_command,
     &replay_command,
+    &diff_command,
     &schedule_command,
     &merge_command,
 };

@@ -222,7 +222,7 @@ void tr_compare_saved(tr_comparison *c, const tr_saved *a, const tr_saved *b) {
     diff_root(c);
     tr_each_side(side) diff_watches(c, side);
     tr_diff_order(c);
-    tr_each_side(side) for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++) tr_map_free(&c->labels[side][kind]);
+    for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++) tr_each_side(side) tr_map_free(&c->labels[side][kind]);
 }
 
 tr_diff *tr_diff_saved(const tr_saved *a, const tr_saved *b, size_t limit) {

@@ -36,15 +36,14 @@ static void print_shape(tr_comparison *c, size_t side, uint32_t index) {
     tr_text_add_char(&c->values[side], ']');
 }
 
-// How many of the object's first `end` components are of the type.
-static size_t count_of(const tr_saved *saved, uint32_t index, const tr_type *type, size_t end) {
-    const tr_saved_shape *shape = shape_of(saved, index);
+// How many of the shape's first `end` components have the type of that at `position`.
+static size_t count_like(const tr_saved_shape *shape, size_t position, size_t end) {
     size_t count = 0;
-    for (size_t i = 0; i < end; i++) count += tr_same_type_name(type_at(saved, shape, i), type);
+    for (size_t i = 0; i < end; i++) count += shape->at[i].type == shape->at[position].type;
     return count;
 }
 
-// Where its instance of that ordinal is, or past the end.
+// Where the object's instance of that ordinal is, or past the end.
 static size_t position_of(const tr_saved *saved, uint32_t index, const tr_type *type, size_t ordinal) {
     const tr_saved_shape *shape = shape_of(saved, index);
     size_t i = 0;
@@ -53,14 +52,14 @@ static size_t position_of(const tr_saved *saved, uint32_t index, const tr_type *
 }
 
 // Instances of one type are paired in attach order, and numbered if there are several.
-static void diff_components(tr_comparison *c, tr_obj o) {
+static void diff_components(tr_comparison *c, tr_obj o, bool alike) {
     const tr_saved *a = c->saved[0], *b = c->saved[1];
     const tr_saved_shape *a_shape = shape_of(a, o.index), *b_shape = shape_of(b, o.index);
     for (size_t i = 0; i < a_shape->count; i++) {
         const tr_type *type = type_at(a, a_shape, i);
-        const size_t ordinal = count_of(a, o.index, type, i), j = position_of(b, o.index, type, ordinal);
+        const size_t ordinal = count_like(a_shape, i, i), j = alike ? i : position_of(b, o.index, type, ordinal);
         if (j == b_shape->count) continue;
-        const bool several = ordinal || count_of(a, o.index, type, a_shape->count) > 1;
+        const bool several = ordinal || count_like(a_shape, i, a_shape->count) > 1;
         tr_comparison_turn_to(c, TR_DIFFERENCE_COMPONENT, o, type->name);
         tr_diff_values(c, several ? &(tr_trail){.index = ordinal} : NULL,
                        (tr_compared){type, tr_saved_component(a, o.index, i)},
@@ -92,9 +91,10 @@ static void diff_label(tr_comparison *c, uint32_t index, tr_label_kind kind) {
 static void diff_object(tr_comparison *c, tr_obj o) {
     const tr_saved *a = c->saved[0], *b = c->saved[1];
     const tr_saved_slot *in_a = &a->slots.at[o.index], *in_b = &b->slots.at[o.index];
-    diff_components(c, o);
+    const bool alike = same_shape(c, o.index);
+    diff_components(c, o, alike);
     tr_comparison_turn_to(c, TR_DIFFERENCE_OBJECT, o, "");
-    if (!same_shape(c, o.index)) {
+    if (!alike) {
         tr_each_side(side) print_shape(c, side, o.index);
         tr_difference_add(c, "components");
     }

@@ -31,7 +31,7 @@ void tr_diff_free(tr_diff *diff) {
 // ---- Words ----
 
 // What would end the line, steer a terminal or not be UTF-8 is spelled as in C.
-static void add_escaped(tr_text *out, const char *text, size_t size) {
+static void add_escaped(tr_text *out, const char *text, size_t size, bool quoted) {
     for (size_t at = 0, length; at < size; at += length) {
         uint32_t character = 0;
         length = tr_utf8_decode(text + at, size - at, &character);
@@ -40,7 +40,7 @@ static void add_escaped(tr_text *out, const char *text, size_t size) {
             length = 1;
             continue;
         }
-        if (character == '"' || character == '\\') tr_text_add_char(out, '\\');
+        if (quoted && (character == '"' || character == '\\')) tr_text_add_char(out, '\\');
         tr_text_add_bytes(out, text + at, length);
     }
 }
@@ -52,7 +52,7 @@ static void add_path(const tr_comparison *c, size_t side, uint32_t index, int an
     const tr_saved_label *label = tr_compared_label(c, side, TR_LABEL_NAME, index);
     const char *name = label ? tr_name_text(label->label) : "";
     if (*name)
-        add_escaped(out, name, strlen(name));
+        tr_text_add(out, name);
     else
         tr_text_printf(out, "#%" PRIu32, index);
 }
@@ -63,7 +63,7 @@ static bool lives(const tr_comparison *c, size_t side, tr_obj o) {
 
 void tr_diff_print_text(tr_comparison *c, size_t side, const char *text, size_t size) {
     tr_text_add_char(&c->values[side], '"');
-    add_escaped(&c->values[side], text, size);
+    add_escaped(&c->values[side], text, size, true);
     tr_text_add_char(&c->values[side], '"');
 }
 
@@ -97,7 +97,7 @@ static void add_place(const tr_difference *d, tr_text *out) {
         tr_text_printf(out, "%s (%" PRIu32 ":%" PRIu32 ") ", d->object, d->obj.index, d->obj.generation);
     else
         tr_text_add(out, kinds[d->kind]);
-    add_escaped(out, d->type, strlen(d->type));
+    tr_text_add(out, d->type);
     const bool is_path = d->kind == TR_DIFFERENCE_COMPONENT || d->kind == TR_DIFFERENCE_SINGLETON;
     if (*d->type && *d->field && *d->field != '[') tr_text_add_char(out, is_path ? '.' : ' ');
     tr_text_add(out, d->field);
@@ -105,9 +105,13 @@ static void add_place(const tr_difference *d, tr_text *out) {
 
 // ---- Keeping them ----
 
+// Even the names of types and fields may come from a file.
 static const char *keep(tr_comparison *c, const char *text) {
-    const size_t size = strlen(text) + 1;
-    return memcpy(tr_arena_alloc(&c->texts, size), text, size);
+    tr_text safe = {0};
+    add_escaped(&safe, text, strlen(text), false);
+    const char *kept = memcpy(tr_arena_alloc(&c->texts, safe.count + 1), tr_text_string(&safe), safe.count + 1);
+    tr_text_free(&safe);
+    return kept;
 }
 
 static const char *keep_and_empty(tr_comparison *c, tr_text *text) {

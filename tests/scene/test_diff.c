@@ -1,4 +1,5 @@
 // Each kind of difference between two worlds is named, with its place and both values.
+#include "scene/saved.h"
 #include "support/world.h"
 
 #include <troupe/diff.h>
@@ -226,6 +227,13 @@ static void a_change_that_a_system_has_yet_to_see_is_a_difference(void **state) 
     assert_differences(G "Guard awaits a `changed` term: false != true");
 }
 
+static void a_name_cannot_break_its_line(void **state) {
+    tr_set_name(w, gate, "a\nb");
+    fork_world();
+    edit()->debt = 1;
+    assert_differences("a\\x0ab/Guard (2:1) Guard.debt: 0 != 1");
+}
+
 static void the_limit_cuts_the_list_but_not_the_count(void **state) {
     for (int i = 0; i < 3; i++) edit()->keys[i] = 1;
     for (size_t limit = 0; limit < 5; limit++) {
@@ -243,11 +251,34 @@ static void a_deep_object_is_named_by_its_nearest_ancestors(void **state) {
     assert_differences(".../x/x/x/x/x/x/x/x/x (10002:1) tag: \"\" != \"end\"");
 }
 
+static void files_are_compared_as_their_worlds_are(void **state) {
+    const char *a = test_scratch_path("a.save"), *b = test_scratch_path("b.save");
+    edit()->steps = 2;
+    assert_true(tr_world_save(other, a, NULL) && tr_world_save(w, b, NULL));
+    assert_string_equal(lines_of(tr_diff_files(a, b, 9, NULL)), G "Guard.steps: 0 != 2");
+    assert_string_equal(lines_of(tr_diff_files(b, b, 9, NULL)), "");
+
+    tr_bytes file = {0};
+    assert_true(tr_saved_pack(w, "more", 4, &file, NULL));
+    tr_diff *diff = tr_diff_files(b, test_write_bytes("more.save", file.at, file.count), 9, NULL);
+    assert_true(!diff->same && diff->extras_differ && diff->total == 0);
+    tr_diff_free(diff);
+    tr_array_free(&file);
+
+    tr_error error;
+    assert_null(tr_diff_files(a, test_write_text("scene.json", "{}"), 9, &error));
+    assert_contains(error.file, "scene.json");
+    assert_string_equal(error.message, "this is neither a saved game nor a recording");
+    assert_null(tr_diff_files(test_scratch_path("none.save"), b, 9, &error));
+    assert_contains(error.file, "none.save");
+}
+
 TEST_MAIN(DIFF_TEST(a_difference_has_its_object_component_field_and_values),
           DIFF_TEST(every_kind_of_field_is_printed_exactly), DIFF_TEST(what_the_hash_leaves_out_is_no_difference),
           DIFF_TEST(objects_differ_in_their_labels_flags_links_and_components),
           DIFF_TEST(orders_that_the_simulation_can_see_are_compared),
           DIFF_TEST(all_that_belongs_to_no_object_is_compared), DIFF_TEST(the_clock_and_the_seed_are_compared),
           DIFF_TEST(a_change_that_a_system_has_yet_to_see_is_a_difference),
+          DIFF_TEST(files_are_compared_as_their_worlds_are), DIFF_TEST(a_name_cannot_break_its_line),
           DIFF_TEST(the_limit_cuts_the_list_but_not_the_count),
           DIFF_TEST(a_deep_object_is_named_by_its_nearest_ancestors))
