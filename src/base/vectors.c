@@ -11,7 +11,7 @@ static atomic_int choice;
 
 void tr_vectors_force_baseline(bool force) {
     int best = BASELINE;
-#if defined(__x86_64__) && !defined(_WIN32)
+#if TR_MAY_HAVE_AVX2
     __builtin_cpu_init(); // a constructor may get here before the compiler's own has run
     if (__builtin_cpu_supports("avx2")) best = AVX2;
 #endif

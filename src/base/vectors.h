@@ -17,9 +17,11 @@ typedef double tr_four_doubles __attribute__((vector_size(32)));
 
 /// Marks the second copy of such a loop, which may run only if TR_HAS_AVX2.
 #if defined(__x86_64__) && !defined(_WIN32) // MinGW cannot align the stack for AVX
+#define TR_MAY_HAVE_AVX2 1
 #define TR_AVX2 __attribute__((target("avx2")))
 #define TR_HAS_AVX2 tr_avx2_chosen_()
 #else
+#define TR_MAY_HAVE_AVX2 0
 #define TR_AVX2
 #define TR_HAS_AVX2 false
 #endif

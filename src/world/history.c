@@ -16,7 +16,7 @@ static uint64_t oldest_tick(const tr_world *w) {
 }
 
 void tr_commit_tick(tr_world *w, tr_workers *workers) {
-    (void)workers;
+    w->journal.workers = workers;
     tr_shrink(w);
     if (w->journal.limit) {
         tr_modules_save(w);

@@ -1,14 +1,18 @@
 // Recording the changes of each tick, and undoing them.
 #include "world/journal.h"
 
+#include "base/vectors.h"
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
 enum {
     LINES_PER_PAGE = TR_PAGE / TR_LINE,
-    PAGES_AHEAD = 16,    // whose lines are asked for before the first is needed
-    CACHED_PAGES = 1024, // in a tick: the history of a world that changes more will not stay in the caches anyway
+    FEW_LINES = LINES_PER_PAGE / 4, // of a page: any more, and the whole page is kept
+    WAITING_LINES = 64,             // which are asked for before the first is needed
+    AHEAD = 12,                     // in a list of lines or pages
+    CACHED_PAGES = 2048,            // more will not stay in the caches anyway
 };
 
 static tr_journal_entry *entry_at(const tr_journal *journal, size_t age) {
@@ -23,14 +27,27 @@ static inline uint64_t eight_at(const unsigned char *bytes) {
 
 // Clears a page's marks, and returns them as a bit for each line.
 static inline uint64_t take_marks(unsigned char *marks) {
-    uint64_t any = 0, lines = 0;
-    for (size_t i = 0; i < LINES_PER_PAGE; i += 8) any |= eight_at(marks + i);
-    if (!any) return 0;
+    uint64_t lines = 0;
+#ifdef __SSE2__
+    for (size_t i = 0; i < LINES_PER_PAGE; i += sizeof(__m128i))
+        lines |= (uint64_t)_mm_movemask_epi8(_mm_slli_epi16(_mm_load_si128((const void *)(marks + i)), 7)) << i;
+#else
     // The product gathers the low bits of eight bytes in the top one.
     for (size_t i = 0; i < LINES_PER_PAGE; i += 8)
         lines |= (eight_at(marks + i) * UINT64_C(0x0102040810204080)) >> 56 << i;
+#endif
     memset(marks, 0, LINES_PER_PAGE);
     return lines;
+}
+
+// The first page from `page` on that has a mark, or `end`.
+static inline uint32_t next_marked(const unsigned char *marks, uint32_t page, uint32_t end) {
+    for (; page < end; page++) {
+        uint64_t any = 0;
+        for (size_t i = 0; i < LINES_PER_PAGE; i += 8) any |= eight_at(marks + (size_t)page * LINES_PER_PAGE + i);
+        if (any) break;
+    }
+    return page;
 }
 
 // The offset of the lowest line in a set.
@@ -44,101 +61,159 @@ static inline bool same_line(const unsigned char *a, const unsigned char *b) {
     return differ == 0;
 }
 
-// Writing past the caches saves reading the page that is about to be overwritten.
-static unsigned char *copy_page(unsigned char *to, const unsigned char *from, bool past_caches) {
-#ifdef __SSE2__
-    for (size_t at = 0; past_caches && at < TR_PAGE; at += sizeof(__m128i))
-        _mm_stream_si128((__m128i *)(void *)(to + at), _mm_load_si128((const __m128i *)(const void *)(from + at)));
-    if (past_caches) return to;
-#endif
-    (void)past_caches;
-    // Given a constant size, gcc would use a string instruction, which is slower here than the C library.
-    size_t size = TR_PAGE;
-    __asm__("" : "+r"(size));
-    return memcpy(to, from, size);
+static unsigned char *line_now(const tr_store *store, const tr_old_line *line) {
+    return tr_block_data(store, line->block) + (size_t)line->line * TR_LINE;
 }
 
-static void finish_copies(void) {
-#ifdef __SSE2__
-    _mm_sfence();
-#endif
+static unsigned char *line_shadow(const tr_store *store, const tr_old_line *line) {
+    unsigned char *page = store->infos.at[line->block].shadow[line->line / LINES_PER_PAGE];
+    return page + (size_t)(line->line % LINES_PER_PAGE) * TR_LINE;
 }
 
-// Baseline x86-64 has no instruction that counts bits, and most pages have few.
-static inline bool is_much(uint64_t lines) {
-    for (int i = 0; i < LINES_PER_PAGE / 4 && lines; i++) lines &= lines - 1;
-    return lines != 0;
+static unsigned char *page_now(const tr_store *store, tr_old_page page) {
+    return tr_block_data(store, page.block) + (size_t)page.page * TR_PAGE;
 }
 
-// Much that is handed out writable is not changed, so this compares before it keeps anything.
-static void record_page(tr_journal_entry *entry, tr_store *store, uint32_t block, uint32_t page, uint64_t marked) {
-    const unsigned char *now = tr_block_data(store, block) + (size_t)page * TR_PAGE;
-    unsigned char **shadow = &store->infos.at[block].shadow[page];
-    tr_change change = {.block = block, .page = page};
-    if (is_much(marked)) {
-        const size_t first = first_line(marked);
-        if (same_line(*shadow + first, now + first) && memcmp(*shadow, now, TR_PAGE) == 0) return;
-        change.whole = *shadow;
-        *shadow = copy_page(tr_page_take(store), now, ++entry->whole_pages > CACHED_PAGES);
-    } else {
-        for (; marked; marked &= marked - 1) {
-            const size_t at = first_line(marked);
-            if (same_line(*shadow + at, now + at)) continue;
-            memcpy(tr_array_add(&entry->lines, 1), *shadow + at, TR_LINE);
-            memcpy(*shadow + at, now + at, TR_LINE);
-            change.lines |= marked & (0 - marked);
-        }
-        if (!change.lines) return;
+static unsigned char **page_shadow(const tr_store *store, tr_old_page page) {
+    return &store->infos.at[page.block].shadow[page.page];
+}
+
+// `turns` is how many such sets of pages are used in turn.
+static void make_copies(tr_journal *journal, size_t turns) {
+    tr_pages_copy(journal->copies.at, journal->copies.count, journal->copies.count > CACHED_PAGES / turns,
+                  journal->workers);
+    journal->copies.count = 0;
+}
+
+// ---- Recording. Much that is handed out writable is not changed, so this compares before it keeps anything. ----
+
+typedef struct marked_line {
+    uint32_t block, line;
+    const unsigned char *now;
+    unsigned char *shadow;
+} marked_line;
+
+// Marked lines wait here while their memory is fetched.
+typedef struct recorder {
+    tr_journal *journal;
+    tr_journal_entry *entry;
+    size_t count;
+    marked_line waiting[WAITING_LINES + FEW_LINES];
+} recorder;
+
+TR_ALWAYS_INLINE void record_lines(recorder *self) {
+    if (self->count == 0) return;
+    tr_old_line *old = tr_array_add(&self->entry->lines, self->count);
+    for (const marked_line *line = self->waiting, *end = line + self->count; line < end; line++) {
+        const marked_line marked = *line;
+        if (same_line(marked.shadow, marked.now)) continue;
+        tr_prefetch(old, 8 * sizeof *old);
+        old->block = marked.block;
+        old->line = marked.line;
+        memcpy(old++->bytes, marked.shadow, TR_LINE);
+        memcpy(marked.shadow, marked.now, TR_LINE);
     }
-    tr_array_push(&entry->changes, change);
+    self->entry->lines.count = (size_t)(old - self->entry->lines.at);
+    self->count = 0;
 }
 
-static void record_block(tr_journal_entry *entry, tr_store *store, uint32_t block) {
-    tr_block_ *view = &store->views.at[block];
+// Pages with many marks are only listed, each with its first marked line in place of its bytes.
+TR_ALWAYS_INLINE void record_block(recorder *self, tr_store *store, uint32_t block) {
+    const tr_block_ view = store->views.at[block];
     const tr_block_info info = store->infos.at[block];
     const uint32_t pages = (uint32_t)(info.size / TR_PAGE);
-    for (uint32_t first = 0; first < pages; first += PAGES_AHEAD) {
-        uint64_t marked[PAGES_AHEAD];
-        const uint32_t count = pages - first < PAGES_AHEAD ? pages - first : PAGES_AHEAD;
-        for (uint32_t i = 0; i < count; i++) {
-            uint64_t lines = marked[i] = take_marks(view->marks + (size_t)(first + i) * LINES_PER_PAGE);
-            for (int wanted = 4; lines && wanted; lines &= lines - 1, wanted--) {
-                __builtin_prefetch(info.shadow[first + i] + first_line(lines), 1);
-                __builtin_prefetch(view->data + (size_t)(first + i) * TR_PAGE + first_line(lines));
-            }
+    for (uint32_t page = 0; (page = next_marked(view.marks, page, pages)) < pages; page++) {
+        uint64_t lines = take_marks(view.marks + (size_t)page * LINES_PER_PAGE);
+        unsigned char *now = view.data + (size_t)page * TR_PAGE, *shadow = info.shadow[page];
+        if (__builtin_popcountll(lines) > FEW_LINES) {
+            tr_array_push(&self->journal->listed, (tr_old_page){block, page, shadow + first_line(lines)});
+            continue;
         }
-        for (uint32_t i = 0; i < count; i++)
-            if (marked[i]) record_page(entry, store, block, first + i, marked[i]);
+        marked_line *waiting = self->waiting + self->count;
+        for (; lines; lines &= lines - 1) {
+            const size_t at = first_line(lines);
+            *waiting++ = (marked_line){block, page * LINES_PER_PAGE + (uint32_t)(at / TR_LINE), now + at, shadow + at};
+            __builtin_prefetch(shadow + at, 1);
+            __builtin_prefetch(now + at);
+        }
+        self->count = (size_t)(waiting - self->waiting);
+        if (self->count >= WAITING_LINES) record_lines(self);
     }
-    view->marked = 0;
+    store->views.at[block].marked = 0;
+}
+
+// The entry takes the shadows of those listed pages that have changed, and they get new ones.
+static void record_pages(tr_journal *journal, tr_journal_entry *entry, tr_store *store) {
+    const tr_old_page *pages = journal->listed.at;
+    for (size_t i = 0; i < journal->listed.count; i++) {
+        if (i + AHEAD < journal->listed.count) {
+            const tr_old_page ahead = pages[i + AHEAD];
+            __builtin_prefetch(ahead.bytes);
+            __builtin_prefetch(page_now(store, ahead) + (ahead.bytes - *page_shadow(store, ahead)));
+        }
+        const tr_old_page page = pages[i];
+        unsigned char **shadow = page_shadow(store, page);
+        const unsigned char *now = page_now(store, page);
+        if (same_line(page.bytes, now + (page.bytes - *shadow)) && memcmp(*shadow, now, TR_PAGE) == 0) continue;
+        tr_array_push(&entry->pages, (tr_old_page){page.block, page.page, *shadow});
+        *shadow = tr_page_take(store);
+        tr_array_push(&journal->copies, (tr_page_copy){*shadow, now});
+    }
+    journal->listed.count = 0;
+    make_copies(journal, journal->limit + 1);
+}
+
+TR_ALWAYS_INLINE void record_blocks(tr_journal *journal, tr_journal_entry *entry, tr_store *store) {
+    recorder self;
+    self.journal = journal;
+    self.entry = entry;
+    self.count = 0;
+    for (uint32_t block = 1; block < store->infos.count; block++) {
+        tr_block_info *info = &store->infos.at[block];
+        if (info->status == TR_BLOCK_DROPPED) {
+            info->status = TR_BLOCK_BURIED; // with its marks, which say what to undo if it comes back
+            tr_array_push(&entry->buried, block);
+        } else if (info->status == TR_BLOCK_LIVE && !info->shadow) {
+            tr_block_shadow(store, block);
+            tr_array_push(&entry->born, block);
+        } else if (info->status == TR_BLOCK_LIVE && store->views.at[block].marked) {
+            record_block(&self, store, block);
+        }
+    }
+    record_lines(&self);
+}
+
+TR_AVX2 static void record_blocks_with_avx2(tr_journal *journal, tr_journal_entry *entry, tr_store *store) {
+    record_blocks(journal, entry, store);
 }
 
 // A write that nobody marked would survive a rewind. Finding one takes a pass over the world, so only debug builds
 // look.
-static void check_shadow(const tr_store *store, uint32_t block) {
+static void check_shadows(const tr_store *store) {
 #ifdef NDEBUG
-    (void)store, (void)block;
+    (void)store;
 #else
-    const tr_block_info *info = &store->infos.at[block];
-    for (size_t page = 0; page < info->size / TR_PAGE; page++)
-        TR_ASSERT(memcmp(info->shadow[page], tr_block_data(store, block) + page * TR_PAGE, TR_PAGE) == 0,
-                  "tr_tick: state was written through a const or stale pointer, which a rewind would miss: get a "
-                  "fresh pointer from tr_mut after each sync point");
+    for (uint32_t block = 1; block < store->infos.count; block++) {
+        const tr_block_info *info = &store->infos.at[block];
+        for (size_t page = 0; info->status == TR_BLOCK_LIVE && page < info->size / TR_PAGE; page++)
+            TR_ASSERT(memcmp(info->shadow[page], tr_block_data(store, block) + page * TR_PAGE, TR_PAGE) == 0,
+                      "tr_tick: state was written through a const or stale pointer, which a rewind would miss: get a "
+                      "fresh pointer from tr_mut after each sync point");
+    }
 #endif
 }
 
 // An entry keeps its memory for the next tick, unless that is far more than this one used.
 static void empty(tr_journal_entry *entry) {
     enum { SMALL = 1024 };
-    if (entry->changes.capacity > 4 * entry->changes.count + SMALL) tr_array_free(&entry->changes);
     if (entry->lines.capacity > 4 * entry->lines.count + SMALL) tr_array_free(&entry->lines);
-    entry->whole_pages = entry->changes.count = entry->lines.count = entry->born.count = entry->buried.count = 0;
+    if (entry->pages.capacity > 4 * entry->pages.count + SMALL) tr_array_free(&entry->pages);
+    entry->lines.count = entry->pages.count = entry->born.count = entry->buried.count = 0;
 }
 
 static void forget_oldest(tr_journal *journal, tr_store *store) {
     tr_journal_entry *entry = entry_at(journal, 0);
-    for (size_t i = 0; i < entry->changes.count; i++)
-        if (entry->changes.at[i].whole) tr_page_give(store, entry->changes.at[i].whole);
+    for (size_t i = 0; i < entry->pages.count; i++) tr_page_give(store, entry->pages.at[i].bytes);
     for (size_t i = 0; i < entry->buried.count; i++) tr_block_release(store, entry->buried.at[i]);
     empty(entry);
     journal->oldest = (journal->oldest + 1) % journal->ring.count;
@@ -160,21 +235,15 @@ void tr_journal_commit(tr_journal *journal, tr_store *store) {
         tr_array_resize(&journal->ring, journal->count + 1);
     tr_journal_entry *entry = entry_at(journal, journal->count++);
 
-    for (uint32_t block = 1; block < store->infos.count; block++) {
-        tr_block_info *info = &store->infos.at[block];
-        if (info->status == TR_BLOCK_DROPPED) {
-            info->status = TR_BLOCK_BURIED; // with its marks, which say what to undo if it comes back
-            tr_array_push(&entry->buried, block);
-        } else if (info->status == TR_BLOCK_LIVE && !info->shadow) {
-            tr_block_shadow(store, block);
-            tr_array_push(&entry->born, block);
-        } else if (info->status == TR_BLOCK_LIVE) {
-            if (store->views.at[block].marked) record_block(entry, store, block);
-            if (!journal->checked) check_shadow(store, block);
-        }
-    }
-    finish_copies();
+    if (TR_HAS_AVX2)
+        record_blocks_with_avx2(journal, entry, store);
+    else
+        record_blocks(journal, entry, store);
+    record_pages(journal, entry, store);
+    if (!journal->checked) check_shadows(store);
 }
+
+// ---- Undoing ----
 
 // Makes a block live, and what its shadow is.
 static void revive(tr_store *store, uint32_t block) {
@@ -182,33 +251,51 @@ static void revive(tr_store *store, uint32_t block) {
     tr_block_info *info = &store->infos.at[block];
     info->status = TR_BLOCK_LIVE;
     if (!view->marked) return;
-    for (size_t page = 0; page < info->size / TR_PAGE; page++) {
-        unsigned char *now = view->data + page * TR_PAGE;
-        for (uint64_t lines = take_marks(view->marks + page * LINES_PER_PAGE); lines; lines &= lines - 1)
+    const uint32_t pages = (uint32_t)(info->size / TR_PAGE);
+    for (uint32_t page = 0; (page = next_marked(view->marks, page, pages)) < pages; page++) {
+        unsigned char *now = view->data + (size_t)page * TR_PAGE;
+        for (uint64_t lines = take_marks(view->marks + (size_t)page * LINES_PER_PAGE); lines; lines &= lines - 1)
             memcpy(now + first_line(lines), info->shadow[page] + first_line(lines), TR_LINE);
     }
     view->marked = 0;
 }
 
-static void undo_entry(tr_journal_entry *entry, tr_store *store) {
-    const tr_line *line = entry->lines.at;
-    for (size_t i = 0; i < entry->changes.count; i++) {
-        const tr_change change = entry->changes.at[i];
-        unsigned char *now = tr_block_data(store, change.block) + (size_t)change.page * TR_PAGE;
-        unsigned char **shadow = &store->infos.at[change.block].shadow[change.page];
-        if (change.whole) {
-            tr_page_give(store, *shadow);
-            *shadow = change.whole;
-            copy_page(now, change.whole, false);
+// While a page is behind its shadow, the first of its marks says so.
+static unsigned char *first_mark(const tr_store *store, tr_old_page page) {
+    return store->views.at[page.block].marks + (size_t)page.page * LINES_PER_PAGE;
+}
+
+static void undo_entry(tr_journal *journal, tr_journal_entry *entry, tr_store *store) {
+    for (size_t i = 0; i < entry->lines.count; i++) {
+        const tr_old_line *old = &entry->lines.at[i];
+        if (i + AHEAD < entry->lines.count) {
+            __builtin_prefetch(line_shadow(store, old + AHEAD), 1);
+            __builtin_prefetch(line_now(store, old + AHEAD), 1);
         }
-        for (uint64_t lines = change.lines; lines; lines &= lines - 1, line++) {
-            memcpy(now + first_line(lines), line, TR_LINE);
-            memcpy(*shadow + first_line(lines), line, TR_LINE);
-        }
+        memcpy(line_shadow(store, old), old->bytes, TR_LINE);
+        memcpy(line_now(store, old), old->bytes, TR_LINE);
+    }
+    for (size_t i = 0; i < entry->pages.count; i++) {
+        const tr_old_page old = entry->pages.at[i];
+        tr_page_give(store, *page_shadow(store, old));
+        *page_shadow(store, old) = old.bytes;
+        if (!*first_mark(store, old)) tr_array_push(&journal->listed, old);
+        *first_mark(store, old) = 1;
     }
     for (size_t i = 0; i < entry->born.count; i++) tr_block_release(store, entry->born.at[i]);
     for (size_t i = 0; i < entry->buried.count; i++) revive(store, entry->buried.at[i]);
     empty(entry);
+}
+
+static void catch_up(tr_journal *journal, tr_store *store) {
+    for (size_t i = 0; i < journal->listed.count; i++) {
+        const tr_old_page page = journal->listed.at[i];
+        if (store->infos.at[page.block].status != TR_BLOCK_LIVE) continue; // an earlier tick made it
+        *first_mark(store, page) = 0;
+        tr_array_push(&journal->copies, (tr_page_copy){page_now(store, page), *page_shadow(store, page)});
+    }
+    journal->listed.count = 0;
+    make_copies(journal, 2);
 }
 
 void tr_journal_undo(tr_journal *journal, tr_store *store, size_t ticks) {
@@ -220,7 +307,8 @@ void tr_journal_undo(tr_journal *journal, tr_store *store, size_t ticks) {
         else
             tr_block_release(store, block);
     }
-    for (; ticks; ticks--) undo_entry(entry_at(journal, --journal->count), store);
+    for (; ticks; ticks--) undo_entry(journal, entry_at(journal, --journal->count), store);
+    catch_up(journal, store);
 }
 
 void tr_journal_preview(const tr_journal *journal, const tr_store *store, size_t ticks,
@@ -231,24 +319,28 @@ void tr_journal_preview(const tr_journal *journal, const tr_store *store, size_t
             visit(context, block);
     for (size_t age = journal->count - ticks; age < journal->count; age++) {
         const tr_journal_entry *entry = entry_at(journal, age);
-        for (size_t i = 0; i < entry->changes.count; i++) {
-            const uint32_t block = entry->changes.at[i].block;
-            const bool repeated = i > 0 && entry->changes.at[i - 1].block == block;
-            if (!repeated && infos[block].status == TR_BLOCK_LIVE) visit(context, block);
+        const size_t lines = entry->lines.count, pages = entry->pages.count;
+        uint32_t last = 0;
+        for (size_t i = 0; i < lines + pages + entry->born.count; i++) {
+            const uint32_t block = i < lines           ? entry->lines.at[i].block
+                                   : i < lines + pages ? entry->pages.at[i - lines].block
+                                                       : entry->born.at[i - lines - pages];
+            if (block != last && infos[block].status == TR_BLOCK_LIVE) visit(context, block);
+            last = block;
         }
-        for (size_t i = 0; i < entry->born.count; i++)
-            if (infos[entry->born.at[i]].status == TR_BLOCK_LIVE) visit(context, entry->born.at[i]);
     }
 }
 
 void tr_journal_clear(tr_journal *journal, tr_store *store) {
     while (journal->count) forget_oldest(journal, store);
     for (size_t i = 0; i < journal->ring.count; i++) {
-        tr_array_free(&journal->ring.at[i].changes);
+        tr_array_free(&journal->ring.at[i].pages);
         tr_array_free(&journal->ring.at[i].lines);
         tr_array_free(&journal->ring.at[i].born);
         tr_array_free(&journal->ring.at[i].buried);
     }
     tr_array_free(&journal->ring);
+    tr_array_free(&journal->listed);
+    tr_array_free(&journal->copies);
     *journal = (tr_journal){.limit = journal->limit, .checked = journal->checked, .allowed = -1};
 }

@@ -2,28 +2,29 @@
 //
 // Every block has a shadow that holds it as of the last tick. When a tick ends, what the marked lines were goes from
 // the shadow to that tick's entry, and the shadow catches up. Where much of a page changed, the entry takes the whole
-// shadow page instead, so that even a world in which everything moves costs one copy.
+// shadow page instead, so that even a world in which everything moves costs one copy. So does undoing any number
+// of such ticks: their pages go back to being the shadow, and the block is copied from the last of them.
 #ifndef TROUPE_WORLD_JOURNAL_H
 #define TROUPE_WORLD_JOURNAL_H
 
-#include "world/store.h"
+#include "world/pages.h"
 
-typedef struct tr_change {
-    uint32_t block, page;
-    uint64_t lines;       // a bit for each line that is in the entry's `lines`
-    unsigned char *whole; // or else the page as it was
-} tr_change;
-
-typedef struct tr_line {
+// A line or a page of a block, as it was before a tick.
+typedef struct tr_old_line {
+    uint32_t block, line;
     unsigned char bytes[TR_LINE];
-} tr_line;
+} tr_old_line;
+
+typedef struct tr_old_page {
+    uint32_t block, page;
+    unsigned char *bytes;
+} tr_old_page;
 
 // How to undo one tick.
 typedef struct tr_journal_entry {
-    TR_ARRAY(tr_change) changes;
-    TR_ARRAY(tr_line) lines;
+    TR_ARRAY(tr_old_line) lines;
+    TR_ARRAY(tr_old_page) pages;
     TR_ARRAY(uint32_t) born, buried;
-    size_t whole_pages;
 } tr_journal_entry;
 
 typedef struct tr_journal {
@@ -31,6 +32,11 @@ typedef struct tr_journal {
     bool started; // a tick has ended, so there are shadows
     TR_ARRAY(tr_journal_entry) ring;
     size_t oldest, count;
+    tr_workers *workers; // which share large copies, or NULL
+
+    // Empty between calls
+    TR_ARRAY(tr_old_page) listed; // pages that may need a copy
+    TR_ARRAY(tr_page_copy) copies;
 
     // Under the rewind check each tick has two entries, of which the first holds what was done before it, and there are
     // more than the game may undo. The check also reports unmarked writes itself.

@@ -1,4 +1,5 @@
 // Hashes, rewinds and snapshots, and what lies outside them.
+#include "base/vectors.h"
 #include "support/world.h"
 #include "world/state.h"
 
@@ -73,12 +74,14 @@ static void rewinding_brings_back_the_next_handles_and_random_numbers(void **sta
     assert_int_equal(tr_random(w), number);
 }
 
+TR_STRUCT(Bulky, (float, values[64]));
+TR_COMPONENT(Bulky);
+
 static size_t journal_bytes(void) {
     size_t bytes = 0;
     for (size_t i = 0; i < w->journal.ring.count; i++) {
         const tr_journal_entry *entry = &w->journal.ring.at[i];
-        bytes += entry->lines.count * TR_LINE;
-        for (size_t j = 0; j < entry->changes.count; j++) bytes += entry->changes.at[j].whole ? TR_PAGE : 0;
+        bytes += entry->lines.count * TR_LINE + entry->pages.count * TR_PAGE;
     }
     return bytes;
 }
@@ -91,6 +94,40 @@ static void the_history_holds_what_changed_and_no_more(void **state) {
     tr_mut(w, o, Padded)->large = 1;
     tr_tick(w);
     assert_int_equal(journal_bytes(), 2 * TR_LINE); // that one, and the tick count
+}
+
+// Whole pages and single lines take turns, and blocks come and go among them.
+static void change_a_crowd(const tr_obj *crowd, size_t count, int tick) {
+    for (size_t i = 0; i < count; i += tick % 3 == 2 ? 97 : 1) tr_mut(w, crowd[i], Bulky)->values[i % 64] += 1;
+    if (tick == 1) tr_spawn_many(w, count / 2, NULL, (Padded, NULL));
+    if (tick == 3)
+        tr_each_object (w, o, .type = TR_TYPE(Padded)) tr_mut(w, o, Padded)->large = 1;
+    if (tick == 4)
+        tr_each_object (w, o, .type = TR_TYPE(Padded)) tr_destroy(w, o);
+    tr_tick(w);
+}
+
+static void large_ticks_are_undone_alike_on_every_vector_path_and_thread_count(void **state) {
+    enum { MOST = 20000, TICKS = 6 };
+    static tr_obj crowd[MOST];
+    for (int variant = 0; variant < 4; variant++) {
+        tr_vectors_force_baseline(variant & 1);
+        restart((tr_world_options){.history = TICKS, .threads = variant & 2 ? 3 : 1, .groups = ""});
+        const size_t count = variant & 2 ? MOST : MOST / 20; // past the caches, and through them
+        tr_spawn_many(w, count, crowd, (Bulky, NULL));
+        tr_tick(w);
+        uint64_t hashes[TICKS + 1] = {tr_hash(w)};
+        for (int tick = 0; tick < TICKS; tick++) {
+            change_a_crowd(crowd, count, tick);
+            hashes[tick + 1] = tr_hash(w);
+        }
+        assert_true(tr_rewind(w, 2) && tr_hash(w) == hashes[4]);
+        change_a_crowd(crowd, count, 4);
+        assert_true(tr_hash(w) == hashes[5]);
+        assert_true(tr_rewind(w, 5) && tr_hash(w) == hashes[0]);
+        change_a_crowd(crowd, count, 0);
+        assert_true(tr_hash(w) == hashes[1] && tr_rewind(w, 1) && tr_hash(w) == hashes[0]);
+    }
 }
 
 static void a_death_is_rolled_back_with_its_presentation(void **state) {
@@ -187,6 +224,7 @@ TEST_MAIN(WORLD_TEST(the_hash_leaves_out_padding_old_text_and_unchanged_singleto
           WORLD_TEST(only_completed_ticks_within_the_history_can_be_reached),
           WORLD_TEST(rewinding_brings_back_the_next_handles_and_random_numbers),
           WORLD_TEST(the_history_holds_what_changed_and_no_more),
+          WORLD_TEST(large_ticks_are_undone_alike_on_every_vector_path_and_thread_count),
           WORLD_TEST(a_death_is_rolled_back_with_its_presentation),
           WORLD_TEST(a_snapshot_restores_into_any_world_any_number_of_times),
           WORLD_TEST(a_module_with_state_elsewhere_is_hashed_and_rewound),
