@@ -32,6 +32,9 @@ typedef struct tr_app_options {
 
     /// Where saved games go, in place of the game's own folder among the user's data.
     const char *save_folder;
+
+    /// Every world repeats so many ticks after each, as tr_check_rewinds does, and a desync is a failure.
+    int check_rewind;
 } tr_app_options;
 
 /// Plays the game in the folder `game` to its end, with the code that is linked into this program. `game` is as for
@@ -52,9 +55,6 @@ TR_API bool tr_app_update(tr_app *app);
 /// Draws the world as of its last tick into a PNG file: at the window's size, or headless at the configured one, with
 /// no need for a display. Gives false and an error if there is no GPU driver or the file cannot be written.
 TR_API bool tr_app_screenshot(tr_app *app, const char *path, tr_error *error);
-
-/// Writes a saved game to any file, as the game's own saves go to their slots. The old file stays if this fails.
-TR_API bool tr_app_save(tr_app *app, const char *path, tr_error *error);
 
 /// The configuration that the app runs with.
 TR_API const tr_config *tr_app_config(const tr_app *app);

@@ -16,7 +16,9 @@
 #define TROUPE_GAME_H
 
 #include <troupe/core.h>
+#include <troupe/cue.h>
 #include <troupe/detail/each.h>
+#include <troupe/stage.h>
 
 TR_BEGIN_C_
 
@@ -31,15 +33,16 @@ typedef struct tr_game {
     /// Once, before the first world is made.
     void (*on_start)(tr_app *app);
 
-    /// After a scene or a map was loaded into the fresh world `w`, and before that world replaces the running one.
-    /// `map` is the map's object, or zero for a scene. To refuse the file, fill `error` and give false.
+    /// After a scene or a map was loaded into the fresh world `w`, and before that world replaces or covers the running
+    /// one. `map` is the map's object, or zero for a scene. To refuse the file, fill `error` and give false. A saved
+    /// game's worlds do not come here.
     bool (*on_load)(tr_app *app, tr_world *w, tr_obj map, tr_error *error);
 
     /// Once a step, before its tick, and while paused too. What it changes in `w` is in no tick's history until the
     /// next tick ends.
     void (*between_ticks)(tr_app *app, tr_world *w);
 
-    /// Once a drawn frame, after the world's own render hooks: the place for a HUD.
+    /// Once a drawn frame for each scene that shows, bottom first, after its render hooks: the place for a HUD.
     void (*on_draw)(tr_app *app, const tr_world *w, tr_frame *frame);
 
     /// Once, if `on_start` had its turn, after the last world is gone: the place to free what the state owns.
@@ -48,6 +51,18 @@ typedef struct tr_game {
     /// The state holds no pointers or handles to outside things, so recordings keep it, and `on_draw` sees in a replay
     /// what it saw in play. Otherwise it sees the state as the game's start left it.
     bool plain_state;
+
+    /// The type of the state's first member, if saved games are to hold it: a TR_STRUCT with no list or tr_string. It
+    /// starts with its defaults.
+    const tr_type *saved_state;
+
+    /// As `on_load`, after a file was added to the running world under the object `scene`. A refusal destroys its
+    /// objects again.
+    bool (*on_add)(tr_app *app, tr_world *w, tr_obj scene, tr_obj map, tr_error *error);
+
+    /// For each cue that starts or is cancelled, after `between_ticks` and after each tick: the place to play sounds
+    /// and effects.
+    void (*on_cue)(tr_app *app, const tr_world *w, const tr_cue *cue);
 } tr_game;
 
 /// In one source file of a game: TR_GAME(.on_load = read_level, .state_size = sizeof(Progress));
@@ -64,11 +79,15 @@ TR_API void tr_register_game(const tr_game *game, const char *source);
 
 // ---- State ----
 
-/// The game's own `state_size` bytes, zero at first, which no rewind or load touches. NULL if the size is zero.
+/// The game's own `state_size` bytes, zero at first, which no rewind or change of scene touches. NULL if the size is
+/// zero.
 TR_API void *tr_app_state(const tr_app *app);
 
 /// The running world, which the app owns and a load replaces. NULL until the first load is done.
 TR_API tr_world *tr_app_world(const tr_app *app);
+
+/// For `on_frame` and `on_render` hooks, which have a frame to show: the app that runs the world, or NULL.
+TR_API const tr_app *tr_app_of(const tr_world *w, const tr_frame *frame);
 
 /// The number of the running step, from 1, and so of the steps that have begun. An input script's ticks count these.
 TR_API uint64_t tr_app_steps(const tr_app *app);
@@ -104,17 +123,47 @@ TR_API void tr_app_single_step(tr_app *app);
 TR_API void tr_app_set_time_scale(tr_app *app, double scale);
 TR_API double tr_app_time_scale(const tr_app *app);
 
-// ---- Loading and quitting ----
+// ---- Scenes, saved games and quitting ----
 
-/// Loads a scene or a map into a fresh world, which replaces the running one and takes the place of this step's tick.
-/// The old world lasts until the calling callback returns. A relative path is looked for beside the running file, then
-/// in the game's folder. On failure the old world runs on, and this gives false and fills `error`, or logs the cause if
-/// `error` is NULL. From `on_start` it chooses the first scene. Not from `on_load`, `on_draw` or a hook.
+/// Makes a change at once, where a hook would ask for it through stage.h. One that puts another world on top takes the
+/// place of this step's tick, and a world that it ends lasts until the calling callback returns. On failure the game
+/// runs on, and this gives false and fills `error`, or logs the cause if `error` is NULL. From `on_start` it chooses
+/// the first scene. Not from `on_load`, `on_add`, `on_draw` or a hook.
+TR_API bool tr_app_change(tr_app *app, const tr_scene_change *change, tr_error *error);
+
+/// Short for the change that switches to a scene, a map or a saved game's file. "" gives an empty world.
 TR_API bool tr_app_load(tr_app *app, const char *path, tr_error *error);
+
+/// Writes what tr_save_game puts in a slot to a file of your choice. The old file stays whole on failure. From
+/// `between_ticks` or your own loop.
+TR_API bool tr_app_save(tr_app *app, const char *path, tr_error *error);
+
+/// How many scenes the stack has.
+TR_API size_t tr_app_depth(const tr_app *app);
 
 /// The absolute path of the running scene or map, or during `on_load` of the one being loaded; "" if there is none.
 /// Valid until the next load. Passing it to tr_app_load starts the level again.
 TR_API const char *tr_app_scene(const tr_app *app);
+
+/// How the running scene's background loads are doing. The pointers are valid until the next step or change.
+typedef struct tr_loading {
+    size_t count;     ///< Of those that have yet to take effect.
+    const char *name; ///< The path or the slot of the first, or "".
+    float progress;   ///< Of the first, from 0 to 1.
+
+    /// Why a change failed that a world asked for or that ran in the background. NULL again once another succeeds.
+    const tr_error *failure;
+} tr_loading;
+TR_API tr_loading tr_app_loading(const tr_app *app);
+
+typedef struct tr_saved_game {
+    char slot[TR_MAX_SLOT_NAME + 1];
+    uint64_t time; ///< When it was written, in nanoseconds since 1970.
+} tr_saved_game;
+
+/// Writes up to `capacity` of the game's saved games, newest first, and gives how many there are. It reads the folder,
+/// so it is not for every frame.
+TR_API size_t tr_app_saved_games(const tr_app *app, tr_saved_game *games, size_t capacity);
 
 /// Ends the game: no further tick runs.
 TR_API void tr_app_quit(tr_app *app);

@@ -1,7 +1,9 @@
 // Starting and ending an app.
 #include "app/app.h"
 
+#include "base/file.h"
 #include "platform/clock.h"
+#include "reflect/record.h"
 
 static uint64_t system_now(void *context) {
     (void)context;
@@ -25,9 +27,21 @@ static bool read_script(tr_app *app, const tr_app_options *options, tr_error *er
     return true;
 }
 
+static void make_state(tr_app *app) {
+    const tr_type *saved = app->game.saved_state;
+    if (app->game.state_size > 0) app->state = tr_alloc_zero(app->game.state_size);
+    if (!saved) return;
+    const tr_record *record = tr_record_of(saved);
+    TR_ASSERT(saved->kind == TR_KIND_STRUCT && !record->has_lists && !record->has_opaque &&
+                  saved->size <= app->game.state_size,
+              "TR_GAME: .saved_state must be a TR_STRUCT within .state_size, with no list, tr_string or tr_opaque");
+    memcpy(app->state, saved->defaults, saved->size);
+}
+
 static bool start_game(tr_app *app, const char *scene, tr_error *error) {
     app->assets = tr_assets_create(app->config->folder);
-    if (app->game.state_size > 0) app->state = tr_alloc_zero(app->game.state_size);
+    app->prefabs = tr_prefabs_create(app->config->folder);
+    make_state(app);
     app->started = true;
     app->turn = TR_TURN_GAME;
     if (app->game.on_start) app->game.on_start(app);
@@ -48,6 +62,8 @@ tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr
     app->time_scale = 1;
     app->profile = options->profile;
     app->fit_view = options->fit_view;
+    app->check_rewind = options->check_rewind;
+    app->save_folder = options->save_folder ? tr_path_absolute(options->save_folder) : tr_default_save_folder(config);
 
     // The window comes last, so that a bad file does not flash one.
     if (choose_game(app, options->game, error) && read_script(app, options, error) &&
@@ -61,18 +77,24 @@ void tr_app_destroy(tr_app *app) {
     if (!app) return;
     TR_ASSERT(app->turn == TR_TURN_HOST, "tr_app_destroy: the app is running this code; call tr_app_quit instead");
     tr_app_end_loop(app);
+    tr_app_end_levels(app, tr_app_depth(app));
     tr_app_drop_retired(app);
-    tr_level_free(app, &app->level);
+    tr_loads_reap(&app->cancelled, true);
     app->turn = TR_TURN_WORLD;
     if (app->started && app->game.on_quit) app->game.on_quit(app);
 
     tr_renderer_destroy(app->renderer);
     tr_window_destroy(app->window);
     tr_draw_list_free(&app->list);
+    tr_draw_list_free(&app->overlay);
     tr_assets_destroy(app->assets);
+    tr_prefabs_release(app->prefabs);
     tr_live_input_free(&app->input);
     tr_script_free(&app->script);
+    tr_array_free(&app->beneath);
     tr_array_free(&app->retired);
+    tr_array_free(&app->cancelled);
+    tr_free(app->save_folder);
     tr_free(app->state);
     tr_free(app);
 }

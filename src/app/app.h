@@ -2,6 +2,7 @@
 #ifndef TROUPE_APP_APP_H
 #define TROUPE_APP_APP_H
 
+#include "app/background.h"
 #include "app/pacer.h"
 #include "app/script.h"
 #include "app/timings.h"
@@ -22,7 +23,8 @@ typedef struct tr_level {
     tr_world *world;
     char *path; ///< NULL for an empty world.
     tr_obj map;
-    bool measured; ///< Whether `extent` was worked out.
+    tr_loads loads; ///< What it has asked for in the background.
+    bool measured;  ///< Whether `extent` was worked out.
     tr_rect extent;
 } tr_level;
 
@@ -34,10 +36,15 @@ struct tr_app {
     tr_app_turn turn;
 
     tr_assets *assets;
+    tr_prefabs *prefabs;
+    char *save_folder;          // NULL if there is no place
     tr_level level;             // the top of the stack, which alone ticks
     TR_ARRAY(tr_level) beneath; // the rest, bottom first. Those that show are drawn
     const tr_level *loading;    // during `on_load`
     TR_ARRAY(tr_level) retired; // replaced during the running callback, which may still point into them
+    tr_loads cancelled;         // whose threads may not have stopped yet
+    bool change_failed;
+    tr_error change_error;
 
     tr_live_input input;
     tr_script script;
@@ -57,7 +64,8 @@ struct tr_app {
 
     tr_window *window;
     tr_renderer *renderer;
-    tr_draw_list list; // of the last frame
+    tr_draw_list list;    // of the last frame
+    tr_draw_list overlay; // of a scene over another, until it has joined `list`
     bool fit_view;
     uint64_t frames;
     bool failed;
@@ -65,8 +73,20 @@ struct tr_app {
 
     struct tr_taping *taping;
     struct tr_viewer *viewer;
-    struct tr_rewind_check *rewind_check;
+    int check_rewind;
 };
+
+/// Gives whose turn it was.
+static inline tr_app_turn tr_app_pass_turn(tr_app *app, tr_app_turn turn) {
+    const tr_app_turn caller = app->turn;
+    app->turn = turn;
+    return caller;
+}
+
+/// The file at `path`, which it takes over, ready to be read.
+static inline tr_level_file tr_app_file(const tr_app *app, char *path) {
+    return (tr_level_file){.path = path, .assets = app->assets, .prefabs = app->prefabs};
+}
 
 // ---- loop.c ----
 
@@ -78,16 +98,42 @@ void tr_app_end_loop(tr_app *app);
 /// At a step's start: lets the background loads that are ready take effect.
 void tr_app_finish_loads(tr_app *app);
 
-/// Just before a tick: loads the added scenes that the running world lacks, as it may after a rewind.
-void tr_app_fill_scenes(tr_app *app);
-
 /// Makes the changes that the running world has asked for in its last `ticks` ticks.
 void tr_app_grant(tr_app *app, uint64_t ticks);
+
+/// For a change whose asker is not there to be given the error: tells the log, the running world and tr_app_loading.
+void tr_app_report_failure(tr_app *app, const tr_scene_change *change, const tr_error *error);
+
+// ---- added.c ----
+
+/// Loads, or starts to load, the added scenes that the running world lacks, as it may after a rewind too.
+void tr_app_fill_scenes(tr_app *app);
+
+/// An object that waits for the scene `file`, if there is one.
+tr_obj tr_wanted_scene(const tr_world *w, const char *file);
+
+/// Puts a file under such an object. NULL stands for one that could not be read, and leaves `error` alone.
+bool tr_app_fill_scene(tr_app *app, tr_obj holder, const tr_level_file *file, tr_error *error);
+
+bool tr_app_add_scene(tr_app *app, const tr_scene_change *change, tr_error *error);
+void tr_app_remove_scene(tr_app *app, const char *path);
+
+// ---- slots.c ----
+
+/// The caller frees both. The first is NULL if the user has no home, and the second on failure.
+char *tr_default_save_folder(const tr_config *config);
+char *tr_app_slot_path(const tr_app *app, const char *slot, tr_error *error);
+
+bool tr_app_save_slot(tr_app *app, const char *slot, tr_error *error);
+bool tr_app_delete_slot(const tr_app *app, const char *slot, tr_error *error);
 
 // ---- game.c ----
 
 /// The callbacks that TR_GAME registered, if any. Two sets are an error.
 bool tr_registered_game(tr_game *game, tr_error *error);
+
+/// Passes the cues of every world to the game.
+void tr_app_deliver_cues(tr_app *app);
 
 // ---- level.c ----
 
@@ -96,6 +142,22 @@ tr_world *tr_app_new_world(tr_app *app);
 
 /// Loads `forced`; or if that is NULL and the game has chosen no level, the configured scene or an empty world.
 bool tr_app_load_first(tr_app *app, const char *forced, tr_error *error);
+
+/// The absolute path, which the caller frees, of a file beside the running one or in the game's folder.
+char *tr_app_locate(const tr_app *app, const char *path);
+
+/// A fresh world with the persistent objects of `previous`, which may be NULL, and then a file that has been read.
+bool tr_level_make(tr_app *app, const tr_level_file *file, const tr_world *previous, tr_level *level, tr_error *error);
+
+/// Completes the error that a callback gave for the file at `path`, and gives false.
+bool tr_game_refused(const tr_error *refusal, const char *path, tr_error *error);
+
+/// The level that lies so deep in the stack, where the top is zero.
+tr_level *tr_app_level(tr_app *app, size_t depth);
+
+/// Puts a level on top of the stack; and retires some from there.
+void tr_app_begin_level(tr_app *app, tr_level level);
+void tr_app_end_levels(tr_app *app, size_t count);
 
 /// Destroys the levels that loads have replaced.
 void tr_app_drop_retired(tr_app *app);

@@ -1,6 +1,7 @@
 // What the player sees and touches: the window, frames, the pointer and screenshots.
 #include "app/app.h"
 
+#include "draw/cover.h"
 #include "draw/view.h"
 
 #include <troupe/tilemap.h>
@@ -42,18 +43,36 @@ static tr_view fitted_view(tr_level *level, int width, int height) {
     return view;
 }
 
-static void fill_list(tr_app *app, const tr_window_state *window, float dt, float alpha) {
-    tr_world *w = app->level.world;
-    tr_frame frame = {.dt = dt, .alpha = alpha};
-    tr_app_turn caller = app->turn;
-    app->turn = TR_TURN_WORLD;
-    tr_frame_update(w, &frame);
-    tr_view view = app->fit_view && !tr_alive(w, tr_main_camera(w))
-                       ? fitted_view(&app->level, window->width, window->height)
-                       : tr_camera_view(w, &frame, window->width, window->height);
-    tr_draw_begin(&app->list, w, &frame, &view);
+// Runs a scene's frame hooks, and gives its view. With no camera, it hides nothing beneath it.
+static tr_view begin_frame(tr_app *app, size_t depth, const tr_window_state *window, const tr_frame *frame) {
+    tr_level *level = tr_app_level(app, depth);
+    tr_frame_update(level->world, frame);
+    const bool has_camera = tr_alive(level->world, tr_main_camera(level->world));
+    tr_view view = app->fit_view && !has_camera ? fitted_view(level, window->width, window->height)
+                                                : tr_camera_view(level->world, frame, window->width, window->height);
+    if (!has_camera && depth < app->beneath.count) view.background.a = 0;
+    return view;
+}
+
+static void draw_world(tr_app *app, tr_draw_list *list, tr_world *w, tr_frame frame, const tr_view *view) {
+    tr_draw_begin(list, w, &frame, view);
     if (app->game.on_draw) app->game.on_draw(app, w, &frame);
-    tr_draw_end(&app->list, w, &frame);
+    tr_draw_end(list, w, &frame);
+}
+
+static void fill_list(tr_app *app, const tr_window_state *window, float dt, float alpha) {
+    const tr_frame running = {.dt = dt, .alpha = alpha}, covered = {.alpha = 1};
+    const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
+    tr_view views[TR_MAX_STACK];
+    size_t shown = 0;
+    do views[shown] = begin_frame(app, shown, window, shown ? &covered : &running);
+    while (views[shown++].background.a < 1 && shown < tr_app_depth(app) && shown < TR_MAX_STACK);
+
+    for (size_t depth = shown; depth-- > 0;) {
+        tr_draw_list *list = depth == shown - 1 ? &app->list : &app->overlay;
+        draw_world(app, list, tr_app_level(app, depth)->world, depth ? covered : running, &views[depth]);
+        if (list != &app->list) tr_draw_list_cover(&app->list, list);
+    }
     app->turn = caller;
 }
 

@@ -1,65 +1,11 @@
-// Loading scenes and maps into fresh worlds.
+// The stack of scenes: making their worlds, putting them on it and taking them off.
 #include "app/app.h"
 
-#include "assets/tiled_parsed.h"
 #include "base/file.h"
+#include "base/text.h"
+#include "scene/carry.h"
 
-#include <troupe/tilemap.h>
-
-static bool read_map(tr_level *level, tr_error *error) {
-    level->map = tr_tilemap_load(level->world, level->path, error);
-    return tr_alive(level->world, level->map);
-}
-
-static bool read_json(tr_level *level, tr_tiled_file file, tr_json root, size_t size, tr_error *error) {
-    const char *type = tr_json_text(tr_json_get(root, "type"));
-    bool has_objects = tr_json_exists(tr_json_get(root, "objects"));
-    if (type ? strcmp(type, "map") == 0 : !has_objects && tr_json_exists(tr_json_get(root, "layers")))
-        return tr_assets_tiled_parsed(tr_world_assets(level->world), file, root, size, error) && read_map(level, error);
-    if (type && (strcmp(type, "tileset") == 0 || strcmp(type, "template") == 0))
-        return tr_json_fail(tr_json_get(root, "type"), error, "this is a Tiled %s: play a map that uses it", type);
-    return tr_scene_load_json(level->world, root, error);
-}
-
-static bool refuse_other_kind(const tr_level *level, tr_error *error) {
-    return tr_error_set(error, level->path, 1, 1, "this is neither a scene nor a Tiled map, which are JSON objects");
-}
-
-static bool read_text(tr_level *level, tr_tiled_file file, const char *text, size_t size, tr_error *error) {
-    char first = text[strspn(text, " \t\n")];
-    if (first == '<') return read_map(level, error); // which knows what to say about Tiled's XML
-    if (!strchr("{[/", first)) return refuse_other_kind(level, error);
-    tr_json_document *document = tr_json_parse(text, size, level->path, NULL, error);
-    bool ok = document && read_json(level, file, tr_json_root(document), size, error);
-    tr_json_free(document);
-    return ok;
-}
-
-static bool read_file(tr_level *level, tr_error *error) {
-    tr_assets *assets = tr_world_assets(level->world);
-    tr_tiled_file file = {tr_assets_path(assets, level->path)};
-    if (tr_assets_has_tiled(assets, file)) return read_map(level, error);
-
-    size_t size;
-    tr_error failure;
-    char *text = tr_file_read_text(level->path, TR_JSON_MAX_SIZE, &size, &failure);
-    if (!text && failure.line == 1 && failure.column == 1) return refuse_other_kind(level, error);
-    if (!text && error) *error = failure;
-    bool ok = text && read_text(level, file, text, size, error);
-    tr_free(text);
-    return ok;
-}
-
-static bool show_to_game(tr_app *app, const tr_level *level, tr_error *error) {
-    if (!app->game.on_load) return true;
-    tr_error refusal;
-    tr_error_set(&refusal, NULL, 0, 0, "the game refused this file");
-    app->loading = level;
-    bool ok = app->game.on_load(app, level->world, level->map, &refusal);
-    app->loading = NULL;
-    return ok || tr_error_set(error, *refusal.file ? refusal.file : level->path, refusal.line, refusal.column, "%s",
-                              refusal.message);
-}
+#define MODULE "app"
 
 tr_world *tr_app_new_world(tr_app *app) {
     const tr_config *config = app->config;
@@ -70,34 +16,20 @@ tr_world *tr_app_new_world(tr_app *app) {
         .seed = config->seed,
     };
     tr_world *w = tr_world_create(&options);
+    tr_world_add_module(w, &(tr_module){.name = MODULE, .data = app});
     tr_world_set_assets(w, app->assets);
+    tr_world_set_prefabs(w, app->prefabs);
     for (size_t i = 0; i < config->bindings->actions.count; i++)
         tr_input_declare(w, tr_name_text(config->bindings->actions.at[i].name));
     return w;
 }
 
-// Takes `path`, which is absolute or NULL.
-static bool load(tr_app *app, char *path, tr_error *error) {
-    tr_level level = {.world = tr_app_new_world(app), .path = path};
-    tr_app_turn caller = app->turn;
-    app->turn = TR_TURN_WORLD;
-    bool ok = (!path || read_file(&level, error)) && show_to_game(app, &level, error);
-    app->turn = caller;
-    if (!ok) {
-        tr_level_free(app, &level);
-        return false;
-    }
-
-    tr_sync(level.world);
-    tr_world_set_profile(level.world, app->profile);
-    tr_log(TR_LOG_DEBUG, "loaded %s: %zu objects", path ? path : "an empty world", tr_object_count(level.world));
-    tr_array_push(&app->retired, app->level);
-    app->level = level;
-    app->skip_tick = app->loaded = app->input.new_world = true;
-    app->moving = false;
-    if (caller == TR_TURN_HOST) tr_app_drop_retired(app);
-    return true;
+const tr_app *tr_app_of(const tr_world *w, const tr_frame *frame) {
+    TR_ASSERT(frame, "tr_app_of: pass the frame that is being drawn; a simulation must not depend on its app");
+    return tr_world_module(w, MODULE);
 }
+
+// ---- Files ----
 
 // Takes `first`, the likelier place, and gives that unless the file is only in the game's folder.
 static char *or_in_game_folder(const tr_app *app, char *first, const char *path) {
@@ -108,41 +40,66 @@ static char *or_in_game_folder(const tr_app *app, char *first, const char *path)
     return found ? second : first;
 }
 
-bool tr_app_load_first(tr_app *app, const char *forced, tr_error *error) {
-    tr_app_drop_retired(app);
-    if (forced) return load(app, or_in_game_folder(app, tr_path_absolute(forced), forced), error);
-    return app->level.world || load(app, app->config->scene ? tr_path_absolute(app->config->scene) : NULL, error);
-}
-
-static char *locate(const tr_app *app, const char *path) {
-    if (!*path) return NULL;
+char *tr_app_locate(const tr_app *app, const char *path) {
     char *folder = app->level.path ? tr_path_dirname(app->level.path) : tr_path_absolute(app->config->folder);
     char *beside = tr_path_join(folder, path);
     tr_free(folder);
     return or_in_game_folder(app, beside, path);
 }
 
-bool tr_app_load(tr_app *app, const char *path, tr_error *error) {
-    TR_ASSERT(app->turn != TR_TURN_WORLD, "tr_app_load: a world is in use; note the wish, and load from between_ticks");
-    TR_ASSERT(path, "tr_app_load: the path is NULL; \"\" gives an empty world");
-    tr_error cause;
-    if (load(app, locate(app, path), error ? error : &cause)) return true;
-    if (error) return false;
-    if (cause.line > 0)
-        tr_log(TR_LOG_ERROR, "%s:%d:%d: %s", cause.file, cause.line, cause.column, cause.message);
-    else
-        tr_log(TR_LOG_ERROR, "%s: %s", *cause.file ? cause.file : path, cause.message);
-    return false;
+bool tr_app_load_first(tr_app *app, const char *forced, tr_error *error) {
+    tr_app_drop_retired(app);
+    if (!forced && app->level.world) return true;
+    const char *scene = forced ? forced : app->config->scene;
+    char *path = scene ? or_in_game_folder(app, tr_path_absolute(scene), scene) : NULL;
+    tr_error unwanted;
+    const tr_scene_change first = {.kind = TR_CHANGE_SWITCH, .name = path, .clear_stack = true};
+    const bool ok = tr_app_change(app, &first, error ? error : &unwanted);
+    tr_free(path);
+    return ok;
 }
 
-const char *tr_app_scene(const tr_app *app) {
-    const char *path = (app->loading ? app->loading : &app->level)->path;
-    return path ? path : "";
+// ---- Making and freeing ----
+
+bool tr_game_refused(const tr_error *refusal, const char *path, tr_error *error) {
+    return tr_error_set(error, *refusal->file ? refusal->file : path, refusal->line, refusal->column, "%s",
+                        *refusal->message ? refusal->message : "the game refused this file");
+}
+
+static bool show_to_game(tr_app *app, const tr_level *level, tr_error *error) {
+    if (!app->game.on_load) return true;
+    tr_error refusal = {0};
+    app->loading = level;
+    bool ok = app->game.on_load(app, level->world, level->map, &refusal);
+    app->loading = NULL;
+    return ok || tr_game_refused(&refusal, level->path, error);
+}
+
+bool tr_level_make(tr_app *app, const tr_level_file *file, const tr_world *previous, tr_level *level, tr_error *error) {
+    *level = (tr_level){.world = tr_app_new_world(app), .path = tr_text_copy(file->path)};
+    const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
+    tr_arrivals arrivals = {0};
+    if (previous) tr_carry(previous, level->world, &arrivals);
+    const bool ok = (!file->path || tr_level_file_build(file, level->world, TR_NO_OBJ, &level->map, error)) &&
+                    show_to_game(app, level, error);
+    if (ok) tr_carry_replace_twins(level->world, &arrivals);
+    tr_array_free(&arrivals);
+    app->turn = caller;
+
+    if (!ok) {
+        tr_level_free(app, level);
+        return false;
+    }
+    tr_sync(level->world);
+    tr_log(TR_LOG_DEBUG, "loaded %s: %zu objects", file->path ? file->path : "an empty world",
+           tr_object_count(level->world));
+    return true;
 }
 
 void tr_level_free(tr_app *app, tr_level *level) {
-    tr_app_turn caller = app->turn;
-    app->turn = TR_TURN_WORLD;
+    while (level->loads.count > 0) tr_loads_cancel(&level->loads, level->loads.count - 1, &app->cancelled);
+    tr_array_free(&level->loads);
+    const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
     tr_world_destroy(level->world);
     app->turn = caller;
     tr_free(level->path);
@@ -150,6 +107,41 @@ void tr_level_free(tr_app *app, tr_level *level) {
 }
 
 void tr_app_drop_retired(tr_app *app) {
+    if (app->retired.count > 0) tr_app_deliver_cues(app); // a door's sound outlives its level
     for (size_t i = 0; i < app->retired.count; i++) tr_level_free(app, &app->retired.at[i]);
     app->retired.count = 0;
+}
+
+// ---- The stack ----
+
+size_t tr_app_depth(const tr_app *app) {
+    return app->beneath.count + (app->level.world != NULL);
+}
+
+tr_level *tr_app_level(tr_app *app, size_t depth) {
+    return depth == 0 ? &app->level : &app->beneath.at[app->beneath.count - depth];
+}
+
+const char *tr_app_scene(const tr_app *app) {
+    const char *path = (app->loading ? app->loading : &app->level)->path;
+    return path ? path : "";
+}
+
+static void set_top(tr_app *app, tr_level level) {
+    app->level = level;
+    app->skip_tick = app->loaded = app->input.new_world = true;
+    app->moving = false;
+}
+
+void tr_app_begin_level(tr_app *app, tr_level level) {
+    if (app->level.world) tr_array_push(&app->beneath, app->level);
+    tr_world_set_profile(level.world, app->profile);
+    set_top(app, level);
+}
+
+void tr_app_end_levels(tr_app *app, size_t count) {
+    for (; count > 0 && app->level.world; count--) {
+        tr_array_push(&app->retired, app->level);
+        set_top(app, app->beneath.count > 0 ? tr_array_pop(&app->beneath) : (tr_level){0});
+    }
 }

@@ -5,8 +5,6 @@
 #include "app/viewer.h"
 #include "world/state.h"
 
-#include <troupe/save.h>
-
 // Once a frame's steps have taken this long, the rest are given up. Ticks that cannot keep up then slow the game down,
 // where catching up would put each frame further behind.
 #define STEP_BUDGET (TR_SECOND / 20)
@@ -29,6 +27,7 @@ static void let_game_act(tr_app *app) {
     app->turn = TR_TURN_GAME;
     app->game.between_ticks(app, w);
     app->turn = TR_TURN_HOST;
+    tr_app_deliver_cues(app);
     app->moving = w == app->level.world && tr_tick_count(w) != tick;
     // A snapshot can bring a later tick too, but what that asked for has been done.
     bool ticked = app->moving && tr_tick_count(w) > tick && tr_tick_count(w) - tick <= w->epoch - moves;
@@ -46,6 +45,7 @@ static void tick(tr_app *app) {
     tr_timings_add(&app->tick_times, now(app) - start);
     app->turn = TR_TURN_HOST;
     app->moving = true;
+    tr_app_deliver_cues(app);
     tr_app_grant(app, 1);
 }
 
@@ -106,11 +106,6 @@ bool tr_app_update(tr_app *app) {
     else
         step(app);
     return running(app);
-}
-
-bool tr_app_save(tr_app *app, const char *path, tr_error *error) {
-    TR_ASSERT(app->turn != TR_TURN_WORLD, "tr_app_save: a world is in use; call it from between_ticks");
-    return tr_world_save(app->level.world, path, error);
 }
 
 void tr_app_end_loop(tr_app *app) {

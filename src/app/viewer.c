@@ -114,6 +114,7 @@ void tr_viewer_step(tr_app *app) {
         const uint64_t tick = tr_tick_count(app->level.world), start = app->clock.now(app->clock.context);
         tr_viewer_go(app, viewer->backwards ? step - 1 : step + 1);
         tr_timings_add(&app->tick_times, app->clock.now(app->clock.context) - start);
+        tr_app_deliver_cues(app);
         app->moving = tr_tick_count(app->level.world) != tick;
     }
     if (viewer->paused || tr_replay_position(viewer->replay) != end) return;

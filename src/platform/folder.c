@@ -1,6 +1,7 @@
 // Folders, on POSIX.
 #include "platform/folder.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -48,6 +49,16 @@ uint64_t tr_file_change_time(const char *path) {
     return stat(path, &file) == 0 ? nanoseconds(file.st_ctim) : 0;
 }
 
+uint64_t tr_file_write_time(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 ? nanoseconds(file.st_mtim) : 0;
+}
+
+bool tr_file_remove(const char *path, tr_error *error) {
+    return unlink(path) == 0 || errno == ENOENT ||
+           tr_error_set(error, path, 0, 0, "cannot delete the file: %s", strerror(errno));
+}
+
 uint64_t tr_file_time_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -62,6 +73,25 @@ static const char *folder_in(const char *variable) {
 char *tr_folder_for_caches(void) {
     const char *caches = folder_in("XDG_CACHE_HOME"), *home = folder_in("HOME");
     return caches ? tr_text_copy(caches) : home ? tr_text_format("%s/.cache", home) : NULL;
+}
+
+char *tr_folder_for_data(void) {
+    const char *data = folder_in("XDG_DATA_HOME"), *home = folder_in("HOME");
+    return data ? tr_text_copy(data) : home ? tr_text_format("%s/.local/share", home) : NULL;
+}
+
+bool tr_folder_make(const char *folder, tr_error *error) {
+    char *path = tr_text_format("%s/", folder);
+    bool ok = true;
+    for (char *slash = path; ok && (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        const int cause = mkdir(path, 0700) == 0 ? 0 : errno;
+        if (cause && !tr_file_is_folder(path))
+            ok = tr_error_set(error, path, 0, 0, "cannot make the folder: %s", strerror(cause));
+        *slash = '/';
+    }
+    tr_free(path);
+    return ok;
 }
 
 char *tr_folder_make_temporary(tr_error *error) {
@@ -83,12 +113,8 @@ void tr_folder_remove(const char *folder) {
 }
 
 int tr_folder_lock(const char *folder) {
+    if (!tr_folder_make(folder, NULL)) return -1;
     char *path = tr_text_format("%s/lock", folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        mkdir(path, 0700);
-        *slash = '/';
-    }
     // Without O_CLOEXEC: a compiler that outlives this process must keep the next build out.
     int lock = open(path, O_RDWR | O_CREAT, 0600);
     tr_free(path);

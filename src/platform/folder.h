@@ -20,8 +20,20 @@ uint64_t tr_file_identity(const char *path);
 uint64_t tr_file_change_time(const char *path);
 uint64_t tr_file_time_now(void);
 
+/// When a file was last written, as it shows it: in nanoseconds since 1970. Zero if there is no such file.
+uint64_t tr_file_write_time(const char *path);
+
+/// Removes a file. That there is none is no failure.
+bool tr_file_remove(const char *path, tr_error *error);
+
 /// Where the user's programs keep what they can make again, or NULL if there is no such place. Free it with tr_free.
 char *tr_folder_for_caches(void);
+
+/// The same for what they cannot.
+char *tr_folder_for_data(void);
+
+/// Makes `folder`, which is absolute, and those above it, where they are missing.
+bool tr_folder_make(const char *folder, tr_error *error);
 
 /// Makes a fresh folder that only this user can enter, or gives NULL and an error. Free the path with tr_free.
 char *tr_folder_make_temporary(tr_error *error);

@@ -1,0 +1,135 @@
+// Reading a level's file, once, whatever its kind.
+#include "app/level_file.h"
+
+#include "assets/tiled_parsed.h"
+#include "base/file.h"
+
+#include <troupe/save.h>
+#include <troupe/tilemap.h>
+
+// How much of a reading is done after each of its parts. Textures take the rest.
+static const float READ = 0.05f, PARSED = 0.25f, CHECKED = 0.5f;
+
+static bool go_on(const tr_level_file *file, float done) {
+    if (!file->reading) return true;
+    if (done > file->reading->done) file->reading->done = done;
+    return !file->reading->cancelled;
+}
+
+static bool reach(const tr_level_file *file, float done, tr_error *error) {
+    return go_on(file, done) || tr_error_set(error, file->path, 0, 0, "the load was cancelled");
+}
+
+// ---- Textures ----
+
+static void note_texture(tr_level_file *file, tr_texture texture) {
+    const size_t count = file->textures.count;
+    const bool repeated = count > 0 && tr_name_same(file->textures.at[count - 1].path, texture.path);
+    if (file->reading && texture.path.hash && !repeated) tr_array_push(&file->textures, texture);
+}
+
+static void note_map_textures(tr_level_file *file, const tr_tiled_map *map) {
+    for (size_t i = 0; i < map->layer_count; i++) note_texture(file, map->layers[i].texture);
+    for (size_t i = 0; i < map->tileset_count; i++)
+        for (size_t j = 0; j < map->tilesets[i]->tile_count; j++)
+            note_texture(file, map->tilesets[i]->tiles[j].texture);
+}
+
+static bool load_textures(const tr_level_file *file, tr_error *error) {
+    for (size_t i = 0; i < file->textures.count; i++) {
+        if (!reach(file, CHECKED + (1 - CHECKED) * (float)i / (float)file->textures.count, error)) return false;
+        tr_assets_image(file->assets, file->textures.at[i]);
+    }
+    return reach(file, 1, error);
+}
+
+// ---- Maps and scenes ----
+
+static tr_tiled_file as_map(const tr_level_file *file) {
+    return (tr_tiled_file){tr_assets_path(file->assets, file->path)};
+}
+
+static bool take_map(tr_level_file *file, const tr_tiled_map *map) {
+    if (map && file->reading) note_map_textures(file, map);
+    return map != NULL;
+}
+
+static void note_asset(void *context, const tr_asset_use *use) {
+    tr_level_file *file = context;
+    if (use->type == TR_TYPE(tr_texture)) note_texture(file, (tr_texture){use->path});
+    if (use->type == TR_TYPE(tr_tiled_file))
+        take_map(file, tr_assets_tiled(file->assets, (tr_tiled_file){use->path}, NULL));
+}
+
+static bool note_checking(void *file, float done) {
+    return go_on(file, PARSED + (CHECKED - PARSED) * done);
+}
+
+static bool read_json(tr_level_file *file, tr_json root, size_t size, tr_error *error) {
+    const char *type = tr_json_text(tr_json_get(root, "type"));
+    bool has_objects = tr_json_exists(tr_json_get(root, "objects"));
+    if (type ? strcmp(type, "map") == 0 : !has_objects && tr_json_exists(tr_json_get(root, "layers")))
+        return take_map(file, tr_assets_tiled_parsed(file->assets, as_map(file), root, size, error));
+    if (type && (strcmp(type, "tileset") == 0 || strcmp(type, "template") == 0))
+        return tr_json_fail(tr_json_get(root, "type"), error, "this is a Tiled %s: play a map that uses it", type);
+
+    tr_scene_options options = {.prefabs = file->prefabs, .on_progress = note_checking, .context = file};
+    if (file->reading) options.on_asset = note_asset;
+    return (file->scene = tr_scene_read_json(root, &options, error)) != NULL;
+}
+
+static bool refuse_other_kind(const tr_level_file *file, tr_error *error) {
+    return tr_error_set(error, file->path, 1, 1,
+                        "this is neither a scene nor a Tiled map, which are JSON objects, nor a saved game");
+}
+
+static bool read_text(tr_level_file *file, const char *text, size_t size, tr_error *error) {
+    char first = text[strspn(text, " \t\n")];
+    if (first == '<') // the map reader knows what to say about Tiled's XML
+        return take_map(file, tr_assets_tiled(file->assets, as_map(file), error));
+    if (!strchr("{[/", first)) return refuse_other_kind(file, error);
+    file->document = tr_json_parse(text, size, file->path, NULL, error);
+    return file->document && reach(file, PARSED, error) && read_json(file, tr_json_root(file->document), size, error);
+}
+
+static bool read_bytes(tr_level_file *file, const void *bytes, size_t count, tr_error *error) {
+    if (tr_is_saved_game(bytes, count)) return (file->saved = tr_saved_stage_open(bytes, count, file->path, error));
+    size_t size;
+    char *text = tr_file_decode_text(bytes, count, file->path, &size, error);
+    if (!text) return error->line == 1 && error->column == 1 && refuse_other_kind(file, error);
+    bool ok = read_text(file, text, size, error);
+    tr_free(text);
+    return ok;
+}
+
+static bool read_any(tr_level_file *file, tr_error *error) {
+    if (tr_assets_has_tiled(file->assets, as_map(file)))
+        return take_map(file, tr_assets_tiled(file->assets, as_map(file), error));
+    size_t count;
+    void *bytes = tr_file_read(file->path, TR_JSON_MAX_SIZE, &count, error);
+    bool ok = bytes && reach(file, READ, error) && read_bytes(file, bytes, count, error);
+    tr_free(bytes);
+    return ok;
+}
+
+bool tr_level_file_read(tr_level_file *file, tr_error *error) {
+    return read_any(file, error) && load_textures(file, error);
+}
+
+bool tr_level_file_build(const tr_level_file *file, tr_world *w, tr_obj parent, tr_obj *map, tr_error *error) {
+    *map = TR_NO_OBJ;
+    if (file->saved)
+        return tr_error_set(error, file->path, 0, 0, "this is a saved game, which can only replace all that runs");
+    if (file->scene) return tr_scene_add(w, file->scene, parent, NULL, error);
+    *map = tr_tilemap_load(w, file->path, error);
+    if (parent.index) tr_set_parent(w, *map, parent);
+    return tr_alive(w, *map);
+}
+
+void tr_level_file_free(tr_level_file *file) {
+    tr_scene_free(file->scene);
+    tr_saved_stage_close(file->saved);
+    tr_json_free(file->document);
+    tr_array_free(&file->textures);
+    tr_free(file->path);
+}

@@ -1,0 +1,41 @@
+// The slow half of a load: a scene, a map or a saved game, told apart by content, read and checked with no world at
+// hand. Any thread may do it.
+#ifndef TROUPE_APP_LEVEL_FILE_H
+#define TROUPE_APP_LEVEL_FILE_H
+
+#include "app/saved_game.h"
+#include "base/array.h"
+
+#include <troupe/assets.h>
+#include <troupe/scene.h>
+
+#include <stdatomic.h>
+
+/// How a reading on another thread is followed and stopped.
+typedef struct tr_reading {
+    _Atomic(float) done; ///< From 0 to 1.
+    atomic_bool cancelled;
+} tr_reading;
+
+/// Fill in the first four members. A file that is read and has neither a scene nor a saved game is a map, which is then
+/// in the asset cache.
+typedef struct tr_level_file {
+    char *path; ///< Absolute, and owned.
+    tr_assets *assets;
+    tr_prefabs *prefabs;
+    tr_reading *reading; ///< With this, the file's textures are loaded too.
+
+    tr_scene *scene;
+    tr_saved_stage *saved;
+    tr_json_document *document;
+    TR_ARRAY(tr_texture) textures;
+} tr_level_file;
+
+bool tr_level_file_read(tr_level_file *file, tr_error *error);
+
+/// Puts a scene or a map into a world, under `parent` unless that is TR_NO_OBJ. `map` gets a map's object.
+bool tr_level_file_build(const tr_level_file *file, tr_world *w, tr_obj parent, tr_obj *map, tr_error *error);
+
+void tr_level_file_free(tr_level_file *file);
+
+#endif
