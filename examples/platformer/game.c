@@ -1,20 +1,21 @@
-// Start here. This is all that happens between ticks: rewinding, dying, and going from level to level.
+// Start here. This is all that happens between ticks: rewinding, dying, pausing, saving, and changing level.
 #include "session.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static bool start_level(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
-    Session *session = tr_app_state(app);
-    if (!session->first_level.hash) session->first_level = tr_intern(tr_app_scene(app));
-    if (!tr_alive(w, map)) return true; // a saved scene has its components already
+    Progress *progress = tr_app_state(app);
+    const char *slash = strrchr(tr_app_scene(app), '/');
+    if (tr_app_depth(app) == 0 && slash) progress->first_level = tr_intern(slash + 1);
+    if (!tr_alive(w, map)) return true; // a scene has its components already
     if (!read_level(w, map, tr_app_scene(app), error)) return false;
 
     Level *level = tr_single(w, Level);
-    level->gems += session->baggage.gems;
-    level->gems_total += session->baggage.gems_total;
+    level->gems += progress->baggage.gems;
+    level->gems_total += progress->baggage.gems_total;
     Health *health = tr_mut(w, level->player, Health);
-    int32_t hearts = session->baggage.hearts;
+    int32_t hearts = progress->baggage.hearts;
     if (health && hearts > 0 && hearts < health->most) health->points = hearts;
     return true;
 }
@@ -22,12 +23,12 @@ static bool start_level(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
 // If the file is bad, the cause is logged and the old level stays.
 static void load(tr_app *app, const char *path, Baggage baggage) {
     Session *session = tr_app_state(app);
-    Baggage before = session->baggage;
-    session->baggage = baggage;
+    Baggage before = session->progress.baggage;
+    session->progress.baggage = baggage;
     if (tr_app_load(app, path, NULL))
         session->curtain = 1;
     else
-        session->baggage = before;
+        session->progress.baggage = before;
 }
 
 // The next map lies beside this one, and has the same extension.
@@ -45,10 +46,11 @@ static void await_next(tr_app *app, const tr_world *w, Session *session) {
     if (++session->stopped == PAUSE && level->outcome == LEFT) load_next(app, w, level);
     if (session->stopped <= PAUSE || !tr_app_pressed(app, "jump")) return;
 
+    const Progress *progress = &session->progress;
     if (level->outcome == WON)
-        load(app, tr_name_text(session->first_level), (Baggage){0});
+        load(app, tr_name_text(progress->first_level), (Baggage){0});
     else
-        load(app, tr_app_scene(app), (Baggage){session->baggage.gems, session->baggage.gems_total, 0});
+        load(app, tr_app_scene(app), (Baggage){progress->baggage.gems, progress->baggage.gems_total, 0});
 }
 
 // No component knows about this: tr_rewind takes back the whole world, a death included.
@@ -67,8 +69,7 @@ static void log_rewind(const tr_world *w, bool starts) {
            tr_world_position(w, tr_get_single(w, Level)->player).x);
 }
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    Session *session = tr_app_state(app);
+static void run_level(tr_app *app, tr_world *w, Session *session) {
     bool rewinding = tr_app_held(app, "rewind");
     Outcome outcome = tr_get_single(w, Level)->outcome;
 
@@ -86,5 +87,26 @@ static void between_ticks(tr_app *app, tr_world *w) {
         session->stopped = 0;
 }
 
-TR_GAME(.state_size = sizeof(Session), .plain_state = true, .on_load = start_level, .between_ticks = between_ticks,
-        .on_draw = draw_hud);
+static void use_slot(tr_app *app, tr_change_kind kind, const char *done, const char *failed) {
+    Session *session = tr_app_state(app);
+    bool ok = tr_app_change(app, &(tr_scene_change){.kind = kind, .name = SLOT}, NULL);
+    snprintf(session->notice, sizeof session->notice, "%s", ok ? done : failed);
+    session->notice_life = 1.5f;
+}
+
+// These keys are heard here, and not in a hook, because they must work while time stands still too.
+static void between_ticks(tr_app *app, tr_world *w) {
+    Session *session = tr_app_state(app);
+    session->notice_life = tr_approach(session->notice_life, 0, tr_dt(w));
+    if (tr_app_pressed(app, "quick_save")) use_slot(app, TR_CHANGE_SAVE, "Saved", "Not saved");
+    if (tr_app_pressed(app, "quick_load")) use_slot(app, TR_CHANGE_RESTORE, "Loaded", "Not loaded");
+    if (w != tr_app_world(app) || tr_app_depth(app) > 1) return; // the menu sees to itself
+
+    if (tr_app_pressed(app, "pause"))
+        tr_app_change(app, &(tr_scene_change){.kind = TR_CHANGE_PUSH, .name = "scenes/pause.json"}, NULL);
+    else
+        run_level(app, w, session);
+}
+
+TR_GAME(.state_size = sizeof(Session), .plain_state = true, .saved_state = TR_TYPE(Progress), .on_load = start_level,
+        .between_ticks = between_ticks, .on_draw = draw_hud);

@@ -13,7 +13,7 @@ static void collect(tr_world *w, tr_obj item, Item *self, tr_event *event) {
 }
 TR_COMPONENT(Item, .needs = TR_TYPES(tr_trigger), .on_event = collect);
 
-// A hook cannot replace its own world. This only says where the player went, and game.c takes it from there.
+// tr_switch_scene would leave at once. This only says where the player went, so that game.c can fade out first.
 static void leave(tr_world *w, tr_obj door, Exit *self, tr_event *event) {
     (void)door;
     if (!tr_event_as(event, tr_overlap) || tr_get_single(w, Level)->outcome != PLAYING) return;

@@ -8,7 +8,6 @@ typedef enum Icon { HEART, LOST_HEART, GEM, REWIND, HOURGLASS } Icon; // the cel
 enum { OVER_THE_WORLD = 1 };                                          // a draw layer
 static const float ADVANCE = 7;                                       // from letter to letter, in pixels
 
-static const tr_color WHITE = {1, 1, 1, 1}, GOLD = {1, 0.84f, 0.42f, 1}, AQUA = {0.5f, 0.93f, 0.93f, 1};
 static const tr_color INK = {0.08f, 0.06f, 0.15f, 1}, VIOLET = {0.25f, 0.2f, 0.75f, 1};
 
 static tr_color faded(tr_color color, float opacity) {
@@ -37,7 +36,7 @@ static void draw_text(tr_frame *frame, const char *text, tr_vec2 at, float scale
     }
 }
 
-static void draw_centered(tr_frame *frame, const char *text, float y, float scale, tr_color color) {
+void draw_centered(tr_frame *frame, const char *text, float y, float scale, tr_color color) {
     float x = (tr_screen_size(frame).x - (float)strlen(text) * ADVANCE * scale) / 2;
     draw_text(frame, text, tr_v2(floorf(x), floorf(y)), scale, color);
 }
@@ -112,15 +111,28 @@ static void draw_outcome(tr_frame *frame, const Level *level, int stopped) {
         draw_banner(frame, "No way on", "The next map did not load: see the log", "Press Space to start over", 1);
 }
 
-void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
-    const Session *session = tr_app_state(app);
+static void draw_level_hud(tr_app *app, const tr_world *w, tr_frame *frame, const Session *session) {
     const tr_vec2 screen = tr_screen_size(frame);
     if (session->haze > 0) draw_rewind(w, frame, session, screen);
     draw_outcome(frame, tr_get_single(w, Level), session->stopped);
     draw_status(app, w, frame, screen);
 
     float hint = (360 - (float)tr_app_steps(app)) / 30; // six seconds, the last half of one fading
-    if (hint > 0 && session->stopped == 0)
-        draw_centered(frame, "Arrows: move   Space: jump   Hold R: rewind", screen.y - 16, 1, faded(WHITE, hint));
+    if (hint > 0 && session->stopped == 0 && tr_app_depth(app) == 1)
+        draw_centered(frame, "Arrows: move   Space: jump   Hold R: rewind   Esc: menu", screen.y - 16, 1,
+                      faded(WHITE, hint));
     fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, session->curtain));
+}
+
+// It runs for the level, and then for the menu if that is open.
+void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
+    const Session *session = tr_app_state(app);
+    if (!tr_alive(w, tr_find(w, "menu"))) draw_level_hud(app, w, frame, session);
+    if (w != tr_app_world(app)) return;
+
+    const tr_error *failure = tr_app_loading(app).failure;
+    if (session->notice_life > 0)
+        draw_centered(frame, session->notice, 8, 1, faded(WHITE, session->notice_life * 2));
+    else if (failure)
+        draw_centered(frame, failure->message, 24, 1, GOLD);
 }

@@ -84,8 +84,9 @@ bool play_try(const char *scene, const char *script, int threads, tr_error *erro
     if (!config) return false;
     config->threads = threads;
     const char *input = *script ? test_write_text("play.input", script) : NULL;
-    app = tr_app_create(config, &(tr_app_options){.scene = scene, .input = input, .steps = 1000000, .headless = true},
-                        error);
+    const tr_app_options options = {
+        .scene = scene, .input = input, .steps = 1000000, .headless = true, .save_folder = test_scratch_path("saves")};
+    app = tr_app_create(config, &options, error);
     return app != NULL;
 }
 
