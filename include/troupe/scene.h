@@ -7,6 +7,7 @@
 #include <troupe/declare.h>
 #include <troupe/json.h>
 #include <troupe/prefab.h>
+#include <troupe/save.h>
 
 #include <stdio.h>
 
@@ -34,6 +35,10 @@ TR_API bool tr_scene_load_json(tr_world *w, tr_json scene, tr_error *error);
 /// error for what a load would refuse, or if the file cannot be written; the old file then stays whole. The old file's
 /// comments are not kept: see tr_json_has_comments.
 TR_API bool tr_scene_save(tr_world *w, const char *path, tr_error *error);
+
+/// As tr_scene_save, to text that the caller frees with tr_save_free. It has `*size` bytes and a zero after them;
+/// `size` may be NULL. Gives NULL on failure.
+TR_API char *tr_scene_save_text(tr_world *w, size_t *size, tr_error *error);
 
 /// As tr_scene_save, to a stream. Nothing is written unless the whole world can be.
 TR_API bool tr_scene_print(tr_world *w, FILE *stream, tr_error *error);

@@ -303,6 +303,13 @@ bool tr_scene_save(tr_world *w, const char *path, tr_error *error) {
     return ok;
 }
 
+char *tr_scene_save_text(tr_world *w, size_t *size, tr_error *error) {
+    TR_ASSERT(w, "tr_scene_save_text: the world is NULL");
+    tr_settle(w, "tr_scene_save_text");
+    size_t unwanted;
+    return tr_scene_text(w, NULL, size ? size : &unwanted, error);
+}
+
 bool tr_scene_print(tr_world *w, FILE *stream, tr_error *error) {
     TR_ASSERT(w && stream, "tr_scene_print: the world or the stream is NULL");
     tr_settle(w, "tr_scene_print");

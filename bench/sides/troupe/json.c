@@ -1,24 +1,24 @@
 // Scene files on troupe, to and from memory. The text is the cast's own block.
 #include "cast.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 static void drop_text(void *state) {
     cast *self = state;
-    free(self->own);
+    tr_save_free(self->own);
     self->own = NULL;
 }
 
 static void save(void *state) {
     cast *self = state;
-    char *text;
-    size_t size;
     tr_error error;
-    FILE *stream = open_memstream(&text, &size);
-    TR_ASSERT(stream, "there is no memory for a scene");
-    TR_ASSERT(tr_scene_print(self->w, stream, &error), "%s", error.message);
-    fclose(stream);
-    self->own = text;
+    self->own = tr_scene_save_text(self->w, NULL, &error);
+    TR_ASSERT(self->own, "%s", error.message);
+}
+
+static void destroy(void *state) {
+    drop_text(state);
+    cast_destroy(state);
 }
 
 static void renew_world(void *state) {
@@ -55,5 +55,5 @@ static uint64_t checksum_saved(void *state) {
     return checksum_loaded(state);
 }
 
-BENCH_CASE("json_save", BENCH_TROUPE, create, drop_text, save, checksum_saved, cast_destroy);
-BENCH_CASE("json_load", BENCH_TROUPE, create, renew_world, load, checksum_loaded, cast_destroy);
+BENCH_CASE("json_save", BENCH_TROUPE, create, drop_text, save, checksum_saved, destroy);
+BENCH_CASE("json_load", BENCH_TROUPE, create, renew_world, load, checksum_loaded, destroy);
