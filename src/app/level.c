@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "scene/carry.h"
 
+#include <troupe/diff.h>
+
 #define MODULE "app"
 
 tr_world *tr_app_new_world(tr_app *app) {
@@ -21,6 +23,7 @@ tr_world *tr_app_new_world(tr_app *app) {
     tr_world_set_prefabs(w, app->prefabs);
     for (size_t i = 0; i < config->bindings->actions.count; i++)
         tr_input_declare(w, tr_name_text(config->bindings->actions.at[i].name));
+    if (app->check_rewind) tr_check_rewinds(w, app->check_rewind);
     return w;
 }
 

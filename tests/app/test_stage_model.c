@@ -111,7 +111,7 @@ static void random_changes_and_rewinds_agree_with_the_model(void **state) {
     for (int i = 0; i < WINGS; i++) write_wing(test_format("wing%d", i));
     for (int seed = 1; seed <= test_iterations(8); seed++) {
         test_random random = {(uint64_t)seed};
-        open_theatre("hall1", NULL, (tr_app_options){0});
+        open_theatre("hall1", NULL, (tr_app_options){.check_rewind = seed % 4 == 0 ? 2 : 0});
         now = (model){.stack[0] = {.hall = 1, .first_kept = 1}, .depth = 1};
         saved.depth = 0;
         while (tr_app_steps(rig.app) < STEPS - 3) {
