@@ -4,6 +4,7 @@
 
 #include <troupe/error.h>
 #include <troupe/log.h>
+#include <troupe/scene.h>
 
 TR_BEGIN_C_
 
@@ -46,6 +47,10 @@ typedef struct tr_config {
 /// Reads the troupe.json in the folder `game`, or the file `game` itself. NULL gives the defaults, with no code and the
 /// working folder as the game's. Gives NULL and an error for a file that is missing or wrong; unknown keys only warn.
 TR_API tr_config *tr_config_load(const char *game, tr_error *error);
+
+/// The same, but passes every error to `handler` and goes on: a wrong setting keeps its default. NULL only if the file
+/// cannot be read as a configuration at all.
+TR_API tr_config *tr_config_check(const char *game, tr_error_handler *handler, void *context);
 
 /// Frees a configuration. NULL is fine.
 TR_API void tr_config_free(tr_config *config);

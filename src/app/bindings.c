@@ -1,7 +1,6 @@
 // Reading the "input" table, and working out actions from controls.
 #include "app/bindings.h"
 
-#include "app/settings.h"
 #include "base/hash.h"
 
 #include <math.h>
@@ -63,15 +62,17 @@ static bool read_action_name(tr_json key, tr_name *name, tr_error *error) {
     return tr_try_intern(text, name, error);
 }
 
-bool tr_bindings_read(tr_bindings *bindings, tr_json table, tr_error *error) {
+bool tr_bindings_read(tr_bindings *bindings, tr_json table, tr_settings_faults *faults) {
+    tr_error *error = &faults->error;
     if (!tr_json_expect(table, TR_JSON_OBJECT, error)) return false;
     if (tr_json_count(table) > TR_MAX_ACTIONS)
         return tr_json_fail(table, error, "a game can have at most %d actions", TR_MAX_ACTIONS);
     tr_array_resize(&bindings->actions, tr_json_count(table));
     for (size_t i = 0; i < bindings->actions.count; i++) {
         tr_bound_action *action = &bindings->actions.at[i];
-        if (!read_action_name(tr_json_key(table, i), &action->name, error)) return false;
-        if (!read_action(action, tr_json_at(table, i), error)) return false;
+        if (!tr_settings_go_on(faults, read_action_name(tr_json_key(table, i), &action->name, error)) ||
+            !tr_settings_go_on(faults, read_action(action, tr_json_at(table, i), error)))
+            return false;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef TROUPE_APP_BINDINGS_H
 #define TROUPE_APP_BINDINGS_H
 
+#include "app/settings.h"
 #include "base/array.h"
 #include "base/text.h"
 #include "platform/controls.h"
@@ -29,7 +30,7 @@ typedef struct tr_bindings {
 } tr_bindings;
 
 /// Reads a configuration's "input" table, which may be optional and missing. Free `bindings` after a failure too.
-bool tr_bindings_read(tr_bindings *bindings, tr_json table, tr_error *error);
+bool tr_bindings_read(tr_bindings *bindings, tr_json table, tr_settings_faults *faults);
 
 void tr_bindings_free(tr_bindings *bindings);
 

@@ -50,16 +50,20 @@ static bool read_version(tr_json root, tr_error *error) {
                         version, FORMAT_VERSION);
 }
 
-static bool read_name(owned_config *owned, tr_json root, tr_error *error) {
+static bool read_name(owned_config *owned, tr_json value, tr_error *error) {
     const char *name = tr_path_basename(owned->config.folder);
-    if (!tr_json_string(tr_json_optional(root, "name"), &name, error)) return false;
+    if (!tr_json_string(value, &name, error)) return false;
     owned->config.name = keep(owned, tr_text_copy(name));
+    if (*name) owned->config.id = owned->config.name;
+    return true;
+}
 
-    const tr_json stated = tr_json_optional(root, "id");
-    const char *id = *name ? name : owned->config.id;
-    if (!tr_json_string(stated, &id, error)) return false;
+static bool read_id(owned_config *owned, tr_json value, tr_error *error) {
+    const char *id = owned->config.id;
+    if (!tr_json_string(value, &id, error)) return false;
+    if (!*id) return tr_json_fail(value, error, "\"id\" cannot be empty");
     owned->config.id = keep(owned, tr_text_copy(id));
-    return *id || tr_json_fail(stated, error, "\"id\" cannot be empty");
+    return true;
 }
 
 static bool read_path(owned_config *owned, tr_json value, const char **path, tr_error *error) {
@@ -71,18 +75,18 @@ static bool read_path(owned_config *owned, tr_json value, const char **path, tr_
 }
 
 static bool read_scene(owned_config *owned, tr_json value, tr_error *error) {
-    tr_config *config = &owned->config;
-    if (!tr_json_exists(value)) {
-        const char *usual = keep(owned, tr_path_join(config->folder, "scene.json"));
-        if (tr_file_exists(usual)) config->scene = usual;
-        return true;
+    const char *scene = keep(owned, tr_path_join(owned->config.folder, "scene.json"));
+    if (!tr_json_exists(value) && !tr_file_exists(scene)) return true;
+    if (tr_json_exists(value)) {
+        if (!read_path(owned, value, &scene, error)) return false;
+        if (tr_file_is_folder(scene))
+            return tr_json_fail(value, error, "the scene \"%s\" is a folder, not a file", tr_json_text(value));
+        if (!tr_file_exists(scene))
+            return tr_json_fail(value, error, "the scene \"%s\" is not there: no such file as %s%s",
+                                tr_json_text(value), scene, keep(owned, tr_file_missing_hint(scene)));
     }
-    if (!read_path(owned, value, &config->scene, error)) return false;
-    if (tr_file_is_folder(config->scene))
-        return tr_json_fail(value, error, "the scene \"%s\" is a folder, not a file", tr_json_text(value));
-    return tr_file_exists(config->scene) ||
-           tr_json_fail(value, error, "the scene \"%s\" is not there: no such file as %s%s", tr_json_text(value),
-                        config->scene, keep(owned, tr_file_missing_hint(config->scene)));
+    owned->config.scene = scene;
+    return true;
 }
 
 // One path, or a list of them. They need not exist: a program with its own main ships without its sources.
@@ -91,35 +95,23 @@ static bool read_code(owned_config *owned, tr_json value, tr_error *error) {
         tr_array_push(&owned->code, owned->config.folder);
         return true;
     }
-    bool list = tr_json_kind_of(value) == TR_JSON_ARRAY;
-    tr_array_resize(&owned->code, list ? tr_json_count(value) : 1);
-    for (size_t i = 0; i < owned->code.count; i++) {
-        if (!read_path(owned, list ? tr_json_at(value, i) : value, &owned->code.at[i], error)) return false;
+    const bool list = tr_json_kind_of(value) == TR_JSON_ARRAY;
+    for (size_t i = 0; i < (list ? tr_json_count(value) : 1); i++) {
+        const char *path = NULL;
+        if (!read_path(owned, list ? tr_json_at(value, i) : value, &path, error)) return false;
+        tr_array_push(&owned->code, path);
     }
     return true;
 }
 
-static bool read_window(tr_config *config, tr_json window, tr_error *error) {
-    return TR_SETTINGS_KEYS(window, error, "width", "height", "fullscreen", "resizable") &&
-           tr_json_int(tr_json_optional(window, "width"), 1, TR_CAPTURE_MAX_SIDE, &config->window.width, error) &&
-           tr_json_int(tr_json_optional(window, "height"), 1, TR_CAPTURE_MAX_SIDE, &config->window.height, error) &&
-           tr_json_bool(tr_json_optional(window, "fullscreen"), &config->window.fullscreen, error) &&
-           tr_json_bool(tr_json_optional(window, "resizable"), &config->window.resizable, error);
-}
-
-static bool read_frame_rate(tr_config *config, tr_json root, tr_error *error) {
-    if (!tr_json_bool(tr_json_optional(root, "vsync"), &config->vsync, error)) return false;
-    if (!tr_settings_number(root, "frame_cap", 0, MAX_RATE, &config->frame_cap, error)) return false;
-    return config->frame_cap == 0 || config->frame_cap >= (double)MIN_FRAME_CAP ||
-           tr_json_fail(tr_json_get(root, "frame_cap"), error, "\"frame_cap\" must be at least %d, or 0 for none",
-                        MIN_FRAME_CAP);
-}
-
-static bool read_world(tr_config *config, tr_json root, tr_error *error) {
-    return tr_settings_number(root, "tick_rate", 1, MAX_RATE, &config->tick_rate, error) &&
-           tr_json_int(tr_json_optional(root, "history"), 0, TR_CONFIG_MAX_HISTORY, &config->history, error) &&
-           tr_json_int(tr_json_optional(root, "threads"), 1, TR_CONFIG_MAX_THREADS, &config->threads, error) &&
-           tr_json_uint64(tr_json_optional(root, "seed"), UINT64_MAX, &config->seed, error);
+static bool read_frame_cap(tr_config *config, tr_json root, tr_error *error) {
+    double cap = config->frame_cap;
+    if (!tr_settings_number(root, "frame_cap", 0, MAX_RATE, &cap, error)) return false;
+    if (cap != 0 && cap < (double)MIN_FRAME_CAP)
+        return tr_json_fail(tr_json_get(root, "frame_cap"), error, "\"frame_cap\" must be at least %d, or 0 for none",
+                            MIN_FRAME_CAP);
+    config->frame_cap = cap;
+    return true;
 }
 
 static bool read_volume(tr_json volumes, const char *key, float *volume, tr_error *error) {
@@ -127,13 +119,6 @@ static bool read_volume(tr_json volumes, const char *key, float *volume, tr_erro
     bool ok = tr_settings_number(volumes, key, 0, 1, &number, error);
     *volume = (float)number;
     return ok;
-}
-
-static bool read_volumes(tr_config *config, tr_json volumes, tr_error *error) {
-    return TR_SETTINGS_KEYS(volumes, error, "master", "music", "effects") &&
-           read_volume(volumes, "master", &config->volumes.master, error) &&
-           read_volume(volumes, "music", &config->volumes.music, error) &&
-           read_volume(volumes, "effects", &config->volumes.effects, error);
 }
 
 static bool read_log_level(tr_config *config, tr_json value, tr_error *error) {
@@ -144,50 +129,103 @@ static bool read_log_level(tr_config *config, tr_json value, tr_error *error) {
     return ok;
 }
 
-static bool read_settings(owned_config *owned, tr_json root, tr_error *error) {
+// ---- Sections, which go on after a wrong setting if `faults` says so ----
+
+#define STEP(ok) tr_settings_go_on(faults, ok)
+
+static bool read_window(tr_config *config, tr_json window, tr_settings_faults *faults) {
+    tr_error *error = &faults->error;
+    return TR_SETTINGS_KEYS(window, error, "width", "height", "fullscreen", "resizable") &&
+           STEP(tr_json_int(tr_json_optional(window, "width"), 1, TR_CAPTURE_MAX_SIDE, &config->window.width, error)) &&
+           STEP(tr_json_int(tr_json_optional(window, "height"), 1, TR_CAPTURE_MAX_SIDE, &config->window.height,
+                            error)) &&
+           STEP(tr_json_bool(tr_json_optional(window, "fullscreen"), &config->window.fullscreen, error)) &&
+           STEP(tr_json_bool(tr_json_optional(window, "resizable"), &config->window.resizable, error));
+}
+
+static bool read_world(tr_config *config, tr_json root, tr_settings_faults *faults) {
+    tr_error *error = &faults->error;
+    return STEP(tr_settings_number(root, "tick_rate", 1, MAX_RATE, &config->tick_rate, error)) &&
+           STEP(tr_json_int(tr_json_optional(root, "history"), 0, TR_CONFIG_MAX_HISTORY, &config->history, error)) &&
+           STEP(tr_json_int(tr_json_optional(root, "threads"), 1, TR_CONFIG_MAX_THREADS, &config->threads, error)) &&
+           STEP(tr_json_uint64(tr_json_optional(root, "seed"), UINT64_MAX, &config->seed, error));
+}
+
+static bool read_volumes(tr_config *config, tr_json volumes, tr_settings_faults *faults) {
+    tr_error *error = &faults->error;
+    return TR_SETTINGS_KEYS(volumes, error, "master", "music", "effects") &&
+           STEP(read_volume(volumes, "master", &config->volumes.master, error)) &&
+           STEP(read_volume(volumes, "music", &config->volumes.music, error)) &&
+           STEP(read_volume(volumes, "effects", &config->volumes.effects, error));
+}
+
+static bool read_settings(owned_config *owned, tr_json root, tr_settings_faults *faults) {
     tr_config *config = &owned->config;
+    tr_error *error = &faults->error;
     return read_version(root, error) &&
            TR_SETTINGS_KEYS(root, error, "troupe", "name", "id", "scene", "code", "window", "vsync", "frame_cap",
                             "tick_rate", "history", "threads", "seed", "volumes", "log", "input") &&
-           read_name(owned, root, error) && read_code(owned, tr_json_optional(root, "code"), error) &&
-           read_window(config, tr_json_optional(root, "window"), error) && read_frame_rate(config, root, error) &&
-           read_world(config, root, error) && read_volumes(config, tr_json_optional(root, "volumes"), error) &&
-           read_log_level(config, tr_json_optional(root, "log"), error) &&
-           tr_bindings_read(&owned->bindings, tr_json_optional(root, "input"), error) &&
-           read_scene(owned, tr_json_optional(root, "scene"), error);
+           STEP(read_name(owned, tr_json_optional(root, "name"), error)) &&
+           STEP(read_id(owned, tr_json_optional(root, "id"), error)) &&
+           STEP(read_code(owned, tr_json_optional(root, "code"), error)) &&
+           STEP(read_window(config, tr_json_optional(root, "window"), faults)) &&
+           STEP(tr_json_bool(tr_json_optional(root, "vsync"), &config->vsync, error)) &&
+           STEP(read_frame_cap(config, root, error)) && read_world(config, root, faults) &&
+           STEP(read_volumes(config, tr_json_optional(root, "volumes"), faults)) &&
+           STEP(read_log_level(config, tr_json_optional(root, "log"), error)) &&
+           STEP(tr_bindings_read(&owned->bindings, tr_json_optional(root, "input"), faults)) &&
+           STEP(read_scene(owned, tr_json_optional(root, "scene"), error));
 }
 
-static owned_config *read_file(const char *path, tr_error *error) {
-    tr_json_document *document = tr_json_load(path, NULL, error);
+// ---- The file ----
+
+static owned_config *read_file(const char *path, tr_settings_faults *faults) {
+    tr_json_document *document = tr_json_load(path, NULL, &faults->error);
     if (!document) return NULL;
     char *folder = tr_path_dirname(path);
     owned_config *owned = make_defaults(folder);
-    bool ok = read_settings(owned, tr_json_root(document), error);
+    bool ok = read_settings(owned, tr_json_root(document), faults);
     tr_free(folder);
     tr_json_free(document);
     if (!ok) tr_config_free(&owned->config);
     return ok ? owned : NULL;
 }
 
-static owned_config *read_folder(const char *folder, tr_error *error) {
+static owned_config *read_folder(const char *folder, tr_settings_faults *faults) {
     char *path = tr_path_join(folder, "troupe.json");
     owned_config *owned = NULL;
     if (tr_file_exists(path))
-        owned = read_file(path, error);
+        owned = read_file(path, faults);
     else
-        tr_error_set(error, folder, 0, 0, "this folder is no game: it has no troupe.json ({\"troupe\": 1} is enough)");
+        tr_error_set(&faults->error, folder, 0, 0,
+                     "this folder is no game: it has no troupe.json ({\"troupe\": 1} is enough)");
     tr_free(path);
     return owned;
 }
 
-tr_config *tr_config_load(const char *game, tr_error *error) {
+static tr_config *read_game(const char *game, tr_settings_faults *faults) {
     owned_config *owned = !game                     ? make_defaults(".")
-                          : tr_file_is_folder(game) ? read_folder(game, error)
-                                                    : read_file(game, error);
+                          : tr_file_is_folder(game) ? read_folder(game, faults)
+                                                    : read_file(game, faults);
     if (!owned) return NULL;
     tr_array_push(&owned->code, NULL);
     owned->config.code = owned->code.at;
     return &owned->config;
+}
+
+tr_config *tr_config_load(const char *game, tr_error *error) {
+    tr_settings_faults faults = {0};
+    tr_config *config = read_game(game, &faults);
+    if (!config && error) *error = faults.error;
+    return config;
+}
+
+tr_config *tr_config_check(const char *game, tr_error_handler *handler, void *context) {
+    TR_ASSERT(handler, "tr_config_check: the handler is NULL; use tr_config_load");
+    tr_settings_faults faults = {.handler = handler, .context = context};
+    tr_config *config = read_game(game, &faults);
+    if (!config) handler(context, &faults.error);
+    return config;
 }
 
 void tr_config_free(tr_config *config) {

@@ -2,7 +2,20 @@
 #ifndef TROUPE_APP_SETTINGS_H
 #define TROUPE_APP_SETTINGS_H
 
-#include <troupe/json.h>
+#include <troupe/scene.h>
+
+/// Where the errors in a file go. Without a handler, reading stops at the first.
+typedef struct tr_settings_faults {
+    tr_error error;
+    tr_error_handler *handler;
+    void *context;
+} tr_settings_faults;
+
+/// Takes the outcome of a step that was given `error`, and gives whether to go on.
+static inline bool tr_settings_go_on(tr_settings_faults *faults, bool ok) {
+    if (!ok && faults->handler) faults->handler(faults->context, &faults->error);
+    return ok || faults->handler;
+}
 
 /// Checks that `section` is an object, or optional and missing, and warns of each key in it that is not listed.
 #define TR_SETTINGS_KEYS(section, error, ...) tr_settings_keys(section, (const char *const[]){__VA_ARGS__, NULL}, error)

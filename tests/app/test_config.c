@@ -153,7 +153,48 @@ static void an_action_is_its_strongest_push_each_way_past_the_dead_zone(void **s
     tr_config_free(config);
 }
 
-TEST_MAIN(TEST(an_empty_file_gives_the_defaults), TEST(every_setting_is_read_as_people_type_it),
+static void the_first_version_of_the_format_still_opens(void **state) {
+    test_log_capture();
+    tr_config *config = tr_config_load(test_source_path("tests/app/data/version-1"), NULL);
+    test_log_release();
+    assert_non_null(config);
+    assert_string_equal(test_log_text(), "");
+    assert_string_equal(config->name, "First");
+    assert_string_equal(config->id, "org.example.first");
+    assert_contains(config->scene, "version-1/level.json");
+    assert_contains(config->code[1], "version-1/extra.c");
+    assert_true(config->window.width == 640 && config->window.height == 360);
+    assert_true(config->window.fullscreen && !config->window.resizable && !config->vsync && config->frame_cap == 120);
+    assert_true(config->tick_rate == 50 && config->history == 300 && config->threads == 2 && config->seed == 7);
+    assert_true(config->volumes.master == 0.75f && config->volumes.music == 0.5f && config->volumes.effects == 0.25f);
+    assert_int_equal(config->log_level, TR_LOG_WARN);
+    assert_int_equal(config->bindings->actions.count, 4);
+    assert_true(config->bindings->actions.at[2].bindings.count == 3 &&
+                config->bindings->actions.at[2].dead_zone == 0.5f);
+    tr_config_free(config);
+}
+
+static void note_line(void *context, const tr_error *error) {
+    *(const char **)context = test_format("%s %d", *(const char **)context, error->line);
+}
+
+static void a_check_goes_on_past_each_wrong_setting(void **state) {
+    const char *lines = "",
+               *path = test_write_text("bad/troupe.json",
+                                       "{\"id\": \"\",\n\"window\": {\"width\": 0,\n\"height\": \"tall\"},\n"
+                                       "\"frame_cap\": 1, \"history\": 9,\n\"volumes\": 3,\n"
+                                       "\"input\": {\"a\": \"spcae\",\n\"b\": 1},\n\"scene\": \"none.json\"}");
+    tr_config *config = tr_config_check(path, note_line, (void *)&lines);
+    assert_string_equal(lines, " 1 2 3 4 5 6 7 8");
+    assert_true(config->history == 9 && config->frame_cap == 0 && config->window.width == 1280 && !config->scene);
+    assert_string_equal(config->id, "bad");
+    tr_config_free(config);
+    assert_null(tr_config_check(test_write_text("bad/troupe.json", "\n\n{"), note_line, (void *)&lines));
+    assert_contains(lines, " 8 3");
+}
+
+TEST_MAIN(TEST(the_first_version_of_the_format_still_opens), TEST(a_check_goes_on_past_each_wrong_setting),
+          TEST(an_empty_file_gives_the_defaults), TEST(every_setting_is_read_as_people_type_it),
           TEST(a_wrong_value_gives_its_place_and_cause), TEST(an_unknown_key_warns_with_the_nearest_spelling),
           TEST(a_folder_with_no_configuration_is_no_game), TEST(controls_are_named_in_any_case_and_spacing),
           TEST(an_action_is_its_strongest_push_each_way_past_the_dead_zone))
