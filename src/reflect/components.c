@@ -104,7 +104,7 @@ void tr_check_components(void) {
         uint64_t other;
         if (tr_map_get(&names, name, &other))
             tr_fail("the components %s and %s are both \"%s\" in files: give one another .name in its TR_COMPONENT",
-                    tr_type_at(other)->c_name, type->c_name, type->name);
+                    tr_type_at((size_t)other)->c_name, type->c_name, type->name);
         tr_map_set(&names, name, i);
     }
     tr_registry_unlock();

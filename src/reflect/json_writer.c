@@ -40,20 +40,22 @@ static inline void write_token(tr_json_writer *writer, const char *text, size_t 
     if (out) tr_text_end_at(&writer->text, (char *)memcpy(out, text, size) + size);
 }
 
-static inline void begin(tr_json_writer *writer, const char *brackets, tr_json_layout layout) {
-    write_token(writer, brackets, 1);
+static inline tr_json_scope *open_scope(tr_json_writer *writer, char closer, tr_json_layout layout) {
     const tr_json_scope *outer = innermost(writer);
     if (outer && outer->layout == TR_JSON_INLINE) layout = TR_JSON_INLINE;
     size_t indent = (outer ? outer->indent : 0) + (layout == TR_JSON_LINES);
-    tr_array_push(&writer->scopes, (tr_json_scope){.layout = layout, .indent = indent, .closer = brackets[1]});
+    tr_array_push(&writer->scopes, (tr_json_scope){.layout = layout, .indent = indent, .closer = closer});
     if (writer->deepest < writer->scopes.count) writer->deepest = writer->scopes.count;
+    return innermost(writer);
 }
 
 void tr_json_begin_object(tr_json_writer *writer, tr_json_layout layout) {
-    begin(writer, "{}", layout);
+    write_token(writer, "{", 1);
+    open_scope(writer, '}', layout);
 }
 void tr_json_begin_array(tr_json_writer *writer, tr_json_layout layout) {
-    begin(writer, "[]", layout);
+    write_token(writer, "[", 1);
+    open_scope(writer, ']', layout);
 }
 
 void tr_json_end(tr_json_writer *writer) {
@@ -109,12 +111,9 @@ static void add_escaped(tr_text *out, const char *text, size_t size, const char 
     tr_text_add(out, closer);
 }
 
-// Most strings are short and plain, and are copied as they are measured.
-static inline void write_quoted(tr_json_writer *writer, const char *text, const char *closer) {
+// Most strings are short and plain, and are copied as they are measured. `out` has room for SHORT_TEXT and the closer.
+static inline void finish_quoted(tr_json_writer *writer, char *out, const char *text, const char *closer) {
     const size_t closer_size = strlen(closer);
-    char *out = separate(writer, 1 + SHORT_TEXT + closer_size);
-    if (!out) return;
-    *out++ = '"';
     for (const char *full = out + SHORT_TEXT; is_plain(*text) && out < full;) *out++ = *text++;
     if (*text == '\0') {
         tr_text_end_at(&writer->text, (char *)memcpy(out, closer, closer_size) + closer_size);
@@ -122,6 +121,23 @@ static inline void write_quoted(tr_json_writer *writer, const char *text, const 
         tr_text_end_at(&writer->text, out);
         add_escaped(&writer->text, text, strlen(text), closer);
     }
+}
+
+static inline void write_quoted(tr_json_writer *writer, const char *text, const char *closer) {
+    char *out = separate(writer, 1 + SHORT_TEXT + strlen(closer));
+    if (!out) return;
+    *out = '"';
+    finish_quoted(writer, out + 1, text, closer);
+}
+
+void tr_json_begin_with_(tr_json_writer *writer, tr_json_layout layout, tr_json_lead lead, const char *text) {
+    char *out = separate(writer, 1 + LONGEST_SEPARATOR + sizeof lead + SHORT_TEXT + 1);
+    tr_json_scope *scope = open_scope(writer, '}', layout);
+    if (!out) return;
+    scope->has_items = true;
+    *out++ = '{';
+    if (scope->layout == TR_JSON_LINES) out = put_line_start(out, scope->indent);
+    finish_quoted(writer, (char *)memcpy(out, &lead, sizeof lead) + lead.size, text, "\"");
 }
 
 void tr_json_write_string(tr_json_writer *writer, const char *text) {

@@ -72,6 +72,16 @@ static inline tr_json_bookmark tr_json_bookmark_here(const tr_json_writer *write
 
 void tr_json_take_back(tr_json_writer *writer, tr_json_bookmark bookmark);
 
+/// Opens an object whose first member is a string, as a component's type or an object's id is. `key` needs no escapes.
+#define tr_json_begin_with(writer, layout, key, text) \
+    tr_json_begin_with_(writer, layout, (tr_json_lead){"\"" key "\": \"", sizeof key + 4}, text)
+typedef struct tr_json_lead {
+    char text[15];
+    uint8_t size;
+} tr_json_lead;
+TR_INTERNAL void tr_json_begin_with_(tr_json_writer *writer, tr_json_layout layout, tr_json_lead lead,
+                                     const char *text);
+
 TR_INTERNAL void tr_json_write_key(tr_json_writer *writer, const char *key);
 TR_INTERNAL void tr_json_write_null(tr_json_writer *writer);
 TR_INTERNAL void tr_json_write_bool(tr_json_writer *writer, bool value);

@@ -258,7 +258,19 @@ static void numbers_of_every_length_read_as_the_c_library_reads_them(void **stat
     }
 }
 
-TEST_MAIN(TEST(numbers_of_every_length_read_as_the_c_library_reads_them),
+static void an_object_can_be_opened_with_its_first_member(void **state) {
+    tr_json_writer writer = {0};
+    tr_json_begin_with(&writer, TR_JSON_LINES, "id", "a\"b");
+    tr_json_write_key(&writer, "part");
+    tr_json_begin_with(&writer, TR_JSON_ROW, "type", "灯");
+    tr_json_end(&writer);
+    tr_json_end(&writer);
+    assert_string_equal(writer.text.at, "{\n  \"id\": \"a\\\"b\",\n  \"part\": {\"type\": \"灯\"}\n}\n");
+    tr_json_writer_free(&writer);
+}
+
+TEST_MAIN(TEST(an_object_can_be_opened_with_its_first_member),
+          TEST(numbers_of_every_length_read_as_the_c_library_reads_them),
           TEST(strict_mode_gives_the_verdicts_of_the_json_test_suite),
           TEST(comments_and_trailing_commas_load_unless_strict),
           TEST(an_array_may_start_with_numbers_and_go_on_with_anything), TEST(a_syntax_error_says_where_and_what),
