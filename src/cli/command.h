@@ -38,7 +38,7 @@ typedef struct command {
     int (*run)(const call *call); ///< Gives the exit status.
 } command;
 
-extern const command run_command, schedule_command;
+extern const command run_command, schedule_command, check_command, fmt_command, info_command, schema_command;
 extern const command replay_command;
 extern const command diff_command;
 extern const command merge_command;

@@ -44,3 +44,8 @@ bool check_scene_output(const char *path, tr_error *error) {
         return tr_error_set(error, path, 0, 0, "saving here would lose %s: choose another name, or delete it", loss);
     return check_output(path, error);
 }
+
+bool finish_output(FILE *to, tr_error *error) {
+    return (fflush(to) == 0 && !ferror(to)) ||
+           tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
+}

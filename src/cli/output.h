@@ -1,4 +1,4 @@
-// Checking where results will go, before the work that a bad place would waste.
+// Checking where results will go, before the work that a bad place would waste, and that they got there.
 #ifndef TROUPE_CLI_OUTPUT_H
 #define TROUPE_CLI_OUTPUT_H
 
@@ -12,5 +12,8 @@ bool check_picture_output(const char *path, tr_error *error);
 
 /// Also refuses to replace what a saved scene cannot stand in for: a Tiled map, or a file with comments.
 bool check_scene_output(const char *path, tr_error *error);
+
+/// Flushes standard output, or what stands for it, and gives whether all of it was written.
+bool finish_output(FILE *to, tr_error *error);
 
 #endif

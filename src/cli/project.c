@@ -38,21 +38,33 @@ static bool go_up(char *path) {
     return true;
 }
 
-static bool holds(const char *folder, const char *name) {
+bool folder_holds(const char *folder, const char *name) {
     char path[PATH_MAX];
     return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
 }
 
-static bool open_file(project *project, const char *file, tr_error *error) {
-    if (!realpath(file, project->folder)) return tr_error_set(error, file, 0, 0, "cannot open it: %s", strerror(errno));
-    go_up(project->folder);
+// Gives false if there is no such file.
+static bool find_folder(const char *file, char folder[PATH_MAX]) {
+    if (!realpath(file, folder)) return false;
+    go_up(folder);
     char above[PATH_MAX];
-    memcpy(above, project->folder, sizeof above);
-    while (!holds(above, "troupe.json") && go_up(above)) continue;
-    if (holds(above, "troupe.json")) {
-        memcpy(project->folder, above, sizeof above);
-        tr_log(TR_LOG_INFO, "a file runs without its game's code and settings; for those, run the folder %s", above);
-    }
+    memcpy(above, folder, sizeof above);
+    while (!folder_holds(above, "troupe.json") && go_up(above)) continue;
+    if (folder_holds(above, "troupe.json")) memcpy(folder, above, sizeof above);
+    return true;
+}
+
+const char *project_folder_for(project *project, const char *file) {
+    if (project->config) return project->config->folder;
+    return find_folder(file, project->folder) ? project->folder : ".";
+}
+
+static bool open_file(project *project, const char *file, tr_error *error) {
+    if (!find_folder(file, project->folder))
+        return tr_error_set(error, file, 0, 0, "cannot open it: %s", strerror(errno));
+    if (folder_holds(project->folder, "troupe.json"))
+        tr_log(TR_LOG_INFO, "a file runs without its game's code and settings; for those, run the folder %s",
+               project->folder);
 
     project->file = file;
     project->config = tr_config_load(NULL, error);
@@ -69,6 +81,13 @@ bool project_open(project *project, const char *operand, tr_error *error) {
     return (project->config = tr_config_load(operand, error)) != NULL;
 }
 
+bool project_open_game(project *project, const char *game, tr_error *error) {
+    memset(project, 0, sizeof *project);
+    if (!game) return true;
+    project->config = tr_config_load(game, error);
+    return project->config && project_load_code(project, error) != TR_CODE_FAILED;
+}
+
 void project_close(project *project) {
     tr_config_free(project->config);
 }
@@ -83,7 +102,8 @@ static const char *find_compiler(void) {
 static const char *find_headers(char installed[PATH_MAX]) {
     char prefix[PATH_MAX];
     bool found = realpath("/proc/self/exe", prefix) && go_up(prefix) && go_up(prefix) &&
-                 snprintf(installed, PATH_MAX, "%s/include", prefix) < PATH_MAX && holds(installed, "troupe/troupe.h");
+                 snprintf(installed, PATH_MAX, "%s/include", prefix) < PATH_MAX &&
+                 folder_holds(installed, "troupe/troupe.h");
     return found ? installed : TR_SOURCE_INCLUDE_DIR;
 }
 

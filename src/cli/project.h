@@ -17,6 +17,16 @@ typedef struct project {
 bool project_open(project *project, const char *operand, tr_error *error);
 void project_close(project *project);
 
+/// For `--game`: opens a GAME and loads its code. NULL is no game, which leaves `config` NULL. Close it either way.
+bool project_open_game(project *project, const char *game, tr_error *error);
+
+/// The folder from which a file's assets and prefabs are found: that of the project's game, if it has one; or else the
+/// nearest above the file that has a troupe.json; or else the file's own. It is good until the next call.
+const char *project_folder_for(project *project, const char *file);
+
+/// Whether a folder has something of this name.
+bool folder_holds(const char *folder, const char *name);
+
 /// Builds and loads a GAME's code with this troupe's compiler, flags and headers.
 tr_code_result project_load_code(const project *project, tr_error *error);
 

@@ -1,0 +1,83 @@
+// Printing and counting errors and warnings, each once.
+#include "cli/findings.h"
+
+#include "cli/terminal.h"
+
+#include <troupe/authoring.h>
+
+#include <limits.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+// One file can be reached by several paths.
+static bool is_news(findings *findings, const char *file, const char *rest) {
+    char real[PATH_MAX];
+    if (realpath(file, real)) file = real;
+    const size_t size = strlen(file) + strlen(rest) + 1;
+    char *text = malloc(size);
+    if (!text) return true;
+    snprintf(text, size, "%s%s", file, rest);
+    char *const *kept = tsearch(text, &findings->told, compare_texts);
+    if (kept && *kept == text) return true;
+    free(text);
+    return !kept;
+}
+
+static void take_message(void *context, tr_log_level level, const char *message) {
+    findings *findings = context;
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%.*s", (int)strcspn(message, ":"), message);
+    if (!is_news(findings, file, message + strlen(file))) return;
+    findings->warnings += level >= TR_LOG_WARN;
+    progress_end();
+    fprintf(stderr, "%s%s\n", level >= TR_LOG_WARN ? "warning: " : "", message);
+}
+
+void findings_begin(findings *findings) {
+    tr_set_log_sink(take_message, findings);
+}
+
+void findings_end(findings *findings) {
+    tr_set_log_sink(NULL, NULL);
+    progress_end();
+    while (findings->told) {
+        char *text = *(char **)findings->told;
+        tdelete(text, &findings->told, compare_texts);
+        free(text);
+    }
+}
+
+void findings_add(void *context, const tr_error *error) {
+    findings *findings = context;
+    char rest[sizeof error->message + 32];
+    snprintf(rest, sizeof rest, ":%d:%d: %s", error->line, error->column, error->message);
+    if (!is_news(findings, error->file, rest)) return;
+    progress_end();
+    tr_error_print(error);
+    if (findings->json) {
+        fprintf(findings->json, "%s\n  {\"file\": ", findings->errors ? "," : "");
+        tr_json_print_string(findings->json, error->file);
+        fprintf(findings->json, ", \"line\": %d, \"column\": %d, \"message\": ", error->line, error->column);
+        tr_json_print_string(findings->json, error->message);
+        fputc('}', findings->json);
+    }
+    findings->errors++;
+}
+
+bool findings_expect_file(findings *findings, tr_json_place place, const char *object, const char *folder,
+                          const char *path) {
+    // Past these, looking for each one's nearest name would take far longer than the check.
+    enum { MOST_HINTS = 200 };
+    tr_error error;
+    const bool hints = findings->errors < MOST_HINTS;
+    if (tr_asset_exists(folder, path, hints ? &error : NULL)) return true;
+    if (!hints) tr_error_set(&error, NULL, 0, 0, "the file \"%s\" is missing", path);
+    tr_error_set(&error, place.file, place.line, place.column, "%s%s%s", object, *object ? ": " : "", error.message);
+    findings_add(findings, &error);
+    return false;
+}

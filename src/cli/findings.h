@@ -1,0 +1,29 @@
+// What `troupe check` has found. A fault in a file that many others use is told once.
+#ifndef TROUPE_CLI_FINDINGS_H
+#define TROUPE_CLI_FINDINGS_H
+
+#include <troupe/troupe.h>
+
+typedef struct findings {
+    size_t files, errors, warnings;
+    FILE *json; ///< Gets each error as an item of an array, unless it is NULL.
+    void *told; ///< A search tree of texts.
+} findings;
+
+/// From now until findings_end, the log's warnings are findings too.
+void findings_begin(findings *findings);
+void findings_end(findings *findings);
+
+/// A tr_error_handler, whose context is the findings.
+void findings_add(void *findings, const tr_error *error);
+
+/// Adds an error at `place` unless the file is there that `path` means from `folder`, and gives whether it is. `object`
+/// is what names the file, or "".
+bool findings_expect_file(findings *findings, tr_json_place place, const char *object, const char *folder,
+                          const char *path);
+
+/// Checks that the files are there which a Tiled map, tile set or template names, and those that they name. Gives false
+/// if one that a load needs is missing.
+bool check_tiled_files(findings *findings, tr_json root);
+
+#endif

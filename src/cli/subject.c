@@ -1,0 +1,194 @@
+// Telling what a file is, and finding those in a folder that are meant for troupe.
+#include "cli/subject.h"
+
+#include "cli/project.h"
+
+#include <troupe/recording.h>
+#include <troupe/save.h>
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { HEAD_SIZE = 1024 };
+
+typedef struct head {
+    char bytes[HEAD_SIZE + 1];
+    size_t size;
+} head;
+
+static bool is_regular(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISREG(found.st_mode);
+}
+
+bool is_folder(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+// Empty for a pipe, which can be read only once.
+static head head_of(const char *path) {
+    head head = {0};
+    FILE *file = is_regular(path) ? fopen(path, "rb") : NULL;
+    if (!file) return head;
+    head.size = fread(head.bytes, 1, HEAD_SIZE, file);
+    fclose(file);
+    return head;
+}
+
+static subject_kind kind_of_bytes(const head *head) {
+    if (tr_is_saved_game(head->bytes, head->size)) return SUBJECT_SAVE;
+    if (tr_is_recording(head->bytes, head->size)) return SUBJECT_RECORDING;
+    if (memcmp(head->bytes, "\x89PNG", 4) == 0) return SUBJECT_IMAGE;
+    // The loader knows what to say about Tiled's XML.
+    return head->bytes[0] == '<' && strstr(head->bytes, "<map ") ? SUBJECT_MAP : SUBJECT_OTHER;
+}
+
+static bool has(tr_json root, const char *key) {
+    return tr_json_exists(tr_json_get(root, key));
+}
+
+static subject_kind kind_of_json(tr_json root, const char *path) {
+    static const char *const settings[] = {"scene", "code", "window", "input", "tick_rate", "history"};
+    const char *type = tr_json_text(tr_json_get(root, "type")), *slash = strrchr(path, '/');
+    if (strcmp(slash ? slash + 1 : path, "troupe.json") == 0) return SUBJECT_CONFIG;
+    if (type ? strcmp(type, "map") == 0 : has(root, "layers") && has(root, "tilesets")) return SUBJECT_MAP;
+    if (type && strcmp(type, "tileset") == 0) return SUBJECT_TILESET;
+    if (type && strcmp(type, "template") == 0) return SUBJECT_TEMPLATE;
+    if (tr_json_kind_of(tr_json_get(root, "objects")) == TR_JSON_ARRAY) return SUBJECT_SCENE;
+    if (!has(root, "troupe")) return SUBJECT_OTHER;
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        if (has(root, settings[i])) return SUBJECT_CONFIG;
+    return SUBJECT_SCENE;
+}
+
+bool subject_open(subject *subject, const char *path, tr_error *error) {
+    const head head = head_of(path);
+    *subject = (struct subject){path, kind_of_bytes(&head), NULL};
+    if (subject->kind != SUBJECT_OTHER) return true;
+    subject->document = tr_json_load(path, NULL, error);
+    if (subject->document) subject->kind = kind_of_json(tr_json_root(subject->document), path);
+    return subject->document != NULL;
+}
+
+void subject_close(subject *subject) {
+    tr_json_free(subject->document);
+}
+
+const char *subject_words(subject_kind kind) {
+    static const char *const words[] = {
+        [SUBJECT_SCENE] = "a scene",
+        [SUBJECT_MAP] = "a Tiled map",
+        [SUBJECT_TILESET] = "a Tiled tile set",
+        [SUBJECT_TEMPLATE] = "a Tiled template",
+        [SUBJECT_CONFIG] = "a game's configuration",
+        [SUBJECT_SAVE] = "a saved game",
+        [SUBJECT_RECORDING] = "a recording",
+        [SUBJECT_IMAGE] = "an image",
+        [SUBJECT_OTHER] = "JSON of no known kind",
+    };
+    return words[kind];
+}
+
+bool subject_load_map(const subject *subject, const char *folder, void (*see)(void *context, const tr_tiled_map *map),
+                      void *context, tr_error *error) {
+    char path[PATH_MAX];
+    if (!realpath(subject->path, path))
+        return tr_error_set(error, subject->path, 0, 0, "cannot open it: %s", strerror(errno));
+    tr_assets *assets = tr_assets_create(folder);
+    tr_world *w = tr_world_create(NULL);
+    tr_world_set_assets(w, assets);
+    const tr_tiled_map *map = tr_tilemap_data(w, tr_tilemap_load(w, path, error));
+    if (map && see) see(context, map);
+    if (!map && strcmp(error->file, path) == 0)
+        tr_error_set(error, subject->path, error->line, error->column, "%s", error->message);
+    tr_world_destroy(w);
+    tr_assets_destroy(assets);
+    return map != NULL;
+}
+
+// ---- Folders ----
+
+int choose_game(const command *command, const call *call, const char *stated, const char **game) {
+    *game = stated;
+    for (size_t i = 0; !stated && i < call->operand_count; i++) {
+        const char *operand = call->operands[i];
+        if (!folder_holds(operand, "troupe.json")) continue;
+        if (*game) return refuse_call(command, "\"%s\" and \"%s\" are both games: take one at a time", *game, operand);
+        *game = operand;
+    }
+    return STATUS_FINE;
+}
+
+// A file that does not parse cannot show what it is. Its name or its start can.
+static bool is_meant_as_json(const char *path, const head *head) {
+    static const char *const endings[] = {".json", ".jsonc", ".tmj", ".tsj", ".tj", ".scene", ".prefab"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < sizeof endings / sizeof *endings; i++)
+        if (strcasecmp(ending, endings[i]) == 0) return true;
+    return head->bytes[strspn(head->bytes, " \t\r\n")] == '{' && strstr(head->bytes, "\"objects\"");
+}
+
+// Past a byte order mark, and the zeros of UTF-16.
+static bool may_be_json(const head *head) {
+    size_t i = 0;
+    while (i < head->size && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", head->bytes[i])) i++;
+    return head->bytes[i] == '{' || head->bytes[i] == '/';
+}
+
+static void visit_found_file(const char *path, subject_visitor *visit, void *context) {
+    const head head = head_of(path);
+    const bool meant = is_meant_as_json(path, &head);
+    const subject_kind kind = kind_of_bytes(&head);
+    // Tiled's XML is often kept as the source of an exported map.
+    if (kind == SUBJECT_MAP || (kind == SUBJECT_OTHER && !meant && !may_be_json(&head))) return;
+    subject found;
+    tr_error error;
+    const bool opened = subject_open(&found, path, &error);
+    if (opened ? found.kind != SUBJECT_OTHER : meant) visit(context, opened ? &found : NULL, &error);
+    subject_close(&found);
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static void visit_folder(const char *folder, subject_visitor *visit, void *context) {
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, NULL, by_name);
+    if (count < 0) {
+        tr_error error;
+        tr_error_set(&error, folder, 0, 0, "cannot list it: %s", strerror(errno));
+        visit(context, NULL, &error);
+        return;
+    }
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; free(entries[i++])) {
+        char path[PATH_MAX];
+        struct stat found;
+        if (entries[i]->d_name[0] == '.') continue;
+        if (snprintf(path, sizeof path, "%s%s%s", folder, slash, entries[i]->d_name) >= PATH_MAX) continue;
+        if (is_regular(path)) visit_found_file(path, visit, context);
+        if (lstat(path, &found) != 0 || !S_ISDIR(found.st_mode) || folder_holds(path, "CMakeCache.txt")) continue;
+        if (folder_holds(path, "troupe.json"))
+            tr_log(TR_LOG_INFO, "%s is a game of its own, and is left out", path);
+        else
+            visit_folder(path, visit, context);
+    }
+    free((void *)entries);
+}
+
+void visit_subjects(const char *path, subject_visitor *visit, void *context) {
+    if (is_folder(path)) {
+        visit_folder(path, visit, context);
+        return;
+    }
+    subject given;
+    tr_error error;
+    visit(context, subject_open(&given, path, &error) ? &given : NULL, &error);
+    subject_close(&given);
+}
