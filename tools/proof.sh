@@ -9,6 +9,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 out=$root/build/proof
 ticks=${TROUPE_PROOF_TICKS:-100000}
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # The slowest come first, so that the cores finish together. Each run is THREADS:PROGRAM[:VECTORS].
 all_builds=(aarch64 wasm windows gcc-O0 clang-O0 gcc-O3 clang-O3 gcc-fma)
@@ -79,7 +80,7 @@ launch() {
     esac
     # Older Emscripten takes Node's fetch for a browser's.
     if [[ $1 == wasm ]] && node --no-experimental-fetch -e 0 2>/dev/null; then runner+=(--no-experimental-fetch); fi
-    (cd "$root/tests/proof" && timeout 1800 "${runner[@]}" "$program" "${@:3}" </dev/null | tr -d '\r')
+    (cd "$root/tests/proof" && timeout 3600 "${runner[@]}" "$program" "${@:3}" </dev/null | tr -d '\r')
 }
 
 # As launch, and the run must say that it got to the last tick: an emulator may lose an exit status.
@@ -115,11 +116,11 @@ exchange() {
     printf '%-9s writes the same files as %s, goes on from its saved game and plays its recording\n' "$reader" "$writer"
 }
 
-# in_parallel FUNCTION: calls it for each build, as many at once as there are cores.
+# in_parallel FUNCTION: calls it for each build, several at once.
 in_parallel() {
     local build running=0 failed=0
     for build in "${builds[@]}"; do
-        if ((running == $(getconf _NPROCESSORS_ONLN))); then wait -n || failed=1; else running=$((running + 1)); fi
+        if ((running == jobs)); then wait -n || failed=1; else running=$((running + 1)); fi
         "$1" "$build" &
     done
     while ((running-- > 0)); do wait -n || failed=1; done
