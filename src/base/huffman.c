@@ -29,7 +29,8 @@ static bool assign_codes(const uint8_t lengths[SYMBOLS], uint16_t codes[SYMBOLS]
     for (size_t i = 0; i < SYMBOLS; i++) {
         const uint32_t code = next[lengths[i]]++;
         codes[i] = 0;
-        for (unsigned bit = 0; bit < lengths[i]; bit++) codes[i] = (uint16_t)(codes[i] << 1 | (code >> bit & 1));
+        for (unsigned bit = 0; bit < lengths[i]; bit++)
+            codes[i] = (uint16_t)((unsigned)codes[i] << 1 | (code >> bit & 1));
     }
     return used == TABLE;
 }
