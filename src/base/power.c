@@ -9,7 +9,8 @@
 static const double LN_2 = 0x1.62e42fefa39efp-1, LOG2_E = 0x1.71547652b82fep+0, LOG10_2 = 0x1.34413509f79ffp-2;
 static const double ROOT_2 = 0x1.6a09e667f3bcdp+0;
 
-enum { FRACTION_BITS = 52, BIAS = 1023, BEYOND_FLOATS = 160 };
+enum { FRACTION_BITS = 52, BIAS = 1023 };
+static const int BEYOND_FLOATS = 160; // a power of two at which floats have overflowed, or vanished
 
 static double whole_power_of_two(int power) {
     const uint64_t bits = (uint64_t)(power + BIAS) << FRACTION_BITS;

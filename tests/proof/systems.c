@@ -11,7 +11,8 @@ TR_SYSTEM(wander, (write, Creature, self) (read, tr_transform, at) (read_optiona
     if (tr_vec3_length(at->position) > arena_radius && tr_vec3_dot(self->velocity, at->position) > 0)
         self->velocity = tr_vec3_reflect(self->velocity, tr_vec3_normalize(at->position));
     if (tr_rng_chance(rng, 0.02f)) self->mood = (Mood)tr_rng_int(rng, MOOD_AFRAID, MOOD_HUNGRY);
-    self->undefined = (float)self->mood / (float)(self->bias / 32);
+    const int often_zero = self->bias / 32;
+    self->undefined = (float)self->mood / (float)often_zero;
 }
 
 TR_SYSTEM(swing, (write, Moon, moon) (write, tr_transform, at) (random, tr_rng, rng)) {
