@@ -2,7 +2,7 @@
 #include "world/shape.h"
 
 #include "base/hash.h"
-#include "world/objects.h"
+#include "world/recipe.h"
 
 enum { FIRST_COLLECTION = 4096 };
 
@@ -11,22 +11,6 @@ static uint64_t key_of(const tr_world *w, const uint32_t *parts, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         key = tr_mix64(key + tr_part_type(w, parts[i])->key) + (parts[i] & TR_PART_FLAGS);
     return key;
-}
-
-static bool comes_before(const tr_shape *shape, uint32_t type, uint32_t position) {
-    for (uint32_t i = 0; i < position; i++)
-        if (shape->parts[i] >> TR_PART_BITS == type) return true;
-    return false;
-}
-
-static bool is_orderly(const tr_world *w, const tr_shape *shape) {
-    for (uint32_t i = 0; i < shape->count; i++) {
-        const tr_record *type = tr_part_type(w, shape->parts[i]);
-        if (type->pooled || comes_before(shape, type->id, i)) return false;
-        for (size_t j = 0; j < type->type.need_count; j++)
-            if (!comes_before(shape, tr_record_of(type->type.needs[j])->id, i)) return false;
-    }
-    return true;
 }
 
 static tr_shape *make(tr_world *w, uint32_t id, const uint32_t *parts, uint32_t count) {
@@ -41,7 +25,6 @@ static tr_shape *make(tr_world *w, uint32_t id, const uint32_t *parts, uint32_t 
         shape->has_lists |= type->has_lists;
         shape->has_needs |= type->type.need_count != 0;
     }
-    shape->orderly = is_orderly(w, shape);
     if (id >= w->shapes.count) tr_array_resize(&w->shapes, id + 1);
     w->shapes.at[id] = shape;
     tr_map_set(&w->shapes_by_key, shape->key, id);
@@ -82,7 +65,7 @@ tr_shape *tr_shape_follow(tr_world *w, const tr_shape *shape, uint32_t position,
 // Forgets all that leads to a shape.
 static void forget_ways(tr_world *w) {
     tr_map_free(&w->shape_edges);
-    w->recipe.table = NULL;
+    tr_recipes_clear(w);
     for (size_t id = 0; id < w->shapes.count; id++)
         if (w->shapes.at[id]) w->shapes.at[id]->last_edge = 0;
 }

@@ -29,7 +29,6 @@ struct tr_shape {
     uint32_t table; // zero until tr_table_of is asked
     unsigned hooks; // of all its types
     bool partial;   // some part is not enabled
-    bool orderly;   // no type is pooled or there twice, and each comes after what it needs
     bool pooled, has_lists, has_needs;
     uint32_t parts[];
 };

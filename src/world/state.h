@@ -89,6 +89,7 @@ typedef struct tr_state {
 
 typedef struct tr_shape tr_shape;
 typedef struct tr_table tr_table;
+typedef struct tr_recipe tr_recipe;
 typedef struct tr_shown tr_shown;
 
 // A component that waits outside its row for the next sync point.
@@ -146,20 +147,6 @@ typedef struct tr_reshown {
     uint64_t last;
 } tr_reshown;
 
-// A list of simulation components that can go straight into a row, and all that follows from it.
-typedef struct tr_recipe {
-    tr_table *table; // NULL for no recipe
-    uint32_t word;
-    bool unfinished; // by copying bytes: it has lists, or a type that is watched
-    size_t count;
-    uint64_t chunkings; // the world's, as of the columns
-    struct tr_ingredient {
-        const tr_type *type;
-        size_t size;
-        unsigned char *column; // in the table's last chunk
-    } ingredients[12];
-} tr_recipe;
-
 typedef struct tr_discard {
     const tr_record *type;
     void *data;
@@ -180,7 +167,9 @@ struct tr_world {
     TR_ARRAY(tr_shape *) shapes; // by id
     TR_ARRAY(uint32_t) unused_shapes;
     tr_map shapes_by_key, shape_edges;
-    tr_recipe recipe;            // the last that was spawned
+    TR_ARRAY(tr_recipe *) recipes;
+    tr_map recipes_by_key;
+    tr_recipe *recipe;           // the last that was used
     size_t shape_limit;          // of how many there can be before the unused ones are collected
     TR_ARRAY(tr_table *) tables; // by id, pools included
     TR_ARRAY(tr_table *) sorted_tables, sorted_pools;

@@ -1,5 +1,6 @@
 // Watched types: those whose writes somebody must hear of. Transforms are, and so is each type in a `changed` term.
 #include "world/parts.h"
+#include "world/recipe.h"
 #include "world/transforms.h"
 
 #include <troupe/query.h>
@@ -44,12 +45,11 @@ tr_side tr_watch_ensure(tr_world *w, uint64_t key, const tr_record *type) {
     *watch = (tr_watch){.key = key, .type = type->id};
     tr_each_object (w, o, .type = &type->type, .inactive = true) *tr_side_write(w, &watch->flags, bool, o.index) = true;
     w->watched.at[type->id] = true;
-    w->recipe.table = NULL;
+    tr_recipes_clear(w);
     return watch->flags;
 }
 
 void tr_watch_refresh(tr_world *w) {
-    w->recipe.table = NULL;
     memset(w->watched.at, 0, w->watched.count);
     w->watched.at[w->transform->id] = true;
     const tr_watch *watches = tr_span_items(w, w->state->watches);
