@@ -2,6 +2,7 @@
 #ifndef TROUPE_CORE_H
 #define TROUPE_CORE_H
 
+#include <troupe/authoring.h>
 #include <troupe/clock.h>
 #include <troupe/component.h>
 #include <troupe/cue.h>
@@ -30,6 +31,7 @@
 #include <troupe/save.h>
 #include <troupe/scene.h>
 #include <troupe/schedule.h>
+#include <troupe/stage.h>
 #include <troupe/system.h>
 #include <troupe/transform.h>
 #include <troupe/type.h>
