@@ -47,3 +47,11 @@ if(TARGET example_swarm_library)
     target_compile_definitions(swarm_bench PRIVATE ${TROUPE_POSIX_DEFINITION})
     target_link_libraries(swarm_bench PRIVATE example_swarm_library troupe::troupe)
 endif()
+
+# replay-bench, which records the platformer and seeks in that.
+if(TARGET example_platformer_library)
+    add_executable(replay_bench replay/main.c replay/bot.c)
+    set_target_properties(replay_bench PROPERTIES OUTPUT_NAME replay-bench)
+    target_compile_definitions(replay_bench PRIVATE ${TROUPE_POSIX_DEFINITION})
+    target_link_libraries(replay_bench PRIVATE example_platformer_library troupe::troupe)
+endif()

@@ -114,6 +114,12 @@ if(TARGET troupe_bench)
     troupe_add_test(bench/checksums troupe_bench --n 3001 --seconds 0)
 endif()
 
+# It fails if a minute of varied play takes more than 50 KB to record, or if a seek in that goes wrong.
+if(TARGET replay_bench)
+    troupe_add_test(bench/recording replay_bench 1 1150 --mouse)
+    set_tests_properties(bench/recording PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endif()
+
 # The start of the scenario that tools/proof.sh runs whole, on every platform.
 if(TARGET troupe_proof)
     function(troupe_add_proof_test name program)

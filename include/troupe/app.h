@@ -52,6 +52,10 @@ TR_API void tr_app_destroy(tr_app *app);
 /// frame. With no window and no clock it runs one step. Gives false once the game has ended.
 TR_API bool tr_app_update(tr_app *app);
 
+/// Input of your own, such as a bot's or a touch screen's, which the next step takes as it would a key's or a script's.
+TR_API void tr_app_set_action(tr_app *app, int player, const char *action, float value);
+TR_API void tr_app_set_pointer(tr_app *app, int player, tr_vec2 pointer);
+
 /// Draws the world as of its last tick into a PNG file: at the window's size, or headless at the configured one, with
 /// no need for a display. Gives false and an error if there is no GPU driver or the file cannot be written.
 TR_API bool tr_app_screenshot(tr_app *app, const char *path, tr_error *error);

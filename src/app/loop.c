@@ -57,7 +57,7 @@ static void play_step(tr_app *app) {
     if (app->game.between_ticks) let_game_act(app);
     if (!app->quit && !app->skip_tick && (!app->paused || app->tick_once)) tick(app);
     // Recorded or not, so that recording alters nothing.
-    tr_sync(app->level.world);
+    for (size_t depth = 0; depth < tr_app_depth(app); depth++) tr_sync(tr_app_level(app, depth)->world);
     tr_taping_step(app);
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct opening {
     tr_step_reader steps;
-    tr_bytes block;
+    tr_bytes block, last_block;
     size_t unpacked;
     bool ended;
 } opening;
@@ -48,7 +48,10 @@ static bool unpack_block(opening *o, const tr_section *section) {
     o->steps.too_large = section->size > TR_RECORDING_MAX_SIZE - o->unpacked;
     if (o->steps.too_large) return false;
     o->unpacked += section->size;
-    const bool unpacked = tr_section_unpack(section, NULL, &o->block, NULL, NULL);
+    const tr_bytes spare = o->last_block;
+    o->last_block = o->block;
+    o->block = spare;
+    const bool unpacked = tr_section_unpack(section, &o->last_block, &o->block, NULL, NULL);
     o->steps.too_large = o->block.failed;
     return unpacked;
 }
@@ -110,6 +113,7 @@ static bool read_all(tr_recording *recording, tr_error *error) {
     info->ending = read_sections(&o, &in);
     tr_step_reader_free(&o.steps);
     tr_array_free(&o.block);
+    tr_array_free(&o.last_block);
     if (o.steps.too_large)
         return tr_error_set(error, recording->file, 0, 0,
                             "the recording is too large for the memory, or past the limits of %d steps and %d MiB",

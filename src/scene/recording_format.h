@@ -12,11 +12,14 @@ extern const tr_format tr_recording_format;
 enum {
     TR_SECTION_TITLE = 'T', // two texts: the game and the origin
     TR_SECTION_KEY = 'K',   // a saved game's plain bytes
-    TR_SECTION_STEPS = 'S', // the block's number, operations, the checks of its ticks, and their count in four bytes
+    TR_SECTION_STEPS = 'S', // the block's number, operations, their noise, and its size in four bytes
     TR_SECTION_CRASH = 'C', // the same, not compressed, and the last in the file
     TR_SECTION_END = 'E',   // how many blocks there were
 };
 
+// A block of steps is compressed against the one before. What would spoil the operations' patterns, which is the checks
+// and the actions' values, lies apart in the noise.
+//
 // An operation is a byte and what follows it. Those from WORLD to COMMANDS act on the chosen layer's world.
 typedef enum tr_operation {
     TR_OP_STEP,         // ends a step
@@ -26,7 +29,7 @@ typedef enum tr_operation {
     TR_OP_EDIT,         // its reach plus one, and the rest of a KEY: it was changed to this
     TR_OP_KEY,          // a key frame's number, and for a new one its base's and its hash: it is like this already
     TR_OP_TICK,         // it took the input since its last state, and ticked
-    TR_OP_CHECKED_TICK, // the same, and the next check is that of the result
+    TR_OP_CHECKED_TICK, // the same, and the noise has two bytes of the result's hash
     TR_OP_INPUT,        // it only took the input
     TR_OP_REWIND,       // by how many ticks
     TR_OP_COMMANDS,     // the size and bytes of all that wait
@@ -34,20 +37,34 @@ typedef enum tr_operation {
     TR_OP_NOTE,         // its size, and the size and bytes of its changes
     TR_OP_CRASH,        // 1 if that was within a tick of the chosen layer, else 0
 
-    // With the bits below, an action's new state. If the index does not fit, it follows. Then comes 0 for a value of
-    // zero, or 1 more than the zigzag of how its bits differ from those of that action's last other value.
+    // With the bits below, an action's new state. If the index does not fit, it follows. The noise has 0 for a value of
+    // zero, or 1 more than the zigzag of how its bits differ from the course's guess.
     TR_OP_ACTION = 0x80,
     TR_ACTION_PRESSED = 0x40,
     TR_ACTION_RELEASED = 0x20,
     TR_ACTION_INDEX = 0x1f, // all ones: it follows
 } tr_operation;
 
-static inline uint32_t tr_zigzag(uint32_t difference) {
-    return difference << 1 ^ (0 - (difference >> 31));
+// The course of an action's values other than zero, as bits. The guess is that they go on changing as they last did,
+// which suits a pointer that a camera carries. Whole numbers make that the same guess on every machine.
+typedef struct tr_course {
+    uint32_t last, change;
+} tr_course;
+
+static inline void tr_course_take(tr_course *course, uint32_t bits) {
+    const uint32_t change = bits - course->last;
+    *course = (tr_course){bits, change + (1u << 22) < 1u << 23 ? change : 0}; // a leap is not likely to go on
 }
 
-static inline uint32_t tr_unzigzag(uint32_t folded) {
-    return folded >> 1 ^ (0 - (folded & 1));
+static inline uint32_t tr_course_encode(tr_course *course, uint32_t bits) {
+    const uint32_t miss = bits - course->last - course->change;
+    tr_course_take(course, bits);
+    return miss << 1 ^ (0 - (miss >> 31));
+}
+
+static inline uint32_t tr_course_decode(tr_course *course, uint32_t zigzag) {
+    tr_course_take(course, course->last + course->change + (zigzag >> 1 ^ (0 - (zigzag & 1))));
+    return course->last;
 }
 
 // ---- recording_notes.c ----

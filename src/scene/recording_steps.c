@@ -1,8 +1,6 @@
 // The operations of a recording, read. Every number is checked here, so that a replay can trust the lists.
 #include "scene/recording_steps.h"
 
-#include "scene/recording_format.h"
-
 #include <troupe/input.h>
 
 #include <math.h>
@@ -77,8 +75,8 @@ static bool read_tick(tr_step_reader *r, tr_read_layer *layer, bool checked) {
         .ticked = true,
         .has_check = checked,
     };
-    if (checked) tr_read_bytes(&r->checks, &state.check, sizeof state.check);
-    if (r->checks.failed || !add_state(r, state)) return false;
+    if (checked) tr_read_bytes(&r->noise, &state.check, sizeof state.check);
+    if (r->noise.failed || !add_state(r, state)) return false;
     layer->last_tick = layer->state;
     if (layer->history > 0 && layer->reach < layer->history) layer->reach++;
     r->recording->info.ticks++;
@@ -99,7 +97,7 @@ static bool read_rewind(tr_step_reader *r, tr_read_layer *layer) {
 // ---- Input ----
 
 static bool read_channel(tr_step_reader *r) {
-    tr_action channel = {.player = (uint16_t)read_number(r, TR_MAX_PLAYERS - 1)};
+    tr_read_channel channel = {.player = (uint16_t)read_number(r, TR_MAX_PLAYERS - 1)};
     const char *text = tr_read_text(&r->in);
     tr_name name = {*text ? 0 : tr_read_number(&r->in, UINT64_MAX)};
     if (*text && !tr_try_intern(text, &name, NULL)) return false;
@@ -110,16 +108,14 @@ static bool read_channel(tr_step_reader *r) {
 static bool read_action(tr_step_reader *r, unsigned operation) {
     uint32_t index = operation & TR_ACTION_INDEX;
     if (index == TR_ACTION_INDEX) index = read_number(r, UINT32_MAX);
-    const uint64_t change = tr_read_number(&r->in, (uint64_t)UINT32_MAX + 1);
-    if (index >= r->channels.count) return false;
+    const uint64_t change = tr_read_number(&r->noise, (uint64_t)UINT32_MAX + 1);
+    if (index >= r->channels.count || r->noise.failed) return false;
 
-    tr_action *channel = &r->channels.at[index];
-    uint32_t bits;
-    memcpy(&bits, &channel->value, sizeof bits);
-    if (change) bits += tr_unzigzag((uint32_t)(change - 1));
-    memcpy(&channel->value, &bits, sizeof bits);
-    const tr_action action = {channel->name, change ? channel->value : 0, channel->player,
-                              (operation & TR_ACTION_PRESSED) != 0, (operation & TR_ACTION_RELEASED) != 0};
+    tr_read_channel *channel = &r->channels.at[index];
+    const uint32_t bits = change ? tr_course_decode(&channel->course, (uint32_t)(change - 1)) : 0;
+    tr_action action = {channel->name, 0, channel->player, (operation & TR_ACTION_PRESSED) != 0,
+                        (operation & TR_ACTION_RELEASED) != 0};
+    memcpy(&action.value, &bits, sizeof bits);
     tr_actions *actions = &r->recording->actions;
     return isfinite(action.value) &&
            fits(r, actions->count < TR_RECORDING_MAX_SIZE / sizeof action && tr_array_try_push(actions, action));
@@ -214,18 +210,18 @@ static bool read_operation(tr_step_reader *r, unsigned operation) {
 }
 
 bool tr_read_steps(tr_step_reader *r, const unsigned char *block, size_t size) {
-    uint32_t checks;
-    if (size < sizeof checks) return false;
-    size -= sizeof checks;
-    memcpy(&checks, block + size, sizeof checks);
-    if (checks > size / sizeof(uint16_t)) return false;
-    r->in = (tr_reader){.at = block, .left = size - checks * sizeof(uint16_t)};
-    r->checks = (tr_reader){.at = block + r->in.left, .left = size - r->in.left};
+    uint32_t noise;
+    if (size < sizeof noise) return false;
+    size -= sizeof noise;
+    memcpy(&noise, block + size, sizeof noise);
+    if (noise > size) return false;
+    r->in = (tr_reader){.at = block, .left = size - noise};
+    r->noise = (tr_reader){.at = block + r->in.left, .left = size - r->in.left};
 
     if (read_number(r, UINT32_MAX) != r->blocks++) return false;
     while (r->in.left > 0)
         if (!read_operation(r, *tr_read_span(&r->in, 1))) return false;
-    return !r->in.failed && r->checks.left == 0;
+    return !r->in.failed && r->noise.left == 0;
 }
 
 void tr_step_reader_free(tr_step_reader *r) {

@@ -8,7 +8,7 @@
 // A block is written once it has either of these: what a killed process loses, against the cost of a section's head.
 enum { STEPS_IN_A_BLOCK = 60, BYTES_IN_A_BLOCK = 1 << 16 };
 
-// What ends a salvaged block beside its checks: the CRASH, and their count.
+// What ends a salvaged block beside its noise: the CRASH, and the noise's size.
 enum { SALVAGE_ROOM = 2 + sizeof(uint32_t) };
 
 const tr_format tr_recording_format = {
@@ -30,6 +30,11 @@ static void fail_by_system(tr_tape *tape, const char *verb, int code) {
     tr_tape_fail(tape, "cannot %s the recording: %s", verb, reason);
 }
 
+static void check_memory(tr_tape *tape) {
+    if (tape->section.failed || tape->block.failed || tape->noise.failed || tape->last_block.failed)
+        tr_tape_fail(tape, "out of memory while recording");
+}
+
 // ---- Writing ----
 
 // A signal handler may call it. A file's failure is left in errno.
@@ -46,7 +51,7 @@ static bool send(tr_tape *tape, const unsigned char *bytes, size_t size) {
 }
 
 void tr_tape_write_section(tr_tape *tape) {
-    if (tape->section.failed) tr_tape_fail(tape, "out of memory while recording");
+    check_memory(tape);
     if (tape->section.count > TR_RECORDING_MAX_SIZE - tape->written || tape->unpacked > TR_RECORDING_MAX_SIZE)
         tr_tape_fail(tape, "the recording has reached the limit of %d MiB", TR_RECORDING_MAX_SIZE >> 20);
     if (!tape->failed && !send(tape, tape->section.at, tape->section.count)) {
@@ -58,34 +63,36 @@ void tr_tape_write_section(tr_tape *tape) {
 }
 
 static void begin_block(tr_tape *tape) {
-    tape->block.count = tape->checks.count = tape->waiting_steps = 0;
+    tape->block.count = tape->noise.count = tape->waiting_steps = 0;
     tr_bytes_extend(&tape->block, TR_SECTION_HEAD);
     tr_bytes_add_number(&tape->block, tape->blocks);
 }
 
 static void end_block(tr_tape *tape) {
-    const uint32_t count = (uint32_t)tape->checks.count;
-    tr_bytes_add(&tape->block, tape->checks.at, count * sizeof *tape->checks.at);
-    tr_bytes_add(&tape->block, &count, sizeof count);
+    const uint32_t size = (uint32_t)tape->noise.count;
+    tr_bytes_add(&tape->block, tape->noise.at, size);
+    tr_bytes_add(&tape->block, &size, sizeof size);
 }
 
 void tr_tape_flush(tr_tape *tape) {
     end_block(tape);
-    if (tape->block.failed) tr_tape_fail(tape, "out of memory while recording");
+    check_memory(tape);
     if (tape->failed) return;
     const size_t size = tape->block.count - TR_SECTION_HEAD;
     tape->unpacked += size;
     if (size <= TR_SECTION_LIMIT)
-        tr_section_add(&tape->section, TR_SECTION_STEPS, tape->block.at + TR_SECTION_HEAD, size, NULL);
+        tr_section_add(&tape->section, TR_SECTION_STEPS, tape->block.at + TR_SECTION_HEAD, size, &tape->last_block);
+    tape->last_block.count = 0;
+    tr_bytes_add(&tape->last_block, tape->block.at + TR_SECTION_HEAD, size);
     tr_tape_write_section(tape);
     tape->blocks++;
     begin_block(tape);
 }
 
 void tr_tape_prepare_salvage(tr_tape *tape) {
-    const size_t room = tape->checks.count * sizeof *tape->checks.at + SALVAGE_ROOM;
+    const size_t room = tape->noise.count + SALVAGE_ROOM;
     if (tr_bytes_extend(&tape->block, room)) tape->block.count -= room;
-    if (tape->block.failed) tr_tape_fail(tape, "out of memory while recording");
+    check_memory(tape);
 }
 
 bool tr_tape_salvage(tr_tape *tape, bool in_tick) {
@@ -118,10 +125,10 @@ void tr_tape_choose(tr_tape *tape, int layer) {
 
 static size_t channel_of(tr_tape *tape, tr_action action) {
     const uint64_t key = action.name ^ tr_mix64(action.player);
-    uint64_t index = tape->values.count;
+    uint64_t index = tape->courses.count;
     if (tr_map_get(&tape->channels, key, &index)) return (size_t)index;
     tr_map_set(&tape->channels, key, index);
-    tr_array_push(&tape->values, 0);
+    tr_array_push(&tape->courses, (tr_course){0});
 
     const char *text = tr_name_text((tr_name){action.name});
     tr_tape_put(tape, TR_OP_CHANNEL);
@@ -139,8 +146,7 @@ void tr_tape_action(tr_tape *tape, tr_action action) {
 
     uint32_t bits;
     memcpy(&bits, &action.value, sizeof bits);
-    tr_tape_number(tape, bits ? (uint64_t)tr_zigzag(bits - tape->values.at[index]) + 1 : 0);
-    if (bits) tape->values.at[index] = bits;
+    tr_bytes_add_number(&tape->noise, bits ? (uint64_t)tr_course_encode(&tape->courses.at[index], bits) + 1 : 0);
 }
 
 static void put_scratch(tr_tape *tape) {
@@ -158,7 +164,7 @@ void tr_tape_commands(tr_tape *tape, const tr_world *w) {
 
 void tr_tape_tick(tr_tape *tape, const uint64_t *hash) {
     tr_tape_put(tape, hash ? TR_OP_CHECKED_TICK : TR_OP_TICK);
-    if (hash) tr_array_push(&tape->checks, (uint16_t)*hash);
+    if (hash) tr_bytes_add(&tape->noise, &(uint16_t){(uint16_t)*hash}, sizeof(uint16_t));
 }
 
 void tr_tape_note(tr_tape *tape, const void *note, size_t size) {
@@ -215,8 +221,9 @@ void tr_tape_close(tr_tape *tape) {
     for (size_t i = 0; i < tape->bases.count; i++) tr_array_free(&tape->bases.at[i].plain);
     tr_array_free(&tape->bases);
     tr_array_free(&tape->block);
-    tr_array_free(&tape->checks);
-    tr_array_free(&tape->values);
+    tr_array_free(&tape->noise);
+    tr_array_free(&tape->last_block);
+    tr_array_free(&tape->courses);
     tr_array_free(&tape->note);
     tr_array_free(&tape->plain);
     tr_array_free(&tape->section);

@@ -22,13 +22,14 @@ typedef struct tr_tape {
     tr_error failure;
 
     tr_bytes block; // room for a section's head, then the operations that wait
-    TR_ARRAY(uint16_t) checks;
+    tr_bytes noise; // their checks and values
+    tr_bytes last_block;
     uint32_t blocks, steps, states, waiting_steps, placings;
     size_t written, unpacked; // bytes, for the limit
     int layer;
 
-    tr_map channels;           // from a player and an action to an index
-    TR_ARRAY(uint32_t) values; // by that index: the bits of its last value that was not zero
+    tr_map channels;             // from a player and an action to an index
+    TR_ARRAY(tr_course) courses; // by that index
     tr_bytes note;
 
     TR_ARRAY(tr_base_key) bases; // the last used is last

@@ -5,24 +5,20 @@
 
 #include <troupe/history.h>
 
-enum { MOST_BASES = 8, BYTES_OF_BASES = 8 << 20, LARGE = 1 << 20 };
+enum { MOST_BASES = 8, MOST_TRIES = 3, BYTES_OF_BASES = 8 << 20, LARGE = 1 << 20 };
 
 static size_t distance(size_t a, size_t b) {
     return a > b ? a - b : b - a;
 }
 
-// Moves the base that is nearest in size, and so most likely of the same level, to the end.
-static tr_base_key *choose_base(tr_tape *tape) {
-    if (tape->bases.count == 0) return NULL;
+// Of the first `count` bases, the nearest in size is the likeliest to be of the same level.
+static size_t nearest_base(const tr_tape *tape, size_t count) {
     size_t best = 0;
-    for (size_t i = 1; i < tape->bases.count; i++)
+    for (size_t i = 1; i < count; i++)
         if (distance(tape->bases.at[i].plain.count, tape->plain.count) <=
             distance(tape->bases.at[best].plain.count, tape->plain.count))
             best = i;
-    const tr_base_key chosen = tape->bases.at[best];
-    tr_array_remove(&tape->bases, best);
-    tr_array_push(&tape->bases, chosen);
-    return &tape->bases.at[tape->bases.count - 1];
+    return best;
 }
 
 static void drop_base(tr_tape *tape, size_t index) {
@@ -43,14 +39,17 @@ static void keep_as_base(tr_tape *tape) {
 
 // Makes the section, and gives the number of its base, or zero.
 static uint32_t compress(tr_tape *tape) {
-    const tr_base_key *base = choose_base(tape);
-    if (base) {
-        const uint32_t number = base->number;
-        tr_section_add(&tape->section, TR_SECTION_KEY, tape->plain.at, tape->plain.count, &base->plain);
-        if (tape->section.count <= base->stored_size / 2) return number;
+    for (size_t tried = 0; tried < MOST_TRIES && tried < tape->bases.count; tried++) {
+        // The last used goes first. Each that is tried moves to the end.
+        const size_t index = tried ? nearest_base(tape, tape->bases.count - tried) : tape->bases.count - 1;
+        const tr_base_key base = tape->bases.at[index];
+        tr_array_remove(&tape->bases, index);
+        tr_array_push(&tape->bases, base);
+        tr_section_add(&tape->section, TR_SECTION_KEY, tape->plain.at, tape->plain.count, &base.plain);
+        if (tape->section.count <= base.stored_size / 2) return base.number;
         if (tape->plain.count > LARGE) { // which is not worth compressing twice, so the next one stands alone
             while (tape->bases.count) drop_base(tape, 0);
-            return number;
+            return base.number;
         }
         tape->section.count = 0;
     }

@@ -92,23 +92,26 @@ static void what_comes_before_the_damage_still_plays(void **state) {
 
 // The same recording with a few bytes of one block's steps changed, under good checksums.
 static tr_bytes forge(const tr_bytes *original, test_random *random) {
-    tr_bytes forged = {0}, plain = {0};
+    tr_bytes forged = {0}, plain = {0}, last = {0};
     tr_bytes_add(&forged, original->at, TR_CONTAINER_HEAD);
     tr_reader in = {.at = original->at + TR_CONTAINER_HEAD, .left = original->count - TR_CONTAINER_HEAD};
     int chosen = test_random_int(random, 0, 2);
     for (tr_section section; tr_section_next(&in, &section) == TR_SECTION_SOUND;) {
-        if (section.kind != TR_SECTION_STEPS || chosen-- != 0) {
+        if (section.kind != TR_SECTION_STEPS) {
             tr_bytes_add(&forged, section.stored - TR_SECTION_HEAD, section.stored_size + TR_SECTION_HEAD);
             continue;
         }
-        assert_true(tr_section_unpack(&section, NULL, &plain, NULL, NULL));
-        for (int i = test_random_int(random, 1, 3); i > 0; i--) {
+        assert_true(tr_section_unpack(&section, &last, &plain, NULL, NULL));
+        last.count = 0;
+        tr_bytes_add(&last, plain.at, plain.count);
+        for (int i = chosen-- == 0 ? test_random_int(random, 1, 3) : 0; i > 0; i--) {
             const uint32_t at = test_random_below(random, (uint32_t)plain.count);
             plain.at[at] = (unsigned char)test_random_below(random, i % 2 ? 16 : 256);
         }
         tr_section_add(&forged, section.kind, plain.at, plain.count, NULL);
     }
     tr_array_free(&plain);
+    tr_array_free(&last);
     return forged;
 }
 
