@@ -26,11 +26,11 @@ static uint32_t first_bearer(const tr_world *w, const tr_labels *labels, tr_name
     return ((const bucket *)tr_span_items(w, labels->buckets))[probe(w, labels->buckets, label.hash)].first;
 }
 
-// Gives the table the fewest buckets that leave it at most half full.
-static void fit(tr_world *w, tr_labels *labels) {
+// Gives the table the fewest buckets that leave it at most half full with this many labels.
+static void fit(tr_world *w, tr_labels *labels, size_t used) {
     tr_span_ old = labels->buckets;
     size_t count = FIRST_BUCKETS;
-    while (count < 2 * (size_t)labels->count) count *= 2;
+    while (count < 2 * used) count *= 2;
     if (count == old.count) return;
     labels->buckets = (tr_span_){0};
     bucket *to = memset(tr_span_insert(w, &labels->buckets, 0, count, sizeof *to), 0, count * sizeof *to);
@@ -41,7 +41,18 @@ static void fit(tr_world *w, tr_labels *labels) {
 }
 
 void tr_labels_shrink(tr_world *w, tr_label_kind kind) {
-    if (w->state->labels[kind].buckets.count) fit(w, &w->state->labels[kind]);
+    if (w->state->labels[kind].buckets.count) fit(w, &w->state->labels[kind], w->state->labels[kind].count);
+}
+
+void tr_labels_reserve(tr_world *w, tr_label_kind kind, size_t more) {
+    tr_labels *labels = &w->state->labels[kind];
+    if (2 * (labels->count + more) > labels->buckets.count) fit(w, labels, labels->count + more);
+}
+
+void tr_label_prefetch(const tr_world *w, tr_label_kind kind, tr_name label) {
+    const tr_span_ buckets = w->state->labels[kind].buckets;
+    if (buckets.count)
+        __builtin_prefetch((const bucket *)tr_span_items(w, buckets) + (label.hash & (buckets.count - 1)));
 }
 
 static void set_first(tr_world *w, tr_labels *labels, tr_name label, uint32_t first) {
@@ -89,7 +100,7 @@ static void put_on(tr_world *w, tr_labels *labels, uint32_t index, tr_name label
         head->previous = index;
         write_bearer(w, labels, last)->next = index;
     } else {
-        if (2 * ++labels->count > labels->buckets.count) fit(w, labels);
+        if (2 * ++labels->count > labels->buckets.count) fit(w, labels, labels->count);
         set_first(w, labels, label, index);
     }
     *write_bearer(w, labels, index) = (tr_bearer){.label = label, .previous = last};

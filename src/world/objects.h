@@ -154,6 +154,10 @@ static inline tr_bearer tr_bearer_at(const tr_world *w, tr_label_kind kind, size
 
 void tr_set_label(tr_world *w, uint32_t index, tr_label_kind kind, tr_name label);
 
+// For whoever sets many: room for `more` different labels, and a start on fetching what setting one will need.
+void tr_labels_reserve(tr_world *w, tr_label_kind kind, size_t more);
+void tr_label_prefetch(const tr_world *w, tr_label_kind kind, tr_name label);
+
 void tr_labels_shrink(tr_world *w, tr_label_kind kind);
 
 // ---- notes.c ----
