@@ -33,8 +33,16 @@ static void announce_writes(const sweep *s, const tr_record *type, const tr_obj 
     if (type == w->transform) tr_poses_keep(w, objs, values, count);
 }
 
+// Mostly all rows are in a hierarchy or none is, and those loops are vectorised.
 static void note_moves(tr_outbox *outbox, const tr_obj *objs, const uint32_t *words, uint32_t count) {
-    for (uint32_t row = 0; row < count; row++)
+    uint32_t linked = 0;
+    for (size_t row = 0; row < count; row++) linked += words[row] / TR_WORD_LINKED % 2;
+    if (linked == count) {
+        uint32_t *moved = tr_array_add(&outbox->moved, count);
+        for (size_t row = 0; row < count; row++) moved[row] = objs[row].index;
+        return;
+    }
+    for (uint32_t row = 0; linked && row < count; row++)
         if (words[row] & TR_WORD_LINKED) tr_outbox_moved(outbox, objs[row]);
 }
 
