@@ -1,4 +1,5 @@
-// Suggests the word that was meant, by edit distance over characters, with case ignored and a swap as one edit.
+// Suggests the word that was meant, by edit distance over characters, with case and width ignored and a swap as one
+// edit.
 #include "base/text.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ static bool split(const char *text, letters *word) {
         if (word->count == LONGEST_WORD) return false;
         uint32_t c = (unsigned char)text[i];
         size_t length = tr_utf8_decode(text + i, strnlen(text + i, 4), &c);
+        if (c > 0xff00 && c < 0xff5f) c -= 0xff00 - ' '; // the full-width forms of ASCII
         word->at[word->count++] = c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
         i += length ? length : 1;
     }

@@ -37,6 +37,7 @@ static void take_asset(void *context, const tr_asset_use *use) {
     char *colour_key = use->type == TR_TYPE(tr_texture) ? strstr(path, "?transparent=") : NULL;
     if (colour_key) *colour_key = '\0';
     if (!findings_expect_file(&c->findings, use->place, use->object, c->folder, path)) return;
+    if (use->type == TR_TYPE(tr_texture)) findings_expect_image(&c->findings, c->folder, path);
     tr_error error;
     if (use->type == TR_TYPE(tr_prefab) && !tr_prefabs_load(c->prefabs, (tr_prefab){use->path}, &error))
         take_error(c, &error);
@@ -73,20 +74,13 @@ static bool check_recording(const char *path, tr_error *error) {
     return ok;
 }
 
-static bool check_image(const char *path, tr_error *error) {
-    tr_image image;
-    if (!tr_image_load(path, &image, error)) return false;
-    tr_image_free(&image);
-    return true;
-}
-
 // Gives false for an error that is not among the findings yet.
 static bool check_by_kind(checker *c, const subject *subject, tr_error *error) {
     switch (subject->kind) {
     case SUBJECT_MAP: return check_map(c, subject, error);
     case SUBJECT_SAVE: return check_save(c, subject->path, error);
     case SUBJECT_RECORDING: return check_recording(subject->path, error);
-    case SUBJECT_IMAGE: return check_image(subject->path, error);
+    case SUBJECT_IMAGE: findings_expect_image(&c->findings, "", subject->path); break;
     case SUBJECT_TILESET:
     case SUBJECT_TEMPLATE: check_tiled_files(&c->findings, tr_json_root(subject->document)); break;
     case SUBJECT_CONFIG: tr_config_free(tr_config_check(subject->path, take_error, c)); break;

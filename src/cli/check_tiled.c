@@ -1,7 +1,6 @@
 // Finds every file that Tiled's files name and that is missing. A load stops at the first, or draws a placeholder.
 #include "cli/findings.h"
 
-#include <limits.h>
 #include <string.h>
 
 // A map leads to a template, and that to a tile set. Files that go on from there are in a circle.
@@ -32,9 +31,7 @@ static void follow(walk *w, tr_json value, const char *owner) {
     if (!path || w->files_deep == MOST_FILES_DEEP || strcmp(path, w->last_followed) == 0) return;
     w->last_followed = path;
     char whole[PATH_MAX];
-    if (snprintf(whole, sizeof whole, "%s%s", *path == '/' ? "" : w->folder, path) >= PATH_MAX) return;
-    for (char *slash = whole + (*path == '/' ? 0 : strlen(w->folder)); (slash = strchr(slash, '\\'));) *slash = '/';
-    tr_json_document *document = tr_json_load(whole, NULL, NULL);
+    tr_json_document *document = join_path(whole, w->folder, path) ? tr_json_load(whole, NULL, NULL) : NULL;
     if (document) w->loads &= check_file(w->findings, tr_json_root(document), w->files_deep + 1);
     tr_json_free(document);
 }
@@ -46,7 +43,8 @@ static void check_part(walk *w, tr_json part, const char *owner, int depth) {
     const char *name = tr_json_text(tr_json_get(part, "name")), *type = tr_json_text(tr_json_get(part, "type"));
     char path[256];
     snprintf(path, sizeof path, "%.127s%s%.127s", owner, *owner && name && *name ? "/" : "", name ? name : "");
-    expect(w, tr_json_get(part, "image"), path, false);
+    const char *image = expect(w, tr_json_get(part, "image"), path, false);
+    if (image) findings_expect_image(w->findings, w->folder, image);
     if (type && strcmp(type, "file") == 0) expect(w, tr_json_get(part, "value"), path, false);
     follow(w, tr_json_get(part, "source"), path);
     follow(w, tr_json_get(part, "template"), path);
@@ -61,7 +59,7 @@ static void check_part(walk *w, tr_json part, const char *owner, int depth) {
 static bool check_file(findings *findings, tr_json root, int files_deep) {
     walk w = {findings, .files_deep = files_deep, .last_followed = "", .loads = true};
     const char *file = tr_json_place_of(root).file, *slash = strrchr(file, '/');
-    snprintf(w.folder, sizeof w.folder, "%.*s", slash ? (int)(slash - file) + 1 : 2, slash ? file : "./");
+    snprintf(w.folder, sizeof w.folder, "%.*s", slash ? (int)(slash - file) + (slash == file) : 1, slash ? file : ".");
     check_part(&w, root, "", 0);
     return w.loads;
 }

@@ -38,10 +38,8 @@ typedef struct command {
     int (*run)(const call *call); ///< Gives the exit status.
 } command;
 
-extern const command run_command, schedule_command, check_command, fmt_command, info_command, schema_command;
-extern const command replay_command;
-extern const command diff_command;
-extern const command merge_command;
+extern const command run_command, schedule_command, check_command, fmt_command, info_command, schema_command,
+    replay_command, diff_command, merge_command;
 
 /// Reads the arguments after the command's name, up to a NULL, and runs it, or prints its help. Gives the exit status.
 int command_main(const command *command, char **arguments);

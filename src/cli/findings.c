@@ -5,10 +5,10 @@
 
 #include <troupe/authoring.h>
 
-#include <limits.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int compare_texts(const void *a, const void *b) {
     return strcmp(a, b);
@@ -18,7 +18,8 @@ static int compare_texts(const void *a, const void *b) {
 static bool is_news(findings *findings, const char *file, const char *rest) {
     char real[PATH_MAX];
     if (realpath(file, real)) file = real;
-    const size_t size = strlen(file) + strlen(rest) + 1;
+    const char *way = strstr(rest, "; in the instance "); // by which a prefab was reached
+    const size_t size = strlen(file) + (way ? (size_t)(way - rest) : strlen(rest)) + 1;
     char *text = malloc(size);
     if (!text) return true;
     snprintf(text, size, "%s%s", file, rest);
@@ -28,6 +29,13 @@ static bool is_news(findings *findings, const char *file, const char *rest) {
     return !kept;
 }
 
+// Prefabs and assets are known by absolute paths, and the operands seldom are.
+static const char *from_here(const char *path) {
+    char here[PATH_MAX];
+    const size_t size = getcwd(here, sizeof here) ? strlen(here) : 0;
+    return size > 1 && strncmp(path, here, size) == 0 && path[size] == '/' ? path + size + 1 : path;
+}
+
 static void take_message(void *context, tr_log_level level, const char *message) {
     findings *findings = context;
     char file[PATH_MAX];
@@ -35,7 +43,7 @@ static void take_message(void *context, tr_log_level level, const char *message)
     if (!is_news(findings, file, message + strlen(file))) return;
     findings->warnings += level >= TR_LOG_WARN;
     progress_end();
-    fprintf(stderr, "%s%s\n", level >= TR_LOG_WARN ? "warning: " : "", message);
+    fprintf(stderr, "%s%s\n", level >= TR_LOG_WARN ? "warning: " : "", from_here(message));
 }
 
 void findings_begin(findings *findings) {
@@ -52,8 +60,10 @@ void findings_end(findings *findings) {
     }
 }
 
-void findings_add(void *context, const tr_error *error) {
+void findings_add(void *context, const tr_error *found) {
     findings *findings = context;
+    tr_error shown, *error = &shown;
+    tr_error_set(error, from_here(found->file), found->line, found->column, "%s", found->message);
     char rest[sizeof error->message + 32];
     snprintf(rest, sizeof rest, ":%d:%d: %s", error->line, error->column, error->message);
     if (!is_news(findings, error->file, rest)) return;
@@ -80,4 +90,23 @@ bool findings_expect_file(findings *findings, tr_json_place place, const char *o
     tr_error_set(&error, place.file, place.line, place.column, "%s%s%s", object, *object ? ": " : "", error.message);
     findings_add(findings, &error);
     return false;
+}
+
+bool join_path(char out[PATH_MAX], const char *folder, const char *path) {
+    const bool is_bare = *path == '/' || !*folder;
+    const int size = snprintf(out, PATH_MAX, "%s%s%s", is_bare ? "" : folder, is_bare ? "" : "/", path);
+    if (size >= PATH_MAX) return false;
+    for (char *slash = out + size - strlen(path); *folder && (slash = strchr(slash, '\\'));) *slash = '/';
+    return true;
+}
+
+void findings_expect_image(findings *findings, const char *folder, const char *path) {
+    char whole[PATH_MAX];
+    tr_image image;
+    tr_error error;
+    if (!join_path(whole, folder, path) || !is_news(findings, whole, " has been read")) return;
+    if (tr_image_load(whole, &image, &error))
+        tr_image_free(&image);
+    else
+        findings_add(findings, &error);
 }

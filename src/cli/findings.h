@@ -4,6 +4,8 @@
 
 #include <troupe/troupe.h>
 
+#include <limits.h>
+
 typedef struct findings {
     size_t files, errors, warnings;
     FILE *json; ///< Gets each error as an item of an array, unless it is NULL.
@@ -21,6 +23,12 @@ void findings_add(void *findings, const tr_error *error);
 /// is what names the file, or "".
 bool findings_expect_file(findings *findings, tr_json_place place, const char *object, const char *folder,
                           const char *path);
+
+/// Adds an error if the file that `path` means from `folder` is no sound PNG. It reads each file once.
+void findings_expect_image(findings *findings, const char *folder, const char *path);
+
+/// Stores where `path`, which may have backslashes, leads from `folder`. Gives false if that is too long.
+bool join_path(char out[PATH_MAX], const char *folder, const char *path);
 
 /// Checks that the files are there which a Tiled map, tile set or template names, and those that they name. Gives false
 /// if one that a load needs is missing.

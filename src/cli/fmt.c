@@ -71,7 +71,10 @@ static int run(const call *call) {
     const bool opened = project_open_game(&f.project, game, &error);
     for (size_t i = 0; opened && i < call->operand_count; i++) {
         f.in_folder = is_folder(call->operands[i]);
-        visit_subjects(call->operands[i], format_subject, &f);
+        if (f.in_folder || is_regular(call->operands[i]))
+            visit_subjects(call->operands[i], format_subject, &f);
+        else if (!format_scene(&f, call->operands[i], &error)) // a pipe can be read only once
+            fail(&f, &error);
     }
     if (!opened || (!f.failed && !finish_output(f.to, &error))) fail(&f, &error);
     project_close(&f.project);

@@ -1,9 +1,9 @@
 // troupe schedule: prints what a game's tick runs, in which order, and why.
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/project.h"
 #include "cli/terminal.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum { GROUPS, JSON, OPTION_COUNT };
@@ -86,9 +86,7 @@ static int print(FILE *to, const given *given, tr_error *error) {
     const int status = check_groups(schedule, given[GROUPS].text);
     if (status == STATUS_FINE) (given[JSON].text ? print_json : print_text)(to, schedule);
     tr_schedule_free(schedule);
-    if (fflush(to) == 0) return status;
-    tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
-    return STATUS_BAD_DATA;
+    return finish_output(to, error) ? status : STATUS_BAD_DATA;
 }
 
 static int run(const call *call) {

@@ -20,7 +20,7 @@ typedef struct head {
     size_t size;
 } head;
 
-static bool is_regular(const char *path) {
+bool is_regular(const char *path) {
     struct stat found;
     return stat(path, &found) == 0 && S_ISREG(found.st_mode);
 }

@@ -33,6 +33,7 @@ const char *subject_words(subject_kind kind);
 bool subject_load_map(const subject *subject, const char *folder, void (*see)(void *context, const tr_tiled_map *map),
                       void *context, tr_error *error);
 
+bool is_regular(const char *path);
 bool is_folder(const char *path);
 
 /// Finds the game that a call is about: `stated`, or else the operand that is a game's folder, or else NULL. Refuses

@@ -93,11 +93,24 @@ static void check_needs(const tr_type *type, tr_map *visits) {
     tr_map_set(visits, tr_record_of(type)->key, VISITED);
 }
 
+static void check_former_names(const tr_type *type) {
+    size_t length;
+    for (const char *was = type->was, *former; (former = tr_next_former_name(&was, &length));) {
+        for (size_t i = 0; i < tr_type_count(); i++) {
+            const tr_type *other = tr_type_at(i);
+            TR_ASSERT(other == type || other->kind != type->kind || !tr_is_former_name(other->was, former, length),
+                      "both %s and %s were \"%.*s\" in files: take it out of the .was of one", type->c_name,
+                      other->c_name, (int)length, former);
+        }
+    }
+}
+
 void tr_check_components(void) {
     tr_map visits = {0}, names = {0};
     tr_registry_lock();
     for (size_t i = 0; i < tr_type_count(); i++) {
         const tr_type *type = tr_type_at(i);
+        check_former_names(type);
         if (!type->component) continue;
         check_needs(type, &visits);
         const uint64_t name = tr_name_hash(type->name).hash;

@@ -212,6 +212,13 @@ static void put(merger *m, const comment *c, const char *words, bool for_a_line)
     if (!own_line && !follows) tr_text_add_char(m->out, ' ');
 }
 
+// A line is not broken for the sake of its last brackets, unless the `next` comment is among them.
+static uint32_t past_last_brackets(const char *text, uint32_t target, uint32_t next) {
+    uint32_t end = target;
+    while (end < next && (is_closer(text[end]) || text[end] == ',')) end++;
+    return end < next && text[end] == '\n' ? end : target;
+}
+
 void tr_json_restore_comments(const tr_json_document *old, const tr_json_document *fresh, const char *text,
                               const uint32_t *twins, tr_text *out) {
     survey before = survey_of(old), after = survey_of(fresh);
@@ -226,10 +233,8 @@ void tr_json_restore_comments(const tr_json_document *old, const tr_json_documen
     merger m = {.out = out, .text = text};
     for (size_t i = 0; i < count; i++) {
         comment *c = &comments[i];
-        // A line is not broken for the sake of its last brackets.
-        const uint32_t line_end = c->spot == AFTER ? c->target + (uint32_t)strspn(text + c->target, "]},") : c->target;
-        if (is_for_a_line(&before, c) && text[line_end] == '\n' && (i + 1 == count || c[1].target > line_end))
-            c->target = line_end;
+        if (c->spot == AFTER && is_for_a_line(&before, c))
+            c->target = past_last_brackets(text, c->target, i + 1 < count ? c[1].target : UINT32_MAX);
         put(&m, c, old->text + c->start, is_for_a_line(&before, c));
         // What stayed on the line would claim the comment.
         if (c->spot == OPENED && !is_closer(text[c->target]) &&

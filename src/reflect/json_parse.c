@@ -78,6 +78,7 @@ TR_COLD_ static const char *unexpected(parser *p, const char *at, const char *wa
     int length = 0;
     while (length < LONGEST_QUOTE && is_in_word(at[length])) length++;
     if (length > 0) return fail(p, at, "expected %s, found %.*s", wanted, length, at);
+    if (tr_text_starts_with(at, "```")) return fail(p, at, "this ``` is Markdown, not JSON: remove the line");
     uint32_t c = 0;
     length = (int)tr_utf8_decode(at, (size_t)(p->end - at), &c);
     if (c < 0x20 || c == 0x7f) return fail(p, at, "expected %s, found the control character U+%04X", wanted, (int)c);

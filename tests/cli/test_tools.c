@@ -90,6 +90,24 @@ static void check_lists_every_error_with_its_place_and_a_near_spelling(void **st
                     quoted("{'file': 'keep/torn.json', 'line': 1, 'column': 14, 'message': "));
 }
 
+static void a_fault_in_a_prefab_or_an_image_is_told_once(void **state) {
+    put("keep/prefabs/cart.json", "{'objects': [{'id': 'axle', 'components': [{'type': 'Turret', 'range': 0}]}]}");
+    put("keep/art/gem.png", "GIF89a");
+    put("keep/more.json",
+        "{'objects': [{'prefab': 'prefabs/cart.json'}, {'components': ["
+        "{'type': 'Turret', 'shot': 'prefabs/cart.json'}, {'type': 'Sprite', 'texture': 'art/gem.png'}]}]}");
+    const test_process run = test_run_troupe("check", "keep");
+    assert_refused(run, 1, "keep/prefabs/cart.json:1:72: ");
+    assert_refused(run, 1, "\nkeep/art/gem.png: ");
+    assert_string_equal(run.out, "4 files, 2 errors, 0 warnings\n");
+}
+
+static void fmt_reads_a_pipe(void **state) {
+    const char *const call[] = {"sh", "-c", "echo '{\"objects\": []}' | \"$0\" fmt /dev/stdin", test_troupe_path(),
+                                NULL};
+    assert_string_equal(output_of(test_run(call)), quoted("{\n  'troupe': 1,\n  'objects': []\n}\n"));
+}
+
 static void without_the_game_its_types_only_warn(void **state) {
     assert_contains(output_of(test_run_troupe("check", "keep/scene.json")), "1 file, 0 errors, ");
     assert_refused(test_run_troupe("check", "--strict", "keep/scene.json"), 1, "unknown component type 'Cannon'");
@@ -206,7 +224,8 @@ static void a_wrong_call_or_the_wrong_file_is_told_so(void **state) {
     assert_refused(test_run_troupe("schema", "keep/art"), 1, "this folder is no game");
 }
 
-TEST_MAIN(TOOL_TEST(a_sound_game_passes_and_other_files_in_it_are_left_alone),
+TEST_MAIN(TOOL_TEST(a_fault_in_a_prefab_or_an_image_is_told_once), TOOL_TEST(fmt_reads_a_pipe),
+          TOOL_TEST(a_sound_game_passes_and_other_files_in_it_are_left_alone),
           TOOL_TEST(check_lists_every_error_with_its_place_and_a_near_spelling),
           TOOL_TEST(without_the_game_its_types_only_warn), TOOL_TEST(check_finds_all_that_a_map_lacks),
           TOOL_TEST(saved_games_and_recordings_are_described_and_their_damage_found),

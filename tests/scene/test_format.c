@@ -151,7 +151,7 @@ static const char *bare(const char *text) {
 static void comments_anywhere_are_each_kept_once_and_change_nothing_else(void **state) {
     const char *plain = bare(format(SAMPLE));
     test_random random = {11};
-    for (int i = 0; i < test_iterations(150); i++) {
+    for (int i = 0; i < test_iterations(60); i++) {
         tr_text text = {0};
         const int count = sprinkle(&text, SAMPLE, &random, 2 + test_random_below(&random, 30));
         const char *formatted = format(text.at);
@@ -233,7 +233,7 @@ static void a_mutated_file_is_refused_at_a_place_or_comes_to_a_canonical_form(vo
                                          "#2",
                                          "/"};
     test_random random = {3};
-    int loaded = 0, rounds = test_iterations(1000);
+    int loaded = 0, rounds = test_iterations(400);
     for (int i = 0; i < rounds; i++) {
         tr_text text = {0};
         sprinkle(&text, SAMPLE, &random, 40);

@@ -170,6 +170,9 @@ static void an_error_has_its_place_in_the_old_file(void **state) {
          "2:31: it: this Tower needs newer code: it is version 4, and the game reads up to 3"},
         {"{'type': 'Tower', 'extent': {'$version': 2}}", "2:42: it: this Extent needs newer code"},
         {"{'type': 'Tower', '$version': 0}", "2:31: it: \"$version\" must be the version of Tower, such as 3, not 0"},
+        {"{'type': 'Tower', 'side': 'ＳＩＤＥ＿ＷＥＳＴ'}",
+         "2:27: it: \"Tower.side\" must be \"SIDE_WEST\", \"SIDE_NEUTRAL\" or \"SIDE_EAST\", not "
+         "\"ＳＩＤＥ＿ＷＥＳＴ\"; did you mean \"SIDE_WEST\"?"},
         {"{'type': 'Tower', 'aim': 'up'}", "2:26: it: migrating Tower from version 1: \"aim\" must be a number"},
         {"{'type': 'Tower', 'aim': 6}", "2:26: it: \"Tower.heading\" must be a number from -7 to 7, not 9"},
         {"{'type': 'Tower', 'size': -1}", "2:27: it: migrating Tower from version 1: a size of -1 meant nothing"},
@@ -239,6 +242,8 @@ static void changes_are_what_differs_and_what_the_source_had(void **state) {
 }
 
 static void a_declaration_that_cannot_work_says_why(void **state) {
+    assert_aborts("were \"Fort\" in files",
+                  tr_define_migration_(TR_TYPE(Laws), &(tr_migration_options_){.was = "Fort"}), tr_check_components());
     assert_aborts("a .version needs a .migrate",
                   tr_define_migration_(TR_TYPE(Laws), &(tr_migration_options_){.version = 2}));
     assert_aborts("give .version = 2",
