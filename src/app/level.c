@@ -6,6 +6,7 @@
 #include "scene/carry.h"
 
 #include <troupe/diff.h>
+#include <troupe/tilemap.h>
 
 #define MODULE "app"
 
@@ -83,6 +84,8 @@ bool tr_level_make(tr_app *app, const tr_level_file *file, const tr_world *previ
     const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
     tr_arrivals arrivals = {0};
     if (previous) tr_carry(previous, level->world, &arrivals);
+    // An object's place in the old map would name some other object in the new one.
+    for (size_t i = 0; i < arrivals.count; i++) tr_remove(level->world, arrivals.at[i], tr_tilemap_entry);
     const bool ok = (!file->path || tr_level_file_build(file, level->world, TR_NO_OBJ, &level->map, error)) &&
                     show_to_game(app, level, error);
     if (ok) tr_carry_replace_twins(level->world, &arrivals);

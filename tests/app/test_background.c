@@ -166,7 +166,35 @@ static void with_no_clock_it_takes_effect_before_the_very_next_tick(void **state
     assert_true(has("other") && usher()->ticks == 1);
 }
 
-TEST_MAIN(RIG_TEST(the_game_runs_on_while_the_file_and_its_textures_are_read_and_progress_rises),
+static void a_recording_keeps_the_step_at_which_a_load_took_effect(void **state) {
+    const tr_change_kind kinds[] = {TR_CHANGE_SWITCH, TR_CHANGE_PUSH, TR_CHANGE_ADD};
+    for (int i = 0; i < 3; i++) {
+        start();
+        const char *path = test_scratch_path("load.recording");
+        assert_non_null(tr_app_record(rig.app, &(tr_recorder_options){.path = path}, NULL));
+        const uint64_t first = tr_app_steps(rig.app);
+        ask(kinds[i], "far.json");
+        for (int slow = 0; slow < 7; slow++) tick();
+        deliver_text("far.json", far);
+        while (!rig.app->level.loads.at[0]->finished) usleep(1000);
+        const uint64_t before = tr_app_steps(rig.app) - first;
+        for (int later = 0; later < 5; later++) tick();
+        const uint64_t hash = tr_hash(top());
+
+        open_theatre("near", NULL, (tr_app_options){0}); // which ends the recording. Nobody writes the pipe again
+        tr_recording *recording = tr_recording_open(path, NULL);
+        const tr_replay *replay = tr_app_replay(rig.app, recording, true, NULL);
+        assert_true(tr_app_seek(rig.app, before, NULL) && !has("far"));
+        assert_true(tr_app_seek(rig.app, before + 1, NULL) && has("far"));
+        assert_true(tr_app_seek(rig.app, UINT64_MAX, NULL) && tr_hash(top()) == hash);
+        assert_false(tr_replay_parting(replay)->parted);
+        rig_stop(NULL);
+        tr_recording_close(recording);
+    }
+}
+
+TEST_MAIN(RIG_TEST(a_recording_keeps_the_step_at_which_a_load_took_effect),
+          RIG_TEST(the_game_runs_on_while_the_file_and_its_textures_are_read_and_progress_rises),
           RIG_TEST(a_bad_file_leaves_the_game_running_with_the_error),
           RIG_TEST(a_load_is_called_off_without_waiting_for_the_disk),
           RIG_TEST(a_covered_scene_gets_its_loads_in_order_when_it_runs_again),

@@ -128,7 +128,35 @@ static void an_instance_of_a_prefab_from_the_games_folder_stays_one(void **state
     assert_string_equal(tr_name_text(tr_prefab_of(top(), tr_find(top(), "pet")).path), "prefabs/pet.json");
 }
 
-TEST_MAIN(RIG_TEST(an_instance_of_a_prefab_from_the_games_folder_stays_one),
+TR_STRUCT(Gate, (tr_name, to));
+static void pass_through(tr_world *w, tr_obj gate, Gate *self, tr_event *event) {
+    if (tr_event_as(event, tr_overlap)) tr_switch_scene(w, tr_name_text(self->to));
+}
+TR_COMPONENT(Gate, .needs = TR_TYPES(tr_trigger), .on_event = pass_through);
+
+static void write_lane(const char *name, const char *next, int speed) {
+    write_hall(name, test_format("{\"name\": \"hero\", \"components\": [{\"type\": \"Persistent\"}, {\"type\": "
+                                 "\"TilemapEntry\"}, {\"type\": \"Body\", \"gravity\": 0, \"velocity\": [%d, 0]}]},"
+                                 "{\"components\": [{\"type\": \"Transform\", \"position\": [2.05, 0, 0]},"
+                                 "{\"type\": \"Gate\", \"to\": \"%s.json\"}]}",
+                                 speed, next));
+}
+
+static void a_body_walks_through_doors_and_starts_at_each_entrance(void **state) {
+    write_lane("west", "east", 6);
+    write_lane("east", "west", 0);
+    open_theatre("west", NULL, (tr_app_options){0});
+    for (int lap = 0; lap < 4; lap++) {
+        steps(10);
+        assert_true(has(lap % 2 ? "east" : "west"));
+        steps(1);
+        assert_true(has(lap % 2 ? "west" : "east") && tr_object_count(top()) == 3);
+        assert_false(tr_has(top(), tr_find(top(), "hero"), tr_tilemap_entry));
+    }
+}
+
+TEST_MAIN(RIG_TEST(a_body_walks_through_doors_and_starts_at_each_entrance),
+          RIG_TEST(an_instance_of_a_prefab_from_the_games_folder_stays_one),
           RIG_TEST(a_persistent_object_arrives_whole_and_references_that_leave_it_are_null),
           RIG_TEST(it_attaches_before_the_new_scene_and_detaches_with_the_old),
           RIG_TEST(it_stays_put_through_a_push_and_a_failed_switch),
