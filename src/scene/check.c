@@ -6,7 +6,7 @@
 // Past this, finding hints would take longer than the load.
 enum { MOST_HINTS = 20 };
 
-// How many objects early an id is fetched. In a large scene each would else be a cache miss.
+// How many objects early memory is fetched. In a large scene each would else cost cache misses.
 enum { LOOK_AHEAD = 8 };
 
 // What has been done, as a share of the time, once the text is parsed and once its objects are listed.
@@ -161,19 +161,32 @@ static bool add_object(tr_loader *l, tr_json json, level within) {
     tr_scene *scene = l->scene;
     if (within.depth > TR_SCENE_MAX_DEPTH)
         return tr_json_fail(json, l->error, "the hierarchy is deeper than the limit of %d levels", TR_SCENE_MAX_DEPTH);
-    const tr_outline_node node = {
+    tr_source *source = tr_array_try_add(&scene->sources, 1);
+    tr_outline_node *node = source ? tr_array_try_add(&scene->outline, 1) : NULL;
+    if (!node) return tr_loader_out_of_memory(l, json);
+    *source = (tr_source){.node = json.node_, .instance = TR_NO_INSTANCE, .is_written = true};
+    *node = (tr_outline_node){
         .name = tr_json_text(tr_json_get(json, "name")), .parent = within.owner, .place = within.done};
-    const tr_source source = {.node = json.node_, .instance = TR_NO_INSTANCE, .is_written = true};
-    if (!tr_array_try_push(&scene->sources, source) || !tr_array_try_push(&scene->outline, node))
-        return tr_loader_out_of_memory(l, json);
     l->current = (uint32_t)scene->outline.count - 1;
     return true;
 }
 
+// First an object's text and members are fetched, and some objects later the place of its id.
+static inline void look_ahead(const tr_scene *scene, level within) {
+    const tr_json far = tr_json_at(within.items, within.done + 2 * LOOK_AHEAD);
+    if (far.role_ != TR_JSON_ITEM) return;
+    const tr_json_node node = tr_json_node_of(far);
+    tr_prefetch(far.document_->text, node.offset);
+    tr_prefetch(far.document_->text, node.offset + TR_CACHE_LINE);
+    tr_prefetch(far.document_->nodes.at, node.payload * sizeof node);
+    tr_prefetch(far.document_->nodes.at, (node.payload + 4) * sizeof node);
+    const char *id = tr_json_text(tr_json_at(tr_json_at(within.items, within.done + LOOK_AHEAD), 0));
+    if (id) tr_map_prefetch(&scene->ids, tr_hash_bytes(id, strlen(id)));
+}
+
 static bool list_object(tr_loader *l, level_stack *levels, level within) {
     const tr_json json = tr_json_at(within.items, within.done), prefab = tr_json_get(json, "prefab");
-    const char *later_id = tr_json_text(tr_json_get(tr_json_at(within.items, within.done + LOOK_AHEAD), "id"));
-    if (later_id) tr_map_prefetch(&l->scene->ids, tr_hash_bytes(later_id, strlen(later_id)));
+    look_ahead(l->scene, within);
     if (!tr_loader_needs(l, add_object(l, json, within))) return false;
     if (tr_json_kind_of(json) != TR_JSON_OBJECT) {
         l->lacks_ids = true;
@@ -209,14 +222,19 @@ static bool list_override(tr_loader *l, level_stack *levels, level within) {
     return open_level(l, levels, (level){children, is_there ? part : within.owner, 0, within.depth + 1, false});
 }
 
+static void reserve(tr_scene *scene, size_t count) {
+    if (!tr_map_try_reserve(&scene->ids, count) || !tr_array_try_reserve(&scene->outline, count) ||
+        !tr_array_try_reserve(&scene->sources, count))
+        return;
+    tr_will_fill(scene->outline.at, count * sizeof *scene->outline.at);
+    tr_will_fill(scene->sources.at, count * sizeof *scene->sources.at);
+}
+
 static bool list_objects(tr_loader *l) {
     tr_scene *scene = l->scene;
     const tr_json roots = tr_json_get(scene->root, "objects");
     scene->root_count = tr_json_count(roots);
-    if (tr_json_kind_of(tr_json_at(roots, 0)) == TR_JSON_OBJECT)
-        (void)(tr_map_try_reserve(&scene->ids, scene->root_count) &&
-               tr_array_try_reserve(&scene->outline, scene->root_count) &&
-               tr_array_try_reserve(&scene->sources, scene->root_count));
+    if (tr_json_kind_of(tr_json_at(roots, 0)) == TR_JSON_OBJECT) reserve(scene, scene->root_count);
     level_stack levels = {0};
     bool go_on = open_level(l, &levels, (level){roots, TR_NO_PARENT, 0, 1, false});
     while (go_on && levels.count > 0) {
@@ -244,7 +262,18 @@ bool tr_loader_keep_note(tr_loader *l, tr_note_kind kind, tr_text *text) {
     return ok || tr_loader_out_of_memory(l, tr_scene_json_of(l->scene, l->current));
 }
 
+// An object's text follows its start, and its values' nodes come before its own.
+static inline void fetch_whole(const tr_scene *scene, size_t object) {
+    const tr_json json = tr_scene_json_of(scene, object);
+    const tr_json_node node = tr_json_node_of(json);
+    for (size_t line = 0; line < 6; line++) {
+        tr_prefetch(json.document_->text, node.offset + line * TR_CACHE_LINE);
+        tr_prefetch(json.document_->nodes.at, node.payload * sizeof node - line * TR_CACHE_LINE);
+    }
+}
+
 static bool read_components(tr_loader *l) {
+    if (l->current + LOOK_AHEAD < l->scene->outline.count) fetch_whole(l->scene, l->current + LOOK_AHEAD);
     tr_source *source = &l->scene->sources.at[l->current];
     if (!source->is_written || source->is_removed) return true;
     const tr_json json = tr_scene_json_of(l->scene, l->current);

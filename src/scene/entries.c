@@ -39,7 +39,10 @@ static bool check_is_first(tr_loader *l, tr_json name, const tr_type *type, tr_s
 }
 
 bool tr_loader_begin_entry(tr_loader *l, tr_json entry, size_t place, tr_struct_role role, tr_listed *listed) {
-    const tr_json name = tr_json_get(entry, "type");
+    const tr_json first = tr_json_at(entry, 0); // where a save puts it
+    const bool is_first =
+        first.role_ == TR_JSON_MEMBER && tr_json_has_plain_key(first) && tr_text_same(first.key_, "type");
+    const tr_json name = is_first ? first : tr_json_get(entry, "type");
     const char *text = "";
     *listed = (tr_listed){0};
     if (!tr_json_expect(entry, TR_JSON_OBJECT, l->error) || !tr_json_string(name, &text, l->error)) return false;

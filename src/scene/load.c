@@ -9,7 +9,8 @@ typedef struct builder {
     const tr_scene *scene;
     const tr_obj *objects; // one for each node of the outline, on the world's stack
     tr_obj parent;
-    bool has_lists; // among the components that were gathered
+    bool has_lists; // among the components that were last gathered
+    bool has_hooks; // perhaps, among all
 } builder;
 
 // Stacks the handles on w->objects, and gives where they start.
@@ -26,8 +27,9 @@ static size_t begin(builder *b) {
     return base;
 }
 
-static void announce(tr_world *w, size_t base) {
-    for (size_t i = base, end = w->objects.count; i < end; i++) {
+static void announce(const builder *b, size_t base) {
+    tr_world *w = b->w;
+    for (size_t i = base, end = b->has_hooks ? w->objects.count : base; i < end; i++) {
         const tr_obj o = w->objects.at[i]; // hooks can move the stack
         tr_announce(w, &o, 1);
     }
@@ -46,6 +48,7 @@ static void gather(builder *b, const tr_listed *listed, size_t count, uint32_t s
         void *copy = type->has_lists || type->has_objs ? tr_arena_alloc(&side->values, type->type.size) : NULL;
         if (copy) tr_listed_copy(&listed[i], b->objects + scope, b->w, copy);
         b->has_lists |= type->has_lists;
+        b->has_hooks |= (type->hooks & TR_LIFETIME_HOOKS) || type->type.need_count > 0;
         tr_array_push(&side->components, (tr_component){listed[i].type, copy ? copy : listed[i].value});
         tr_array_push(&side->activations, (tr_activation)listed[i].activation);
     }
@@ -128,12 +131,12 @@ static void build_singletons(builder *b) {
 }
 
 // Leaves the objects on the world's stack, and gives where they start.
-static size_t build_scene(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roots) {
-    builder b = {.w = w, .side = tr_scene_side_of(w), .scene = scene, .parent = parent};
-    if (!b.side->prefabs) b.side->prefabs = tr_prefabs_hold(scene->prefabs);
-    const size_t base = begin(&b);
-    build_objects(&b, roots);
-    build_singletons(&b);
+static size_t build_scene(builder *b, tr_obj *roots) {
+    b->side = tr_scene_side_of(b->w);
+    if (!b->side->prefabs) b->side->prefabs = tr_prefabs_hold(b->scene->prefabs);
+    const size_t base = begin(b);
+    build_objects(b, roots);
+    build_singletons(b);
     return base;
 }
 
@@ -148,14 +151,15 @@ bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roo
     if (scene->outline.count > TR_MAX_OBJECTS - tr_object_count(w))
         return tr_json_fail(scene->root, error, "the world would have more objects than the limit of %d",
                             TR_MAX_OBJECTS);
-    announce(w, build_scene(w, scene, parent, roots));
+    builder b = {.w = w, .scene = scene, .parent = parent};
+    announce(&b, build_scene(&b, roots));
     return true;
 }
 
 tr_world *tr_scene_preview(const tr_scene *scene) {
     TR_ASSERT(scene, "tr_scene_preview: the scene is NULL");
     tr_world *w = tr_world_create(NULL);
-    w->objects.count = build_scene(w, scene, TR_NO_OBJ, NULL);
+    w->objects.count = build_scene(&(builder){.w = w, .scene = scene}, NULL);
     return w;
 }
 
@@ -206,7 +210,7 @@ tr_obj tr_spawn_prefab(tr_world *w, tr_prefab prefab, const tr_spawn_options *op
         build_object(&b, i, NULL);
         tr_part_set(w, b.objects[i], b.scene->keys[i]);
     }
-    announce(w, base);
+    announce(&b, base);
     return root;
 }
 

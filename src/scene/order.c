@@ -139,7 +139,12 @@ static void claim_ids_of_parts(tr_save_order *order, tr_map *taken) {
     }
 }
 
-// Hashing and claiming are separate loops, because in a short one the map's cache misses overlap.
+// Hashing and claiming are separate loops, so that the map's memory can be fetched early.
+static inline void look_ahead(const tr_save_order *order, const tr_map *taken, const uint64_t *hashes, size_t at) {
+    enum { DISTANCE = 16 };
+    if (at + DISTANCE < order->outline.count && hashes[at + DISTANCE]) tr_map_prefetch(taken, hashes[at + DISTANCE]);
+}
+
 static void claim_kept_ids(tr_save_order *order, const tr_world *w, tr_map *taken, uint64_t *hashes) {
     tr_outline_node *nodes = order->outline.at;
     bool has_slash = false;
@@ -149,8 +154,10 @@ static void claim_kept_ids(tr_save_order *order, const tr_world *w, tr_map *take
         hashes[i] = tr_hash_bytes(nodes[i].id, strlen(nodes[i].id));
         has_slash |= order->instances.count > 0 && strchr(nodes[i].id, '/');
     }
-    for (size_t i = 0; i < order->outline.count; i++)
+    for (size_t i = 0; i < order->outline.count; i++) {
+        look_ahead(order, taken, hashes, i);
         if (nodes[i].id && !claim(taken, hashes[i])) nodes[i].id = NULL;
+    }
     if (has_slash) claim_ids_of_parts(order, taken);
 }
 
@@ -178,6 +185,7 @@ static void give_fresh_ids(tr_save_order *order, tr_world *w, tr_map *taken, uin
         hashes[i] = spell(order->fresh_ids[i], fresh->bits);
     }
     for (size_t i = 0; i < order->outline.count; i++) {
+        look_ahead(order, taken, hashes, i);
         if (nodes[i].id || tr_is_saved_as_part(order, i)) continue;
         nodes[i].id = order->fresh_ids[i];
         while (!claim(taken, hashes[i]))
@@ -190,7 +198,7 @@ bool tr_save_order_make(tr_save_order *order, tr_world *w, tr_error *error) {
     list_objects(order, w);
     if (!find_instances(order, w, error)) return false;
     // All the ids that came from files are claimed first, so that a fresh one never displaces one.
-    uint64_t *hashes = tr_alloc(order->outline.count * sizeof *hashes);
+    uint64_t *hashes = tr_alloc_zero(order->outline.count * sizeof *hashes);
     tr_map taken = {0};
     (void)tr_map_try_reserve(&taken, order->outline.count);
     claim_kept_ids(order, w, &taken, hashes);

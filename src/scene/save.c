@@ -50,9 +50,7 @@ static inline bool write_labels(tr_saver *s, const tr_outline_node *node, const 
 }
 
 static void begin_object(tr_saver *s, const char *id) {
-    tr_json_begin_object(&s->json, TR_JSON_LINES);
-    tr_json_write_key(&s->json, "id");
-    tr_json_write_string(&s->json, id);
+    tr_json_begin_with(&s->json, TR_JSON_LINES, "id", id);
 }
 
 // All of an open object but its id, its overrides and its children.

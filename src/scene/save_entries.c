@@ -9,9 +9,7 @@
 #define NO_ENTRY SIZE_MAX
 
 static void begin_entry(tr_saver *s, const tr_type *type) {
-    tr_json_begin_object(&s->json, TR_JSON_ROW);
-    tr_json_write_key(&s->json, "type");
-    tr_json_write_string(&s->json, type->name);
+    tr_json_begin_with(&s->json, TR_JSON_ROW, "type", type->name);
 }
 
 void tr_saver_copy_entry(tr_saver *s, tr_json entry) {

@@ -365,6 +365,30 @@ static void damaged_notes_never_make_a_file_that_cannot_be_parsed(void **state) 
     }
 }
 
+// These files never change. A new version of the format gets a folder of its own.
+static void a_scene_of_the_first_version_opens_for_ever(void **state) {
+    tr_world *w = tr_world_create(NULL);
+    test_log_capture();
+    assert_true(tr_scene_load(w, test_source_path("tests/scene/fixtures/scene-1/level.json"), NULL));
+    test_log_release();
+    assert_int_equal(test_log_count("is kept"), 2);
+    const tr_obj keep = tr_find(w, "城堡"), gun = tr_find(w, "Gun"), store = tr_find(w, "Store");
+    assert_int_equal(tr_object_count(w), 6);
+    assert_true(tr_get(w, keep, Lamp)->power == 6 && !tr_has(w, keep, Trap) && !tr_alive(w, tr_find(w, "Door")));
+    const Turret *turret = tr_get(w, gun, Turret);
+    assert_true(turret->team == TEAM_GREEN && turret->route[0].wait == 3 && tr_same(turret->target, store));
+    assert_string_equal(tr_tag_of(w, tr_find(w, "Strap")), "leather");
+    assert_true(tr_get(w, store, Rope)->length == 2.5f && !tr_is_active(w, store));
+    const Everything *all = tr_get(w, store, Everything);
+    assert_true(all->flag && all->tiny == -8 && all->few[2] == 3 && all->high == UINT64_MAX && all->fine == 0.1);
+    assert_true(all->tint.r == 1 && all->tint.a == 0.5f && all->home.at.y == 2 && *tr_list_get(w, &all->cells, 1) == 8);
+    assert_string_equal(tr_name_text(all->sound.path), "sounds/bell.ogg");
+    assert_true(tr_same(*tr_list_get(w, &tr_list_get(w, &all->notes, 0)->about, 0), tr_find(w, "Sight")));
+    assert_true(tr_get_single(w, Rules)->multiplier == 3 && tr_same(tr_get_single(w, Rules)->king, keep));
+    assert_string_equal(tr_name_of(w, tr_parent(w, tr_find(w, "Flag"))), "Sight");
+    tr_world_destroy(w);
+}
+
 // ---- Any edits ----
 
 static tr_obj any_object(tr_world *w, test_random *random) {
@@ -462,4 +486,5 @@ TEST_MAIN(TEST(an_instance_takes_every_kind_of_override_and_saves_just_those),
           TEST(a_bad_instance_is_refused_with_the_way_to_it_and_changes_nothing),
           TEST(nesting_past_a_limit_is_refused_by_name), TEST(a_component_that_refused_is_saved_as_its_file_wants_it),
           TEST(damaged_notes_never_make_a_file_that_cannot_be_parsed),
+          TEST(a_scene_of_the_first_version_opens_for_ever),
           TEST(whatever_is_done_to_instances_a_save_and_a_load_give_the_same_objects))
