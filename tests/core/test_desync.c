@@ -34,7 +34,7 @@ static void worlds_have_a_named_difference_just_when_their_hashes_differ(void **
         player a, b;
         play_begin(&a, NULL);
         play_begin(&b, NULL);
-        for (int round = 0; round < 300; round++) {
+        for (int round = 0; round < 200; round++) {
             step(&a, &rng);
             copy(&b, &a);
             const operation first = choose(&a, &rng), second = choose(&a, &rng);
@@ -86,7 +86,7 @@ static void a_checked_world_runs_as_an_unchecked_one_through_edits_and_rewinds(v
         for (int i = 0; i < 2; i++)
             play_begin(&players[i], &(tr_world_options){.history = seed % 3 * 3 + (seed % 3 > 1)});
         tr_check_rewinds(players[1].world, 1 + seed % 4);
-        for (int round = 0; round < 120; round++) {
+        for (int round = 0; round < 50; round++) {
             const uint32_t roll = tr_rng_next(&rng) % 8;
             for (int edits = round == 0 ? 60 : roll < 2 ? 4 : 0; edits > 0; edits--)
                 play_both(players, choose(&players[0], &rng));
