@@ -5,6 +5,10 @@
 #include "app/viewer.h"
 #include "world/state.h"
 
+#include <troupe/diff.h>
+
+#include <inttypes.h>
+
 // Once a frame's steps have taken this long, the rest are given up. Ticks that cannot keep up then slow the game down,
 // where catching up would put each frame further behind.
 #define STEP_BUDGET (TR_SECOND / 20)
@@ -20,6 +24,15 @@ static bool running(const tr_app *app) {
     return !app->quit && !(app->has_last_step && app->steps >= app->last_step);
 }
 
+static void stop_at_desync(tr_app *app, const tr_world *w) {
+    const tr_desync *desync = tr_desync_of(w);
+    if (!desync || app->failed) return;
+    tr_log(TR_LOG_ERROR, "%s", desync->text);
+    tr_error_set(&app->failure, NULL, 0, 0, "the rewind check failed in step %" PRIu64 " of the run: %s", app->steps,
+                 desync->summary);
+    app->failed = app->quit = true;
+}
+
 static void let_game_act(tr_app *app) {
     tr_world *w = app->level.world;
     uint64_t tick = tr_tick_count(w);
@@ -27,6 +40,7 @@ static void let_game_act(tr_app *app) {
     app->turn = TR_TURN_GAME;
     app->game.between_ticks(app, w);
     app->turn = TR_TURN_HOST;
+    stop_at_desync(app, w);
     tr_app_deliver_cues(app);
     app->moving = w == app->level.world && tr_tick_count(w) != tick;
     // A snapshot can bring a later tick too, but what that asked for has been done.
@@ -45,6 +59,7 @@ static void tick(tr_app *app) {
     tr_timings_add(&app->tick_times, now(app) - start);
     app->turn = TR_TURN_HOST;
     app->moving = true;
+    stop_at_desync(app, app->level.world);
     tr_app_deliver_cues(app);
     tr_app_grant(app, 1);
 }

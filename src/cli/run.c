@@ -19,6 +19,7 @@ enum {
     RECORD,
     SAVE,
     SCREENSHOT,
+    CHECK_REWIND,
     JSON,
     PROFILE,
     TRACE,
@@ -38,6 +39,8 @@ static const option options[OPTION_COUNT] = {
     [RECORD] = {"--record", "FILE", .help = "Write a recording, which \"troupe replay\" plays"},
     [SAVE] = {"--save", "FILE", .help = "Write a saved game after the last tick, or a scene if FILE ends in .json"},
     [SCREENSHOT] = {"--screenshot", "PNG", .help = "Write a picture after the last tick"},
+    [CHECK_REWIND] = {"--check-rewind", "N", .help = "Repeat the last N ticks after each, and name what differs",
+                      .min = 1, .max = TR_CHECK_MAX_TICKS},
     [JSON] = {"--json", .help = "Print {ticks, hash, objects, tick_ms: {mean, p99}} and nothing else"},
     [PROFILE] = {"--profile-systems",
                  .help = "Print the time of each phase, system and hook; with --json, as \"profile\""},
@@ -66,6 +69,7 @@ static tr_app *start(const project *project, const given *given, tr_profile *pro
         .headless = given[HEADLESS].text != NULL,
         .fit_view = code == TR_CODE_NONE,
         .profile = profile,
+        .check_rewind = (int)given[CHECK_REWIND].number,
     };
     return tr_app_create(project->config, &app, error);
 }

@@ -1,0 +1,145 @@
+// A game gets its cues from the app, and shows them with an effect that is no part of the simulation.
+#include "app/app.h"
+#include "app/rig.h"
+
+#include <troupe/cue.h>
+
+// ---- The game: a hero who hums, puffs at each jump, and dies at the first step to the right ----
+
+TR_STRUCT(Puff, (bool, fatal));
+TR_STRUCT(Hero);
+TR_STRUCT(Hum, (tr_opaque, voice));
+
+static int voices;
+
+static void start_humming(tr_world *w, tr_obj o, Hum *self) {
+    self->voice.pointer = &voices;
+    voices++;
+}
+
+static void stop_humming(tr_world *w, tr_obj o, Hum *self) {
+    voices--;
+}
+TR_COMPONENT(Hum, .presentation = true, .on_attach = start_humming, .on_detach = stop_humming);
+
+static void act(tr_world *w, tr_obj o, Hero *self, const tr_input *input) {
+    if (tr_pressed(input, "jump")) tr_emit(w, o, Puff);
+    if (!tr_pressed(input, "move")) return;
+    tr_emit(w, o, Puff, .fatal = true);
+    tr_destroy(w, o);
+}
+TR_COMPONENT(Hero, .needs = TR_TYPES(tr_transform, tr_sprite, Hum), .on_input = act);
+
+enum { MOST_CLOUDS = 8 };
+
+typedef struct sky {
+    uint64_t clouds[MOST_CLOUDS]; // the ids of the puffs that are showing
+    const char *story;
+    tr_obj hero;
+} sky;
+
+static void on_cue(tr_app *app, const tr_world *w, const tr_cue *cue) {
+    sky *s = tr_app_state(app);
+    size_t i = 0;
+    while (s->clouds[i] != (cue->cancelled ? cue->id : 0)) assert_true(++i < MOST_CLOUDS);
+    s->clouds[i] = cue->cancelled ? 0 : cue->id;
+    s->story = test_format("%s%c%s@%d ", s->story ? s->story : "", cue->cancelled ? '-' : '+',
+                           tr_cue_as(cue, Puff)->fatal ? "death" : "jump", (int)tr_app_steps(app));
+}
+
+static void on_draw(tr_app *app, const tr_world *w, tr_frame *frame) {
+    const sky *s = tr_app_state(app);
+    for (size_t i = 0; i < MOST_CLOUDS; i++)
+        if (s->clouds[i]) tr_draw_rect(frame, (tr_rect){0, 1, 1, 1}, NULL);
+}
+
+static bool on_load(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
+    tr_destroy(w, tr_find(w, "runner"));
+    ((sky *)tr_app_state(app))->hero = tr_spawn_with(w, "hero", (Hero));
+    return true;
+}
+
+// A rollback repeats a tick that had a jump, five ticks ago.
+static void roll_back(tr_world *w) {
+    assert_true(tr_rewind(w, 5));
+    tr_input_set(w, 0, "jump", 1);
+    for (int i = 0; i < 5; i++) tr_tick(w);
+}
+
+static void between_ticks(tr_app *app, tr_world *w) {
+    if (tr_app_pressed(app, "leap")) assert_true(tr_rewind(w, 600));
+    if (tr_app_pressed(app, "rollback")) roll_back(w);
+    if (tr_app_pressed(app, "leave")) {
+        tr_emit(w, TR_NO_OBJ, Puff);
+        tr_app_load(app, tr_app_scene(app), NULL);
+    }
+    if (!tr_app_held(app, "rewind")) return;
+    tr_rewind(w, 1);
+    tr_app_skip_tick(app);
+}
+
+TR_GAME(.state_size = sizeof(sky), .on_load = on_load, .between_ticks = between_ticks, .on_cue = on_cue,
+        .on_draw = on_draw);
+
+// ---- Tests ----
+
+static const sky *start(const char *script, tr_app_options options) {
+    options.headless = true;
+    return tr_app_state(rig_start("\"history\": 600, \"input\": {\"jump\": [\"space\"], \"move\": [\"right\"], "
+                                  "\"rewind\": [\"r\"], \"leap\": [\"l\"], \"rollback\": [\"b\"], \"leave\": [\"x\"]}",
+                                  script, options));
+}
+
+static const char *story_of(const char *script, tr_app_options options) {
+    const sky *s = start(script, options);
+    rig_finish();
+    return s->story;
+}
+
+// Gives the number of quads in the last frame.
+static size_t play_until(uint64_t step) {
+    while (tr_app_steps(rig.app) < step) rig_frames(1, SECOND / 60);
+    return rig.app->list.quads.count;
+}
+
+static void a_death_that_is_rolled_back_is_back_under_its_handle_with_its_sprite_and_its_sound(void **state) {
+    const sky *s = start("5 move 1\n6 move 0\n10 rewind 1\n20 end\n", (tr_app_options){.clock = &rig_clock});
+    const tr_world *w = tr_app_world(rig.app);
+    assert_int_equal(play_until(4), 1);
+    const tr_list_quad sprite = rig.app->list.quads.at[0];
+    assert_int_equal(voices, 1);
+
+    assert_int_equal(play_until(9), 1);
+    assert_memory_not_equal(&rig.app->list.quads.at[0], &sprite, sizeof sprite); // it is the puff
+    assert_false(tr_alive(w, s->hero));
+    assert_int_equal(voices, 0);
+
+    assert_int_equal(play_until(16), 1);
+    assert_memory_equal(&rig.app->list.quads.at[0], &sprite, sizeof sprite);
+    assert_true(tr_get(w, s->hero, Hum)->voice.pointer == &voices && voices == 1);
+    assert_string_equal(s->story, "+death@5 -death@14 ");
+}
+
+static void a_new_jump_at_an_old_tick_shows_after_a_rewind_that_the_player_sees(void **state) {
+    assert_string_equal(story_of("3 jump 1\n4 jump 0\n6 rewind 1\n9 rewind 0\n9 jump 1\n", (tr_app_options){0}),
+                        "+jump@3 -jump@8 +jump@9 ");
+    assert_string_equal(story_of("3 jump 1\n4 jump 0\n603 leap 1\n603 jump 1\n", (tr_app_options){0}),
+                        "+jump@3 -jump@603 +jump@603 ");
+}
+
+static void a_rollback_shows_nothing_twice(void **state) {
+    assert_string_equal(story_of("3 jump 1\n8 rollback 1\n12 end\n", (tr_app_options){0}), "+jump@3 ");
+}
+
+static void the_rewind_check_shows_nothing_twice(void **state) {
+    assert_string_equal(story_of("3 jump 1\n12 end\n", (tr_app_options){.check_rewind = 4}), "+jump@3 ");
+}
+
+static void the_last_cue_of_a_level_outlives_it(void **state) {
+    assert_string_equal(story_of("3 leave 1\n5 end\n", (tr_app_options){0}), "+jump@3 ");
+}
+
+TEST_MAIN(RIG_TEST(a_death_that_is_rolled_back_is_back_under_its_handle_with_its_sprite_and_its_sound),
+          RIG_TEST(a_new_jump_at_an_old_tick_shows_after_a_rewind_that_the_player_sees),
+          RIG_TEST(a_rollback_shows_nothing_twice), RIG_TEST(the_rewind_check_shows_nothing_twice),
+          RIG_TEST(the_last_cue_of_a_level_outlives_it))
