@@ -119,6 +119,7 @@ void tr_compress(tr_bytes *out, const void *data, size_t size, const tr_bytes *e
     while (m.bits < MOST_HASH_BITS && m.end >> m.bits) m.bits++;
     m.seen = tr_try_alloc_zero(sizeof *m.seen << m.bits);
     out->failed |= joined.failed || !m.seen || !tr_array_try_reserve(&m.literals, size);
+    if (m.literals.at) tr_will_fill(m.literals.at, size);
     if (size && !out->failed) find_matches(&m);
     out->failed |= m.orders.failed;
     tr_bytes_add_number(out, m.literals.count);

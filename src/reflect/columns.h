@@ -40,6 +40,12 @@ static inline size_t tr_number_width(const tr_type *type) {
 TR_INTERNAL void tr_bytes_add_name(tr_bytes *out, tr_name name);
 TR_INTERNAL bool tr_read_name(tr_reader *in, tr_name *name, tr_error *error);
 
+/// The same for many, and faster: the table of names is looked up for several at once, so its cache misses overlap.
+TR_INTERNAL void tr_bytes_add_names(tr_bytes *out, const tr_name *names, size_t count);
+TR_INTERNAL bool tr_read_names(tr_reader *in, tr_name *names, size_t count, tr_error *error);
+
+enum { TR_NAMES_AT_ONCE = 64 };
+
 // ---- Reading ----
 
 /// A type as a file describes it, and all the file's values of that type.
@@ -75,6 +81,13 @@ typedef struct tr_file_types {
     tr_file_type *at;
     size_t count;
 } tr_file_types;
+
+/// Zeroed room for `count` things that are about to be read, or NULL.
+static inline void *tr_arena_try_fill(tr_arena *arena, size_t count, size_t size) {
+    void *block = tr_arena_try_alloc(arena, tr_size_of(count, size));
+    if (block) tr_will_fill(block, count * size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
 
 /// All that it makes lies in `arena`. The error has no place.
 TR_INTERNAL bool tr_columns_read(tr_reader *in, tr_arena *arena, tr_file_types *types, tr_error *error);

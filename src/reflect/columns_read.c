@@ -2,6 +2,8 @@
 // memory, and its bytes are found before its memory is asked for.
 #include "reflect/columns.h"
 
+#include "base/hash.h"
+
 typedef struct unpacker {
     tr_reader *in;
     tr_arena *arena;
@@ -15,9 +17,8 @@ typedef struct unpacker {
 } unpacker;
 
 static void *allocate(unpacker *u, size_t count, size_t size) {
-    const size_t total = tr_size_of(count, size);
-    void *block = u->reported ? NULL : tr_arena_try_alloc(u->arena, total);
-    if (block) return memset(block, 0, total);
+    void *block = u->reported ? NULL : tr_arena_try_fill(u->arena, count, size);
+    if (block) return block;
     if (!u->reported) tr_error_set(u->error, NULL, 0, 0, "out of memory while reading the file");
     u->reported = true;
     tr_reader_fail(u->in);
@@ -152,11 +153,27 @@ bool tr_read_name(tr_reader *in, tr_name *name, tr_error *error) {
     return true;
 }
 
+static void look_ahead(tr_reader in, size_t count) {
+    tr_name names[TR_NAMES_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        names[i] = tr_name_hash(tr_read_text(&in));
+        if (!names[i].hash) tr_read_span(&in, sizeof(tr_name));
+    }
+    for (size_t i = 0; i < count; i++) __builtin_prefetch(tr_name_text(names[i]));
+}
+
+bool tr_read_names(tr_reader *in, tr_name *names, size_t count, tr_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (i % TR_NAMES_AT_ONCE == 0 && count - i >= TR_NAMES_AT_ONCE) look_ahead(*in, TR_NAMES_AT_ONCE);
+        if (!tr_read_name(in, &names[i], error)) return false;
+    }
+    return true;
+}
+
 static bool read_names(unpacker *u) {
     u->name_count = (size_t)tr_read_count(u->in, 2) + 1;
     u->names = allocate(u, u->name_count, sizeof *u->names);
-    for (size_t i = 1; i < u->name_count && !u->reported; i++)
-        u->reported = !tr_read_name(u->in, &u->names[i], u->error);
+    if (u->names) u->reported = !tr_read_names(u->in, u->names + 1, u->name_count - 1, u->error);
     return !u->reported && !u->in->failed;
 }
 

@@ -88,7 +88,7 @@ typedef struct packer {
     tr_columns *columns;
     const tr_gathered *column;
     unsigned char *next;
-    tr_bytes names; // in the order that they were met
+    TR_ARRAY(tr_name) names; // in the order that they were met
     tr_map name_numbers;
 } packer;
 
@@ -100,12 +100,19 @@ void tr_bytes_add_name(tr_bytes *out, tr_name name) {
     if (!*text) tr_bytes_add(out, &name.hash, sizeof name.hash);
 }
 
+void tr_bytes_add_names(tr_bytes *out, const tr_name *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i % TR_NAMES_AT_ONCE == 0)
+            for (size_t j = i; j < count && j < i + TR_NAMES_AT_ONCE; j++) __builtin_prefetch(tr_name_text(names[j]));
+        tr_bytes_add_name(out, names[i]);
+    }
+}
+
 static uint32_t number_of(packer *p, tr_name name) {
     uint64_t number = 0;
     if (!name.hash || tr_map_get(&p->name_numbers, name.hash, &number)) return (uint32_t)number;
     number = p->name_numbers.count + 1;
-    p->columns->failed |= !tr_map_try_set(&p->name_numbers, name.hash, number);
-    tr_bytes_add_name(&p->names, name);
+    p->columns->failed |= !tr_map_try_set(&p->name_numbers, name.hash, number) || !tr_array_try_push(&p->names, name);
     return (uint32_t)number;
 }
 
@@ -234,9 +241,9 @@ bool tr_columns_write(tr_columns *columns, tr_bytes *out, size_t limit, tr_error
     const size_t start = tr_bytes_begin_part(out);
     const bool fits = pack_all(&p, out, limit);
     tr_bytes_end_part(out, start);
-    tr_bytes_add_number(out, p.name_numbers.count);
-    tr_bytes_add(out, p.names.at, p.names.count);
-    out->failed |= columns->failed || p.names.failed;
+    tr_bytes_add_number(out, p.names.count);
+    tr_bytes_add_names(out, p.names.at, p.names.count);
+    out->failed |= columns->failed;
     tr_array_free(&p.names);
     tr_map_free(&p.name_numbers);
     return (fits && out->count <= limit) ||

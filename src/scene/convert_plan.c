@@ -13,10 +13,9 @@ bool tr_converter_exhaust(tr_converter *c) {
 }
 
 void *tr_converter_alloc(tr_converter *c, size_t count, size_t size) {
-    void *block = tr_arena_try_alloc(&c->arena, tr_size_of(count, size));
-    if (block) return memset(block, 0, count * size);
-    tr_converter_exhaust(c);
-    return NULL;
+    void *block = tr_arena_try_fill(&c->arena, count, size);
+    if (!block) tr_converter_exhaust(c);
+    return block;
 }
 
 enum {

@@ -20,9 +20,8 @@ typedef struct reader {
 
 // Zeroed. Without the memory, reading fails from here on.
 static void *allocate(reader *r, size_t count, size_t size) {
-    const size_t total = tr_size_of(count, size);
-    void *block = tr_arena_try_alloc(&r->saved->arena, total);
-    if (block) return memset(block, 0, total);
+    void *block = tr_arena_try_fill(&r->saved->arena, count, size);
+    if (block) return block;
     r->reported = !tr_error_set(r->error, NULL, 0, 0, "out of memory while reading the file");
     tr_reader_fail(&r->in);
     return NULL;
@@ -232,14 +231,17 @@ static bool read_labels(reader *r) {
     uint8_t *kinds = allocate(r, saved->slots.count, 1); // a bit for each that an object has
     for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++) {
         const pairs bearers = read_pairs(r);
-        if (!kinds || !MAKE(r, saved->labels[kind], bearers.count)) return false;
-        tr_name label = {0};
+        size_t count = 0;
+        for (size_t i = 0; i < bearers.count; i++) count += bearers.second[i] != 0;
+        tr_name *label = allocate(r, count + 1, sizeof *label); // the first is none
+        if (!kinds || !label || !MAKE(r, saved->labels[kind], bearers.count)) return false;
+        r->reported = !tr_read_names(&r->in, label + 1, count, r->error);
         for (size_t i = 0; i < bearers.count; i++) {
             const uint32_t index = bearers.first[i];
-            if (bearers.second[i]) label = read_name(r);
-            if (!label.hash || !is_alive(saved, index) || kinds[index] >> kind) return false;
+            label += bearers.second[i] != 0;
+            if (!label->hash || !is_alive(saved, index) || kinds[index] >> kind) return false;
             kinds[index] |= (uint8_t)(1 << kind);
-            saved->labels[kind].at[i] = (tr_saved_label){label, index};
+            saved->labels[kind].at[i] = (tr_saved_label){*label, index};
         }
     }
     return true;

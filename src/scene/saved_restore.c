@@ -8,13 +8,11 @@
 #include "world/replace.h"
 #include "world/value.h"
 
-#include <troupe/history.h>
-
 #include <inttypes.h>
 
 #define NEEDED UINT32_MAX
 
-enum { LARGEST_ROW = (4 << 20) - (1 << 12) };
+enum { LARGEST_ROW = (4 << 20) - (1 << 12), LOOK_AHEAD = 16 };
 
 // What a saved shape has become.
 typedef struct new_shape {
@@ -230,18 +228,27 @@ static bool build_pools(builder *b) {
     return true;
 }
 
+static bool build_labels(builder *b, tr_label_kind kind) {
+    const tr_saved_label *labels = b->saved->labels[kind].at;
+    const size_t count = b->saved->labels[kind].count;
+    size_t different = 0;
+    for (size_t i = 0; i < count; i++) different += i == 0 || !tr_name_same(labels[i].label, labels[i - 1].label);
+    if (count && !tr_afford(&b->c, tr_size_of(b->saved->slots.count + 4 * different, sizeof(tr_bearer)))) return false;
+    tr_labels_reserve(b->w, kind, different);
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) tr_label_prefetch(b->w, kind, labels[i + LOOK_AHEAD].label);
+        tr_set_label(b->w, labels[i].index, kind, labels[i].label);
+    }
+    return true;
+}
+
 static bool build_links_and_labels(builder *b) {
     const tr_saved *saved = b->saved;
     if (saved->linked.count && !tr_afford(&b->c, tr_size_of(saved->slots.count, 128))) return false;
     for (size_t i = 0; i < saved->linked.count; i++)
         tr_link(b->w, saved->linked.at[i], saved->slots.at[saved->linked.at[i]].parent);
-    for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++) {
-        if (saved->labels[kind].count && !tr_afford(&b->c, tr_size_of(saved->slots.count, 160))) return false;
-        for (size_t i = 0; i < saved->labels[kind].count; i++)
-            tr_set_label(b->w, saved->labels[kind].at[i].index, kind, saved->labels[kind].at[i].label);
-    }
     tr_apply_pending(b->w);
-    return true;
+    return build_labels(b, TR_LABEL_NAME) && build_labels(b, TR_LABEL_TAG);
 }
 
 // ---- The rest ----

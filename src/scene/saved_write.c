@@ -145,17 +145,19 @@ static void write_links(writer *s) {
 // Each bearer, with whether it is the first of its label.
 static void write_labels(writer *s, tr_label_kind kind) {
     const tr_world *w = s->w;
+    TR_ARRAY(tr_name) labels = {0};
     for (uint32_t first = 1; w->state->labels[kind].count && first < w->state->slot_count; first++) {
         const tr_bearer bearer = tr_bearer_at(w, kind, first);
         if (!bearer.label.hash || tr_bearer_at(w, kind, bearer.previous).next) continue;
-        tr_bytes_add_name(&s->text, bearer.label);
+        s->out->failed |= !tr_array_try_push(&labels, bearer.label);
         for (uint32_t index = first; index; index = tr_bearer_at(w, kind, index).next) {
             push(s, &s->first, index);
             push(s, &s->second, index == first);
         }
     }
     write_pairs(s);
-    write_text(s);
+    tr_bytes_add_names(s->out, labels.at, labels.count);
+    tr_array_free(&labels);
 }
 
 static void add_loose(writer *s, const tr_record *type, const void *values, uint32_t count, uint32_t beside) {

@@ -144,8 +144,8 @@ static void lists_and_arrays_become_each_other(void **state) {
 }
 
 // clang-format off
-TR_ENUM(Old_Side, Old_RED = 1, Old_BLUE = 2, Old_GREY = 4, Old_GONE = 8);
-TR_ENUM(New_Side, New_BLUE = 1, New_ADDED = 2, New_RED = 4, New_NEUTRAL = 16);
+TR_ENUM(Old_Side, Old_NONE, Old_RED = 1, Old_BLUE = 2, Old_GREY = 4, Old_GONE = 8);
+TR_ENUM(New_Side, New_NONE, New_BLUE = 1, New_ADDED = 2, New_RED = 4, New_NEUTRAL = 16);
 TR_ENUM_MEMBER(New_Side, New_NEUTRAL, .was = "New_GREY");
 CHANGE(Sides, (Old_Side, sides[3]), (New_Side, sides[3]));
 // clang-format on

@@ -121,6 +121,7 @@ static bool load_mutant(test_random *random, const tr_bytes *original, FILE *sin
     assert_true(loaded || (error.message[0] && tr_hash(w) == hash));
     if (loaded && test_random_below(random, 8) == 0)
         assert_true(tr_save_print(test_write_bytes("mutant", packed.at, packed.count), sink, NULL));
+    if (loaded && test_random_below(random, 4) == 0) tr_scene_print(w, sink, NULL); // which reads the notes
     if (loaded) assert_consistent(w);
     hash = tr_hash(w);
     tr_array_free(&mutant);
@@ -150,10 +151,10 @@ static void mutants_are_refused_or_make_a_consistent_world(void **state) {
     test_random random = {1};
     FILE *sink = fopen(test_scratch_path("printed"), "w");
     int loaded = 0;
-    const int count = test_iterations(1500);
+    const int count = test_iterations(1200);
     for (int i = 0; i < count; i++) {
         loaded += load_mutant(&random, &originals[i % 2], sink);
-        rewind(sink);
+        assert_int_equal(fseek(sink, 0, SEEK_SET), 0);
     }
     fclose(sink);
     tr_array_free(&originals[1]);

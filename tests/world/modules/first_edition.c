@@ -1,7 +1,7 @@
 // A game as it was first released. second_edition.c is the same game a year later.
 #include <troupe/core.h>
 
-TR_ENUM(Team, RED, BLUE);
+TR_ENUM(Team, RED, BLUE, GREEN);
 TR_STRUCT(Cannon, (uint8_t, shots) (Team, team) (float, radius) (tr_string, motto));
 TR_STRUCT(Mod, (int32_t, secret));
 TR_STRUCT(Score, (int16_t, seen));
