@@ -22,7 +22,7 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 set(TROUPE_DETERMINISM_FLAGS -ffp-contract=off)
 set(TROUPE_WARNING_FLAGS -Wall -Wextra -Wconversion)
 if(MINGW)
-    list(APPEND TROUPE_WARNING_FLAGS -Wno-float-conversion) # its own isnan and signbit set it off
+    list(APPEND TROUPE_WARNING_FLAGS -Wno-conversion) # its own isnan, signbit, read and write set it off
 endif()
 
 set(TROUPE_SANITIZER_FLAGS "")

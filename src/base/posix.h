@@ -35,18 +35,12 @@ char *tr_windows_getcwd(char *path, size_t size);
 #define mkdir(path, mode) tr_windows_mkdir(path)
 #define getcwd tr_windows_getcwd
 #define fsync _commit
-#define read(file, bytes, size) _read(file, bytes, tr_windows_portion(size))
-#define write(file, bytes, size) _write(file, bytes, tr_windows_portion(size))
 #define strerror_r(code, text, size) strerror_s(text, size, code)
 
 // Files have no owner or mode to keep there, and a link is replaced like a file.
 #define fchown(file, user, group) ((void)(file), -1)
 #define fchmod(file, mode) ((void)(file), -1)
 #define readlink(path, target, size) ((void)(target), -1)
-
-static inline unsigned tr_windows_portion(size_t size) {
-    return size < 1 << 30 ? (unsigned)size : 1 << 30;
-}
 
 #endif
 

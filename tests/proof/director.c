@@ -83,11 +83,16 @@ static void mispredict(run *r) {
     TR_ASSERT(tr_rewind(r->w, ticks), "a rewind within the history was refused");
 }
 
+static void replace_world(run *r) {
+    hear_cues(r); // a rewind may just have cancelled some
+    tr_world_destroy(r->w);
+    r->w = run_new_world(r);
+}
+
 static void move_by_snapshot(run *r) {
     tr_snapshot *snapshot = tr_snapshot_take(r->w);
     if (tr_tick_count(r->w) % 2) {
-        tr_world_destroy(r->w);
-        r->w = run_new_world(r);
+        replace_world(r);
     } else {
         tick(r, 2);
     }
@@ -99,8 +104,7 @@ static void move_by_saved_game(run *r) {
     tr_error error;
     const char *path = run_path(r, "存档.save");
     require(tr_world_save(r->w, path, &error), &error);
-    tr_world_destroy(r->w);
-    r->w = run_new_world(r);
+    replace_world(r);
     require(tr_world_load(r->w, path, &error), &error);
 }
 
