@@ -27,7 +27,11 @@ static bool running(const tr_app *app) {
 static void stop_at_desync(tr_app *app, const tr_world *w) {
     const tr_desync *desync = tr_desync_of(w);
     if (!desync || app->failed) return;
-    tr_log(TR_LOG_ERROR, "%s", desync->text);
+    for (const char *line = desync->text; *line; line += *line == '\n') {
+        const size_t length = strcspn(line, "\n");
+        tr_log(TR_LOG_ERROR, "%.*s", (int)length, line);
+        line += length;
+    }
     tr_error_set(&app->failure, NULL, 0, 0, "the rewind check failed in step %" PRIu64 " of the run: %s", app->steps,
                  desync->summary);
     app->failed = app->quit = true;

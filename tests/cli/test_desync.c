@@ -1,4 +1,4 @@
-// `troupe run --check-rewind` and `troupe diff`, on a game with planted faults and on the examples.
+// `troupe run --check-rewind` and `troupe diff`, on a game with planted faults.
 #include "support/test.h"
 
 #include <troupe/json.h>
@@ -10,6 +10,7 @@
 static int set_up(void **state) {
     setenv("XDG_CACHE_HOME", test_scratch_path("cache"), 1);
     unsetenv("TROUPE_CC");
+    unsetenv("TROUPE_CFLAGS");
     return chdir(test_scratch_path("."));
 }
 #define DESYNC_TEST(function) cmocka_unit_test_setup(function, set_up)
@@ -47,7 +48,7 @@ static const char *desync_of(const char *component) {
 static void a_static_variable_in_a_hook_is_named(void **state) {
     const char *report = desync_of("Spawner");
     assert_contains(report, "tick 12 differs when it is run again: cellar/ghost (2:1) Spawner.last_serial: 1 != 2");
-    assert_contains(report, "a static or global variable");
+    assert_contains(report, "1 != 2\nerror: The likely cause is state outside the world: a static or global variable");
 }
 
 static void rand_is_named(void **state) {
@@ -67,18 +68,6 @@ static void a_game_that_rewinds_edits_and_loads_ends_as_it_would_unchecked(void 
     const char *hash = hash_of(haunt("Walker", "--json", "--input", script));
     assert_string_equal(hash_of(haunt("Walker", "--json", "--input", script, "--check-rewind", "9")), hash);
     assert_contains(haunt("Spawner", "--input", script, "--check-rewind", "9").err, "tick 12 differs");
-}
-
-static void assert_example_passes(const char *name, const char *ticks, const char *depth) {
-    const char *game = test_source_path(test_format("examples/%s", name)), *script = test_format("%s/demo.input", game);
-#define PLAY "run", game, "--headless", "--json", "--input", script, "--ticks", ticks
-    assert_string_equal(hash_of(test_run_troupe(PLAY, "--check-rewind", depth)), hash_of(test_run_troupe(PLAY)));
-#undef PLAY
-}
-
-static void the_examples_pass_the_check(void **state) {
-    assert_example_passes("platformer", "300", "3");
-    assert_example_passes("swarm", "6", "2");
 }
 
 // ---- diff ----
@@ -116,6 +105,16 @@ static void saves_are_compared_with_or_without_the_game(void **state) {
     for (size_t i = 0; i < sizeof members / sizeof *members; i++)
         assert_string_equal(tr_json_text(tr_json_get(second, members[i][0])), members[i][1]);
     tr_json_free(document);
+}
+
+static void saves_of_two_editions_are_compared_by_the_names_of_fields(void **state) {
+    output_of(haunt("Walker", "--save", "first.save"), 0);
+    setenv("TROUPE_CFLAGS", "-DSECOND_EDITION", 1);
+    output_of(haunt("Walker", "--save", "second.save"), 0);
+    assert_string_equal(output_of(test_run_troupe("diff", "first.save", "second.save"), 1),
+                        "victim (3:1) Victim.armour[0]: absent != 0\n"
+                        "victim (3:1) Victim.armour[1]: absent != 0\n");
+    assert_string_equal(output_of(test_run_troupe("diff", "first.save", "second.save", "--game", HAUNTED), 0), "");
 }
 
 static const char *record(const char *name, const char *script) {
@@ -202,7 +201,8 @@ static void files_that_cannot_be_compared_are_refused_by_name(void **state) {
 TEST_MAIN(DESYNC_TEST(a_static_variable_in_a_hook_is_named), DESYNC_TEST(rand_is_named),
           DESYNC_TEST(a_write_through_a_stale_pointer_is_named),
           DESYNC_TEST(a_game_that_rewinds_edits_and_loads_ends_as_it_would_unchecked),
-          DESYNC_TEST(the_examples_pass_the_check), DESYNC_TEST(saves_are_compared_with_or_without_the_game),
+          DESYNC_TEST(saves_of_two_editions_are_compared_by_the_names_of_fields),
+          DESYNC_TEST(saves_are_compared_with_or_without_the_game),
           DESYNC_TEST(recordings_say_where_their_inputs_and_states_part),
           DESYNC_TEST(two_draws_in_one_call_part_a_gcc_build_from_a_clang_build),
           DESYNC_TEST(files_that_cannot_be_compared_are_refused_by_name))

@@ -41,7 +41,11 @@ static void gamble(tr_world *w, tr_obj o, Gambler *self, float dt) {
 TR_COMPONENT(Gambler, .on_update = gamble);
 
 // A pointer that is taken in tick 5 and written through in tick 9.
+#ifdef SECOND_EDITION
+TR_STRUCT(Victim, (uint8_t, armour[2]) (int64_t, health, .init = 10));
+#else
 TR_STRUCT(Victim, (int32_t, health, .init = 10));
+#endif
 TR_STRUCT(Archer);
 TR_COMPONENT(Victim);
 
