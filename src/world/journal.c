@@ -12,6 +12,7 @@ enum {
     FEW_LINES = LINES_PER_PAGE / 4, // of a page: any more, and the whole page is kept
     WAITING_LINES = 64,             // which are asked for before the first is needed
     AHEAD = 12,                     // in a list of lines or pages
+    SMALL = 1024,                   // items in an array, which are not worth freeing
     CACHED_PAGES = 2048,            // more will not stay in the caches anyway
 };
 
@@ -83,6 +84,11 @@ static void make_copies(tr_journal *journal, size_t turns) {
     tr_pages_copy(journal->copies.at, journal->copies.count, journal->copies.count > CACHED_PAGES / turns,
                   journal->workers);
     journal->copies.count = 0;
+}
+
+static void free_scratch(tr_journal *journal) {
+    tr_array_free(&journal->listed);
+    tr_array_free(&journal->copies);
 }
 
 // ---- Recording. Much that is handed out writable is not changed, so this compares before it keeps anything. ----
@@ -205,7 +211,6 @@ static void check_shadows(const tr_store *store) {
 
 // An entry keeps its memory for the next tick, unless that is far more than this one used.
 static void empty(tr_journal_entry *entry) {
-    enum { SMALL = 1024 };
     if (entry->lines.capacity > 4 * entry->lines.count + SMALL) tr_array_free(&entry->lines);
     if (entry->pages.capacity > 4 * entry->pages.count + SMALL) tr_array_free(&entry->pages);
     entry->lines.count = entry->pages.count = entry->born.count = entry->buried.count = 0;
@@ -240,6 +245,8 @@ void tr_journal_commit(tr_journal *journal, tr_store *store) {
     else
         record_blocks(journal, entry, store);
     record_pages(journal, entry, store);
+    if (journal->listed.capacity > 2 * (store->used_bytes / TR_PAGE) + SMALL)
+        free_scratch(journal); // the world has shrunk
     if (!journal->checked) check_shadows(store);
 }
 
@@ -340,7 +347,6 @@ void tr_journal_clear(tr_journal *journal, tr_store *store) {
         tr_array_free(&journal->ring.at[i].buried);
     }
     tr_array_free(&journal->ring);
-    tr_array_free(&journal->listed);
-    tr_array_free(&journal->copies);
+    free_scratch(journal);
     *journal = (tr_journal){.limit = journal->limit, .checked = journal->checked, .allowed = -1};
 }

@@ -4,8 +4,6 @@
 // one, results are kept as drafts instead, which hold for as long as the open transforms above them compare equal.
 #include "world/matrices.h"
 
-#include "world/transforms.h"
-
 // A read that has to multiply no more often than this is quicker without drafts.
 enum { SHORT_PATH = 16 };
 

@@ -1,4 +1,4 @@
-// The cache of world matrices, which stale.c empties, and matrices.c and refresh.c fill.
+// The cache of world matrices, which stale.c spoils, and matrices.c and refresh.c fill.
 //
 // Only objects in a hierarchy have a cached matrix: a lone one's is its transform. The cache is in the store, though
 // not in the hash, so it goes back in time with what it was computed from. It has three parts:
@@ -12,13 +12,7 @@
 
 #include "base/vectors.h"
 #include "world/hierarchy.h"
-
-enum {
-    TR_MATRIX_LINKED = 1, // as TR_WORD_LINKED
-    TR_MATRIX_FRESH = 2,  // it holds, and so do those of all its ancestors. Index 0, the parent of roots, is fresh
-    TR_MATRIX_OPEN = 4,   // its transform is handed out writable, so it cannot become fresh
-    TR_MATRIX_LISTED = 8, // in the stale list, where it may since have been refreshed by a read, or have died
-};
+#include "world/transforms.h"
 
 // A matrix as four vectors, whose last lanes are of no use. It fills a line.
 typedef struct tr_columns {
@@ -73,12 +67,6 @@ TR_ALWAYS_INLINE tr_columns *tr_forest_matrix(const tr_forest *f, uint32_t index
 TR_ALWAYS_INLINE void tr_forest_set_flags(const tr_forest *f, uint32_t index, unsigned flags) {
     f->flags[index] = (unsigned char)flags;
     if (f->marking) tr_mark_(f->flags_block, (size_t)(f->flags + index - f->flags_block->data), 1);
-}
-
-// Zero for an object that is in no hierarchy, but for TR_MATRIX_LISTED.
-static inline unsigned tr_matrix_flags(const tr_world *w, uint32_t index) {
-    const tr_span_ flags = w->state->matrix_flags;
-    return index < flags.count ? ((const unsigned char *)tr_cell_data(w, flags.cell))[index] : 0;
 }
 
 // Reading fills the cache. Nobody can tell, because a world is on one thread unless it is `shared`.

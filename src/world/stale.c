@@ -1,8 +1,7 @@
 // Keeping track of which world matrices are out of date.
 #include "world/matrices.h"
-#include "world/transforms.h"
 
-enum { LOOK_AHEAD = 12 }; // in the queue, whose objects may lie anywhere
+enum { TREES_AT_ONCE = 16 };
 
 // A walk queues each object as it turns it from fresh to stale, so there is room for all.
 typedef struct walk {
@@ -11,15 +10,20 @@ typedef struct walk {
     tr_matrix_work *drafting;  // NULL unless there are drafts
 } walk;
 
-TR_ALWAYS_INLINE void reach(walk *self, uint32_t index) {
+// Whether it was fresh.
+TR_ALWAYS_INLINE bool spoil(walk *self, uint32_t index) {
     const unsigned flags = self->forest.flags[index];
-    if (TR_LIKELY_(flags & TR_MATRIX_FRESH)) {
-        tr_forest_set_flags(&self->forest, index, (flags - TR_MATRIX_FRESH) | TR_MATRIX_LISTED);
+    if (TR_UNLIKELY_(!(flags & TR_MATRIX_FRESH))) return false;
+    tr_forest_set_flags(&self->forest, index, (flags - TR_MATRIX_FRESH) | TR_MATRIX_LISTED);
+    if (TR_LIKELY_(!(flags & TR_MATRIX_LISTED))) *self->listed++ = index;
+    return true;
+}
+
+TR_ALWAYS_INLINE void reach(walk *self, uint32_t index) {
+    if (spoil(self, index))
         *self->queued++ = index;
-        if (TR_LIKELY_(!(flags & TR_MATRIX_LISTED))) *self->listed++ = index;
-    } else if (TR_UNLIKELY_(self->drafting)) {
+    else if (TR_UNLIKELY_(self->drafting))
         tr_draft_forget(self->drafting, index);
-    }
 }
 
 // Reaches the fresh children of all stale objects, by going through the flags.
@@ -35,29 +39,53 @@ TR_ALWAYS_INLINE void reach_from_below(walk *self, uint32_t count) {
     }
 }
 
-// Level by level, so that many trees are fetched at once, and parents are listed before their children. Whatever is
-// under a stale object is stale already.
+// Reaches all that is under the queued objects from `next` on, level by level, so parents are listed before their
+// children. Whatever is under a stale object is stale already.
+TR_ALWAYS_INLINE void reach_from_above(walk *self, const uint32_t *next) {
+    const tr_forest *f = &self->forest;
+    for (; next < self->queued; next++)
+        for (uint32_t child = tr_forest_links(f, *next)->first_child; child; child = tr_forest_links(f, child)->next)
+            reach(self, child);
+}
+
+// A few trees at a time: enough to wait for their memory together, and not so many that it is gone by the next level.
+TR_ALWAYS_INLINE void reach_some(walk *self, const uint32_t *indices, size_t count) {
+    uint32_t *const queue = self->queued;
+    for (size_t first = 0; first < count; first += TREES_AT_ONCE) {
+        for (size_t i = first; i < first + TREES_AT_ONCE && i < count; i++) {
+            const size_t later = i + TREES_AT_ONCE;
+            if (later < count && (self->forest.flags[indices[later]] & TR_MATRIX_FRESH)) {
+                const tr_links *links = tr_forest_links(&self->forest, indices[later]);
+                __builtin_prefetch(links);
+                tr_prefetch(links, TR_LINE); // where its children often are
+            }
+            reach(self, indices[i]);
+        }
+        reach_from_above(self, queue);
+        self->queued = queue;
+    }
+}
+
+// Where most have moved, it is quicker to ask the others for their parents.
+TR_ALWAYS_INLINE void reach_most(walk *self, const uint32_t *indices, size_t count, uint32_t flag_count) {
+    const uint32_t *queue = self->queued;
+    bool any = false;
+    for (size_t i = 0; i < count; i++) any |= spoil(self, indices[i]);
+    if (!any) return;
+    reach_from_below(self, flag_count);
+    reach_from_above(self, queue);
+}
+
 void tr_matrices_moved(tr_world *w, const uint32_t *indices, size_t count) {
     tr_state *state = w->state;
     tr_matrix_work *work = &w->matrix_work;
     tr_array_reserve(&work->queue, (size_t)state->linked_count + 1);
     uint32_t *const listed = (uint32_t *)tr_cell_data(w, state->stale.cell) + state->stale.count;
     walk self = {tr_forest_of(w), work->queue.at, listed, work->drafts.count ? work : NULL};
-    const tr_forest *f = &self.forest;
-    for (size_t i = 0; i < count; i++) reach(&self, indices[i]);
-
-    // Where most have moved, it is quicker to ask the others for their parents.
-    const uint32_t *next = work->queue.at;
-    const size_t moved = (size_t)(self.queued - next);
-    if (moved > state->linked_count / 2 && moved > state->matrix_flags.count / 64 && !self.drafting) {
-        next = self.queued;
-        reach_from_below(&self, state->matrix_flags.count);
-    }
-    for (; next < self.queued; next++) {
-        if (self.queued - next > LOOK_AHEAD) __builtin_prefetch(tr_forest_links(f, next[LOOK_AHEAD]));
-        for (uint32_t child = tr_forest_links(f, *next)->first_child; child; child = tr_forest_links(f, child)->next)
-            reach(&self, child);
-    }
+    if (count > state->linked_count / 2 && count > state->matrix_flags.count / 64 && !self.drafting)
+        reach_most(&self, indices, count, state->matrix_flags.count);
+    else
+        reach_some(&self, indices, count);
     const uint32_t added = (uint32_t)(self.listed - listed);
     tr_span_write(w, state->stale, state->stale.count, added, sizeof *listed);
     state->stale.count += added;
@@ -68,17 +96,6 @@ void tr_matrices_stale(tr_world *w, uint32_t top) {
 }
 
 // ---- Transforms that are handed out ----
-
-static inline void open_with(tr_world *w, uint32_t index, unsigned flags) {
-    *(unsigned char *)tr_span_write(w, w->state->matrix_flags, index, 1, 1) = (unsigned char)(flags | TR_MATRIX_OPEN);
-    tr_array_push(&w->matrix_work.open, index);
-    w->unsettled = true;
-}
-
-void tr_matrices_open(tr_world *w, uint32_t index) {
-    const unsigned flags = tr_matrix_flags(w, index);
-    if ((flags & (TR_MATRIX_LINKED | TR_MATRIX_OPEN)) == TR_MATRIX_LINKED) open_with(w, index, flags);
-}
 
 void tr_spoil_opened(tr_world *w) {
     tr_matrix_work *work = &w->matrix_work;
@@ -120,7 +137,8 @@ void tr_matrices_join(tr_world *w, uint32_t index) {
     }
     // Nobody has followed its transform, which may be in somebody's hands now. So it starts as any fresh object that
     // was just handed out, and its matrix is never read.
-    open_with(w, index, tr_matrix_flags(w, index) | TR_MATRIX_LINKED | TR_MATRIX_FRESH);
+    *(unsigned char *)tr_span_write(w, state->matrix_flags, index, 1, 1) |= TR_MATRIX_LINKED | TR_MATRIX_FRESH;
+    tr_matrices_open(w, index);
 }
 
 void tr_matrices_leave(tr_world *w, uint32_t index) {

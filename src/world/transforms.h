@@ -2,11 +2,24 @@
 #ifndef TROUPE_WORLD_TRANSFORMS_H
 #define TROUPE_WORLD_TRANSFORMS_H
 
-#include "world/state.h"
+#include "world/heap.h"
 
 #include <troupe/query.h>
 
 // ---- stale.c ----
+
+enum {
+    TR_MATRIX_LINKED = 1, // as TR_WORD_LINKED
+    TR_MATRIX_FRESH = 2,  // it holds, and so do those of all its ancestors. Index 0, the parent of roots, is fresh
+    TR_MATRIX_OPEN = 4,   // its transform is handed out writable, so it cannot become fresh
+    TR_MATRIX_LISTED = 8, // in the stale list, where it may since have been refreshed by a read, or have died
+};
+
+// Zero for an object that is in no hierarchy, but for TR_MATRIX_LISTED.
+static inline unsigned tr_matrix_flags(const tr_world *w, uint32_t index) {
+    const tr_span_ flags = w->state->matrix_flags;
+    return index < flags.count ? ((const unsigned char *)tr_cell_data(w, flags.cell))[index] : 0;
+}
 
 // The object's transform or parent has changed.
 void tr_matrices_stale(tr_world *w, uint32_t top);
@@ -19,7 +32,17 @@ void tr_matrices_join(tr_world *w, uint32_t index);
 void tr_matrices_leave(tr_world *w, uint32_t index);
 
 // Its transform was handed out writable, and so may change again at any time until tr_transforms_close.
-void tr_matrices_open(tr_world *w, uint32_t index);
+static inline void tr_matrices_open(tr_world *w, uint32_t index) {
+    const tr_span_ all = w->state->matrix_flags;
+    if (index >= all.count) return;
+    unsigned char *flags = (unsigned char *)tr_cell_data(w, all.cell) + index;
+    if ((*flags & (TR_MATRIX_LINKED | TR_MATRIX_OPEN)) != TR_MATRIX_LINKED) return;
+    if (w->journal.started) tr_span_write(w, all, index, 1, 1);
+    *flags |= TR_MATRIX_OPEN;
+    w->unsettled = true;
+    tr_array_push(&w->matrix_work.open, index);
+}
+
 void tr_transforms_close(tr_world *w);
 
 // Frees the cache where there is no hierarchy any more.
