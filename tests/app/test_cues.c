@@ -139,7 +139,46 @@ static void the_last_cue_of_a_level_outlives_it(void **state) {
     assert_string_equal(story_of("3 leave 1\n5 end\n", (tr_app_options){0}), "+jump@3 ");
 }
 
-TEST_MAIN(RIG_TEST(a_death_that_is_rolled_back_is_back_under_its_handle_with_its_sprite_and_its_sound),
+static void loading_a_saved_world_cancels_what_came_after_it(void **state) {
+    const char *path = test_scratch_path("world.save");
+    const sky *s = start("2 jump 1\n3 jump 0\n6 jump 1\n7 jump 0\n20 end\n", (tr_app_options){.clock = &rig_clock});
+    play_until(4);
+    assert_true(tr_world_save(tr_app_world(rig.app), path, NULL));
+    play_until(8);
+    assert_true(tr_world_load(tr_app_world(rig.app), path, NULL));
+    play_until(9);
+    assert_string_equal(s->story, "+jump@2 +jump@6 -jump@9 ");
+}
+
+static size_t clouds_in(const sky *s) {
+    size_t count = 0;
+    for (size_t i = 0; i < MOST_CLOUDS; i++) count += s->clouds[i] != 0;
+    return count;
+}
+
+static void a_replay_shows_what_it_plays_and_not_what_a_seek_passes_over(void **state) {
+    const char *path = test_scratch_path("jumps.rec");
+    start("3 jump 1\n4 jump 0\n10 jump 1\n30 end\n", (tr_app_options){0});
+    assert_non_null(tr_app_record(rig.app, &(tr_recorder_options){.path = path}, NULL));
+    rig_finish();
+    const sky *s = start(NULL, (tr_app_options){0});
+    tr_recording *recording = tr_recording_open(path, NULL);
+    assert_non_null(tr_app_replay(rig.app, recording, false, NULL));
+
+    // Each is where to seek, how many steps to play from there, and the clouds that show by then.
+    static const size_t moves[][3] = {{6, 2, 0}, {8, 4, 1}, {20, 1, 1}, {5, 1, 0}, {1, 11, 2}};
+    for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) {
+        assert_true(tr_app_seek(rig.app, moves[i][0], NULL));
+        for (size_t step = 0; step < moves[i][1]; step++) assert_true(tr_app_update(rig.app));
+        assert_int_equal(clouds_in(s), moves[i][2]);
+    }
+    rig_stop(NULL);
+    tr_recording_close(recording);
+}
+
+TEST_MAIN(RIG_TEST(loading_a_saved_world_cancels_what_came_after_it),
+          RIG_TEST(a_replay_shows_what_it_plays_and_not_what_a_seek_passes_over),
+          RIG_TEST(a_death_that_is_rolled_back_is_back_under_its_handle_with_its_sprite_and_its_sound),
           RIG_TEST(a_new_jump_at_an_old_tick_shows_after_a_rewind_that_the_player_sees),
           RIG_TEST(a_rollback_shows_nothing_twice), RIG_TEST(the_rewind_check_shows_nothing_twice),
           RIG_TEST(the_last_cue_of_a_level_outlives_it))
