@@ -1,7 +1,7 @@
 // Copies a scene that has been read into a world: as a load, or as a new instance of a prefab. Nothing here can fail.
 #include "scene/kept.h"
 #include "scene/prefabs.h"
-#include "world/objects.h"
+#include "world/parts.h"
 
 typedef struct builder {
     tr_world *w;
@@ -9,8 +9,7 @@ typedef struct builder {
     const tr_scene *scene;
     const tr_obj *objects; // one for each node of the outline, on the world's stack
     tr_obj parent;
-    bool has_lists; // among the components that were last gathered
-    bool has_hooks; // perhaps, among all
+    bool has_hooks; // perhaps, among the components so far
 } builder;
 
 // Stacks the handles on w->objects, and gives where they start.
@@ -36,28 +35,41 @@ static void announce(const builder *b, size_t base) {
     w->objects.count = base;
 }
 
-// Lists the components in the side. Only those with lists or references need a copy of their own.
-static void gather(builder *b, const tr_listed *listed, size_t count, uint32_t scope) {
+// Lists an object's components in the side. Those with lists start as their defaults, and the result says if any do.
+static bool gather(builder *b, const tr_source *source) {
     tr_scene_side *side = b->side;
+    bool has_lists = false;
     side->components.count = side->activations.count = 0;
-    b->has_lists = false;
     if (side->values.current) tr_arena_reset(&side->values);
-    for (size_t i = 0; i < count; i++) {
-        if (!listed[i].type) continue;
-        const tr_record *type = tr_record_of(listed[i].type);
-        void *copy = type->has_lists || type->has_objs ? tr_arena_alloc(&side->values, type->type.size) : NULL;
-        if (copy) tr_listed_copy(&listed[i], b->objects + scope, b->w, copy);
-        b->has_lists |= type->has_lists;
+    for (size_t i = 0; i < source->count; i++) {
+        const tr_listed *listed = &source->listed[i];
+        if (!listed->type) continue;
+        const tr_record *type = tr_record_of(listed->type);
+        const void *value = type->has_lists ? type->defaults : listed->value;
+        if (type->has_objs && !type->has_lists) {
+            void *copy = tr_arena_alloc(&side->values, type->type.size);
+            tr_listed_copy(listed, b->objects + source->scope, b->w, copy);
+            value = copy;
+        }
+        has_lists |= type->has_lists;
         b->has_hooks |= (type->hooks & TR_LIFETIME_HOOKS) || type->type.need_count > 0;
-        tr_array_push(&side->components, (tr_component){listed[i].type, copy ? copy : listed[i].value});
-        tr_array_push(&side->activations, (tr_activation)listed[i].activation);
+        tr_array_push(&side->components, (tr_component){listed->type, value});
+        tr_array_push(&side->activations, (tr_activation)listed->activation);
     }
+    return has_lists;
 }
 
-// The world has taken copies of the values' lists.
-static void release(builder *b) {
-    for (size_t i = 0; b->has_lists && i < b->side->components.count; i++)
-        tr_value_release(b->w, b->side->components.at[i].type, (void *)b->side->components.at[i].data);
+// Sets those in their places, so that each list is copied once. Of one type, the newest was listed last.
+static void fill_lists(const builder *b, tr_obj o, const tr_source *source) {
+    for (size_t i = source->count; i-- > 0;) {
+        const tr_type *type = source->listed[i].type;
+        if (!type || !tr_record_of(type)->has_lists) continue;
+        tr_cursor cursor = tr_cursor_of(b->w, o.index);
+        tr_instance instance = {0};
+        for (size_t later = i; later < source->count; later++)
+            if (source->listed[later].type == type) tr_cursor_next_of(&cursor, tr_record_of(type), &instance);
+        tr_listed_copy(&source->listed[i], b->objects + source->scope, b->w, instance.data);
+    }
 }
 
 // Sets the transform among the components that were gathered.
@@ -79,10 +91,10 @@ static void build_object(builder *b, size_t index, const tr_spawn_options *placi
     const tr_source *source = &b->scene->sources.at[index];
     const uint32_t above = b->scene->outline.at[index].parent;
     const tr_obj o = b->objects[index], parent = above == TR_NO_PARENT ? b->parent : b->objects[above];
-    gather(b, source->listed, source->count, source->scope);
+    const bool has_lists = gather(b, source);
     if (placing) place(b->side, placing);
     tr_build_quietly(b->w, o, b->side->components.at, b->side->activations.at, b->side->components.count);
-    release(b);
+    if (has_lists) fill_lists(b, o, source);
     if (source->name.hash) tr_set_label(b->w, o.index, TR_LABEL_NAME, source->name);
     if (source->tag.hash) tr_set_label(b->w, o.index, TR_LABEL_TAG, source->tag);
     if (parent.index) tr_set_parent(b->w, o, parent);
@@ -123,10 +135,15 @@ static void build_objects(builder *b, tr_obj *roots) {
 }
 
 static void build_singletons(builder *b) {
-    gather(b, b->scene->singletons, b->scene->singleton_count, 0);
-    for (size_t i = 0; i < b->side->components.count; i++)
-        tr_single_set(b->w, b->side->components.at[i].type, b->side->components.at[i].data);
-    release(b);
+    for (size_t i = 0; i < b->scene->singleton_count; i++) {
+        const tr_listed *listed = &b->scene->singletons[i];
+        if (!listed->type) continue;
+        void *value = tr_arena_alloc(&b->side->values, listed->type->size);
+        tr_listed_copy(listed, b->objects, b->w, value);
+        tr_single_set(b->w, listed->type, value);
+        tr_value_release(b->w, listed->type, value);
+    }
+    tr_arena_reset(&b->side->values);
     tr_keep_with_world(b->w, b->scene->root, b->scene->singletons);
 }
 

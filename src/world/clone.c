@@ -34,7 +34,7 @@ static void copy_components(tr_world *w, tr_obj from, tr_obj to, copy_map *copie
     for (size_t i = w->instances.count; i-- > base;) {
         const tr_instance original = w->instances.at[i];
         const tr_record *type = original.type;
-        const bool active = original.flags & (TR_PART_ENABLED | TR_PART_WANTED);
+        const bool active = original.flags & (TR_PART_ENABLED | TR_PART_WANTED | TR_PART_REFUSED);
         unsigned char *copy = tr_instance_insert(w, to, type, original.data,
                                                  tr_first_flags(type, active ? TR_ACTIVATE_ALWAYS : TR_ACTIVATE_NEVER));
         tr_value_remap(w, type, copy, copy_of, copies);

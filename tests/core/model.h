@@ -16,6 +16,7 @@ typedef struct part {
     moment last_idle; // when it was last seen unable to run
     bool enabled;
     bool starts_enabled;      // it is still to be activated after its on_attach
+    bool refused;             // by its on_enable, and not turned off since
     bool attached, detaching; // those hooks have begun
     bool changed;             // since the system that watches it last saw it
     const void *address;      // where the engine has shown it since the last sync point

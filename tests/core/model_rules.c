@@ -60,7 +60,8 @@ static void place(model *m, object *o, species kind, Note note, bool enabled) {
 
 static bool enable(model *m, part *p, bool on) {
     if (on || !p->attached) p->starts_enabled = false;
-    if (on && !p->enabled && zoo_refuses(p->kind, p->note.value)) return false;
+    p->refused = on && !p->enabled && zoo_refuses(p->kind, p->note.value);
+    if (p->refused) return false;
     if (!p->enabled) p->last_idle = now(m);
     p->enabled = on;
     return true;
@@ -199,7 +200,7 @@ static void copy_subtree(model *m, const object *source, tr_obj parent, copies *
     o->active = source->active;
     o->glows = source->glows;
     for (const part *p = source->parts; p < source->parts + source->part_count; p++)
-        place(m, o, p->kind, p->note, p->enabled || p->starts_enabled);
+        place(m, o, p->kind, p->note, p->enabled || p->starts_enabled || p->refused);
     for (const object *child = model_child_after(m, source->handle, 0); child;
          child = model_child_after(m, source->handle, child->adopted))
         copy_subtree(m, child, o->handle, made);

@@ -339,6 +339,9 @@ static void a_component_that_refused_is_saved_as_its_file_wants_it(void **state)
     tr_world *w = load(NULL, scene_of("{'name': 'it', 'components': [{'type': 'Picky'}]}, {'prefab': 'picky.json'}"));
     const tr_obj it = tr_find(w, "it");
     assert_false(tr_enabled(w, it, tr_get(w, it, Picky)));
+    test_log_capture();
+    tr_clone(w, it);
+    test_log_release();
     assert_null(strstr(save(w), "active"));
     tr_enable(w, it, tr_get(w, it, Picky), false);
     assert_contains(save(w), json("{'type': 'Picky', 'active': false}"));

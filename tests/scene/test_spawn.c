@@ -23,6 +23,7 @@ static void egg_update(tr_world *w, tr_obj o, Egg *self, float dt) {
 
 TR_COMPONENT(Nest, .on_update = lay);
 TR_COMPONENT(Hive);
+TR_COMPONENT(Note, .multiple = true);
 TR_COMPONENT(Egg, .on_attach = egg_attach, .on_update = egg_update);
 
 TR_SYSTEM(swarm, (read, Hive, hive) (command, tr_commands, commands)) {
@@ -55,6 +56,28 @@ static void each_spawn_has_objects_lists_and_references_of_its_own(void **state)
                                "[9, 2]}\n      ]\n    },"));
     assert_contains(text, json("'prefab': 'keep.json'\n    },"));
     assert_contains(text, json("'prefab': 'keep.json'\n    }\n"));
+    tr_world_destroy(w);
+}
+
+static void lists_go_to_their_own_components_and_are_rewound_with_them(void **state) {
+    write_prefab("board.json",
+                 "{'components': [{'type': 'Note', 'text': 'first'}, {'type': 'Everything', 'cells': [4]},"
+                 "{'type': 'Note', 'text': 'second'}]}");
+    write_prefab("chest.json", "{'components': [{'type': 'Everything', 'cells': [5]}]}");
+    tr_world *w = empty_world((tr_world_options){.history = 4});
+    const char *paths[] = {"chest.json", "board.json"};
+    tr_obj made = TR_NO_OBJ;
+    for (int i = 0; i < 4; i++) {
+        tr_tick(w);
+        made = tr_spawn_prefab(w, tr_prefab_at(paths[i % 2]), NULL);
+        tr_tick(w);
+        const uint64_t hash = tr_hash(w);
+        tr_destroy(w, made);
+        tr_tick(w);
+        assert_true(tr_rewind(w, 1) && tr_hash(w) == hash);
+    }
+    assert_string_equal(tr_string_get(w, &tr_get(w, made, Note)->text), "second");
+    assert_null(strstr(save(w), "changes"));
     tr_world_destroy(w);
 }
 
@@ -296,6 +319,7 @@ static void a_preview_runs_no_hook_and_saves_as_the_file_says(void **state) {
 }
 
 TEST_MAIN(TEST(each_spawn_has_objects_lists_and_references_of_its_own),
+          TEST(lists_go_to_their_own_components_and_are_rewound_with_them),
           TEST(a_hook_spawns_in_place_and_keeps_its_pointers),
           TEST(placing_gives_a_transform_and_a_dead_parent_gives_no_object),
           TEST(a_system_spawns_with_a_handle_for_further_commands_on_any_threads),
