@@ -87,9 +87,21 @@ static bool check(const char *text, size_t plain, size_t size, encoding from, co
                         (unsigned char)text[good]);
 }
 
+// Copies in pieces that are still in the cache when they are looked at, and gives the plain length.
+static size_t copy_and_measure(char *text, const char *bytes, size_t count) {
+    enum { PIECE = 16384 };
+    size_t plain = 0;
+    for (size_t done = 0; done < count; done += PIECE) {
+        const size_t size = count - done < PIECE ? count - done : PIECE;
+        memcpy(text + done, bytes + done, size);
+        if (plain == done) plain += plain_length(text + done, size);
+    }
+    return plain;
+}
+
 // Takes over `text`.
-static char *finish(char *text, size_t count, encoding from, const char *file, size_t *size, tr_error *error) {
-    const size_t plain = plain_length(text, count);
+static char *finish(char *text, size_t plain, size_t count, encoding from, const char *file, size_t *size,
+                    tr_error *error) {
     count = tidy(text, plain, count);
     if (!check(text, plain, count, from, file, error)) {
         tr_free(text);
@@ -111,18 +123,16 @@ char *tr_file_decode_text(const void *bytes, size_t count, const char *file, siz
         return NULL;
     }
     tr_will_fill(text, count);
-    if (from != UTF8)
-        count = from_utf16(bytes, count, from, text);
-    else if (count > 0)
-        memcpy(text, bytes, count);
-    return finish(text, count, from, file, size, error);
+    if (from == UTF8) return finish(text, copy_and_measure(text, bytes, count), count, from, file, size, error);
+    count = from_utf16(bytes, count, from, text);
+    return finish(text, plain_length(text, count), count, from, file, size, error);
 }
 
 char *tr_file_read_text(const char *path, size_t limit, size_t *size, tr_error *error) {
     size_t count;
     void *bytes = tr_file_read(path, limit, &count, error);
     if (!bytes) return NULL;
-    if (detect(bytes, count) == UTF8) return finish(bytes, count, UTF8, path, size, error);
+    if (detect(bytes, count) == UTF8) return finish(bytes, plain_length(bytes, count), count, UTF8, path, size, error);
     char *text = tr_file_decode_text(bytes, count, path, size, error);
     tr_free(bytes);
     return text;

@@ -25,14 +25,18 @@ static tr_json_mark advance(tr_json_mark mark, const char *text, size_t size) {
     return (tr_json_mark){mark.line + line_ends, 1 + (int)tr_utf8_count(text + line_start, size - line_start)};
 }
 
-static bool set_marks(tr_json_document *document) {
-    size_t count = document->size / TR_JSON_MARK_STEP + 1;
-    tr_json_mark *marks = document->marks = tr_try_alloc(count * sizeof *marks);
-    if (!marks) return false;
+// A sound file never needs them, so the first thread to ask sets them. NULL if there is no memory.
+static const tr_json_mark *marks_of(const tr_json_document *document) {
+    tr_json_mark **shared = (tr_json_mark **)&document->marks, *known = __atomic_load_n(shared, __ATOMIC_ACQUIRE);
+    const size_t count = document->size / TR_JSON_MARK_STEP + 1;
+    tr_json_mark *marks = known ? NULL : tr_try_alloc(count * sizeof *marks);
+    if (!marks) return known;
     marks[0] = (tr_json_mark){1, 1};
     for (size_t i = 1; i < count; i++)
         marks[i] = advance(marks[i - 1], document->text + (i - 1) * TR_JSON_MARK_STEP, TR_JSON_MARK_STEP);
-    return true;
+    if (__atomic_compare_exchange_n(shared, &known, marks, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) return marks;
+    tr_free(marks);
+    return known;
 }
 
 size_t tr_json_source_offset(const tr_json_document *document, size_t offset) {
@@ -48,9 +52,10 @@ size_t tr_json_source_offset(const tr_json_document *document, size_t offset) {
 tr_json_place tr_json_place_at(const tr_json_document *document, size_t offset) {
     offset = tr_json_source_offset(document, offset);
     if (document->source) document = document->source;
-    size_t past_mark = offset % TR_JSON_MARK_STEP;
-    tr_json_mark mark =
-        advance(document->marks[offset / TR_JSON_MARK_STEP], document->text + offset - past_mark, past_mark);
+    const tr_json_mark *marks = offset < TR_JSON_MARK_STEP ? NULL : marks_of(document);
+    const size_t past_mark = marks ? offset % TR_JSON_MARK_STEP : offset;
+    const tr_json_mark mark = advance(marks ? marks[offset / TR_JSON_MARK_STEP] : (tr_json_mark){1, 1},
+                                      document->text + offset - past_mark, past_mark);
     return (tr_json_place){document->file, mark.line, mark.column};
 }
 
@@ -72,7 +77,7 @@ static tr_json_document *parse_owned(char *text, size_t size, const char *file, 
     document->text = padded;
     document->size = size;
     document->file = tr_text_try_copy(file ? file : "");
-    if (!document->file || !set_marks(document))
+    if (!document->file)
         out_of_memory(file, error);
     else if (tr_json_build(document, strict, most_depth, error))
         return document;

@@ -40,7 +40,7 @@ struct tr_json_document {
     size_t size;
     TR_ARRAY(tr_json_node) nodes; // the root is the last
     TR_ARRAY(char) strings;
-    tr_json_mark *marks;
+    tr_json_mark *marks; // NULL until a place is asked for. Atomic
     bool has_comments;
     const tr_json_document *source; // the file, if this was derived from one: see tr_json_derive_from
     tr_json_origins origins;

@@ -12,7 +12,7 @@
 enum {
     FEW_KEYS = 12,
     LONGEST_QUOTE = 32,
-    LONGEST_RUN = 32, // of members that are read at once
+    LONGEST_RUN = 64, // of keys and values that are read at once
     MOST_DIGITS = 19, // that always fit in 64 bits
 };
 
@@ -311,12 +311,17 @@ static int compare_keys(const void *left, const void *right) {
     return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
+// Keys with different bits differ.
+static inline uint64_t key_bit(const char *text, size_t size) {
+    return UINT64_C(1) << (size ? ((unsigned char)text[0] * 2U + (unsigned char)text[size - 1] + 7 * size) % 64 : 0);
+}
+
 // Whether the keys differ in their lengths or their ends, as those of a small object nearly always do.
 static inline bool keys_clearly_differ(const parser *p, const tr_json_node *members, size_t count) {
     uint64_t seen = 0;
     for (size_t i = 0, size; i < count; i++) {
-        const unsigned char *text = (const unsigned char *)tr_json_node_text(p->document, members[2 * i], &size);
-        const uint64_t bit = UINT64_C(1) << (size ? (text[0] * 2U + text[size - 1] + 7 * size) % 64 : 0);
+        const char *text = tr_json_node_text(p->document, members[2 * i], &size);
+        const uint64_t bit = key_bit(text, size);
         if (seen & bit) return false;
         seen |= bit;
     }
@@ -401,35 +406,68 @@ static inline const char *read_key(parser *p, const char *at) {
     return *at == ':' ? skip_space(p, at + 1) : unexpected(p, at, "':' after the key");
 }
 
-// Members as a writer spells them, `"key": 1, "key": "text"`, are most of a scene. This takes a run of them with no
-// state but its own, and gives the end of the last value; or `start`, and leaves the first member to the general way.
-static inline const char *read_plain_members(parser *p, const char *start) {
-    if (!tr_array_try_reserve(&p->pending, p->pending.count + 2 * LONGEST_RUN)) return out_of_memory(p, start);
+// Members as a writer spells them, `"key": 1, "key": "text"`, are most of a scene. This adds a run of them at `*nodes`,
+// which has room for LONGEST_RUN, and gives the end of the last value; or `start`, if the first needs the general way.
+__attribute__((always_inline)) static inline const char *scan_plain_members(parser *p, const char *start,
+                                                                            tr_json_node **nodes, uint64_t *repeats) {
     char *const text = p->document->text;
-    tr_json_node *out = p->pending.at + p->pending.count;
-    const tr_json_node *const full = out + 2 * LONGEST_RUN;
+    tr_json_node *out = *nodes;
     const char *end = start;
-    for (const char *at = start; *at == '"' && out < full; at = end + 2) {
+    uint64_t seen = 0;
+    for (const char *at = start; *at == '"' && out < *nodes + LONGEST_RUN; at = end + 2) {
         const char *key_end = skip_plain_text(at + 1), *value = key_end + 3;
-        if (memcmp(key_end, "\": ", 3) != 0) break;
+        if ((word_at(key_end) & 0xffffff) != ('"' | ':' << 8 | ' ' << 16)) break;
         uint32_t payload = 0;
-        if (*value == '"') {
-            const char *quote = skip_plain_text(value + 1);
+        if (starts_number(*value)) {
+            if (!(end = scan_number(p, value, &payload))) return NULL;
+        } else {
+            const char *quote = *value == '"' ? skip_plain_text(value + 1) : value;
             if (*quote != '"') break;
             text[quote - text] = '\0';
             payload = (uint32_t)(quote - value - 1);
             end = quote + 1;
-        } else if (!starts_number(*value)) {
-            break;
-        } else if (!(end = scan_number(p, value, &payload))) {
-            return NULL;
         }
+        const size_t size = (size_t)(key_end - at - 1);
+        *repeats |= seen & key_bit(at + 1, size);
+        seen |= key_bit(at + 1, size);
         text[key_end - text] = '\0';
-        *out++ = (tr_json_node){(uint32_t)(at - text), (uint32_t)(key_end - at - 1)};
+        *out++ = (tr_json_node){(uint32_t)(at - text), (uint32_t)size};
         *out++ = (tr_json_node){(uint32_t)(value - text), payload};
-        if (memcmp(end, ", ", 2) != 0) break;
+        if (end[0] != ',' || end[1] != ' ') break;
     }
+    *nodes = out;
+    return end;
+}
+
+static inline const char *read_plain_members(parser *p, const char *start) {
+    if (!tr_array_try_reserve(&p->pending, p->pending.count + LONGEST_RUN)) return out_of_memory(p, start);
+    tr_json_node *out = p->pending.at + p->pending.count;
+    const char *end = scan_plain_members(p, start, &out, &(uint64_t){0});
     p->pending.count = (size_t)(out - p->pending.at);
+    return end;
+}
+
+// An object of nothing but plain members goes straight into the document. Any other is opened, with those that it
+// starts with.
+__attribute__((noinline)) static const char *read_row(parser *p, const char *start) {
+    __auto_type nodes = &p->document->nodes;
+    const size_t header = nodes->count;
+    if (!tr_array_try_reserve(nodes, header + 1 + LONGEST_RUN)) return out_of_memory(p, start);
+    tr_json_node *const first = nodes->at + header + 1, *out = first;
+    uint64_t repeats = 0;
+    const char *end = scan_plain_members(p, start + 1, &out, &repeats);
+    const size_t held = (size_t)(out - first);
+    if (!end) return NULL;
+    if (*end == '}') {
+        if (repeats && !p->strict && !check_keys(p, end, first, held / 2)) return NULL;
+        first[-1] = (tr_json_node){(uint32_t)(start - p->text), (uint32_t)(held / 2)};
+        nodes->count += 1 + held;
+        return add(p, start, end + 1, header);
+    }
+    if (!open_container(p, start)) return NULL;
+    tr_json_node *moved = tr_array_try_add(&p->pending, held);
+    if (!moved) return out_of_memory(p, start);
+    memcpy(moved, first, held * sizeof *moved);
     return end;
 }
 
@@ -451,8 +489,9 @@ static inline const char *find_next(parser *p, const char *at, bool just_opened)
 static const char *read_all(parser *p) {
     const char *at = skip_space(p, p->text);
     while (at) {
-        const size_t depth = p->open.count;
-        if (*at == '"')
+        if (*at == '{' && at[1] == '"' && p->open.count < p->most_depth)
+            at = read_row(p, at);
+        else if (*at == '"')
             at = read_string(p, at);
         else if (starts_number(*at))
             at = read_number(p, at);
@@ -461,7 +500,7 @@ static const char *read_all(parser *p) {
         else
             at = read_word(p, at);
         for (const char *key = NULL; at != key; at = read_plain_members(p, key = at)) {
-            at = find_next(p, at, !key && p->open.count > depth);
+            at = find_next(p, at, at && (at[-1] == '{' || at[-1] == '['));
             if (!at || p->closer != '}') break;
         }
         if (at && !p->closer) return at == p->end ? at : unexpected(p, at, "nothing after the outermost value");

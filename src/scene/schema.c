@@ -217,10 +217,11 @@ static void add_field(schema *s, const tr_field *field, tr_json defaults) {
 }
 
 static void add_struct(schema *s, const tr_type *type) {
-    add(s, "{'type': 'object', 'additionalProperties': false, 'patternProperties': {'^(type|active)$': true}}");
+    add(s, "{'type': 'object', 'additionalProperties': false}");
     // Without its version, what someone types today would be migrated as if it were old.
     if (type->version > 1) add(s, "{'required': ['" TR_VERSION_KEY "']}");
     open_object(s, "properties", TR_JSON_LINES);
+    add(s, "{'type': {'doNotSuggest': true}, 'active': {'doNotSuggest': true}}"); // which an entry has
     open_object(s, TR_VERSION_KEY, TR_JSON_INLINE);
     add(s, "{'const': %d, 'doNotSuggest': %s, 'description': 'troupe fmt -w upgrades an older value'}", type->version,
         type->version > 1 ? "false" : "true");

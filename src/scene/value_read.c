@@ -325,7 +325,8 @@ static inline bool is_spelled(const tr_json_document *document, tr_json_node key
 // order of the fields. Gives where it stopped.
 static inline size_t read_plain_members(const tr_type *type, tr_struct_role role, tr_json object, size_t index,
                                         size_t *likely, unsigned char *owner) {
-    const tr_json_document document = *object.document_; // a copy, which no write to `owner` can change
+    // A copy of what is needed, which no write to `owner` can change.
+    const tr_json_document document = {.text = object.document_->text, .nodes.at = object.document_->nodes.at};
     const tr_float_field *fields = tr_record_of(type)->floats.at;
     const uint32_t head = document.nodes.at[object.node_].payload;
     size_t next = *likely;

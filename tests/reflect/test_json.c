@@ -269,7 +269,26 @@ static void an_object_can_be_opened_with_its_first_member(void **state) {
     tr_json_writer_free(&writer);
 }
 
-TEST_MAIN(TEST(an_object_can_be_opened_with_its_first_member),
+static void a_row_may_be_long_or_go_on_in_any_way(void **state) {
+    const char *const endings[] = {"}",           " }", ",}", ", \"z\": [1]}", ", \"z\": \"\\n\"}", ",\"z\":null}",
+                                   ", \"z\": {}}"};
+    const char *row = "{\"k0\": \"[\"";
+    for (size_t count = 1; count < 70; row = test_format("%s, \"k%zu\": %zu", row, count, count), count++) {
+        const size_t which = count % TR_COUNT(endings);
+        const char *text = test_format("[%s%s, 5]", row, endings[which]), *twice = test_format("%s, \"k0\": 1}", row);
+        tr_json_document *document = tr_json_parse(text, strlen(text), NULL, NULL, NULL);
+        const tr_json object = tr_json_at(tr_json_root(document), 0);
+        int last = 0;
+        assert_int_equal(tr_json_count(object), count + (which >= 3));
+        assert_string_equal(tr_json_text(tr_json_get(object, "k0")), "[");
+        assert_true(count == 1 || tr_json_int(tr_json_at(object, count - 1), 0, 99, &last, NULL));
+        assert_int_equal(last, count - 1);
+        tr_json_free(document);
+        assert_fails(tr_json_parse(twice, strlen(twice), NULL, NULL, &error), "duplicate key \"k0\"");
+    }
+}
+
+TEST_MAIN(TEST(a_row_may_be_long_or_go_on_in_any_way), TEST(an_object_can_be_opened_with_its_first_member),
           TEST(numbers_of_every_length_read_as_the_c_library_reads_them),
           TEST(strict_mode_gives_the_verdicts_of_the_json_test_suite),
           TEST(comments_and_trailing_commas_load_unless_strict),
