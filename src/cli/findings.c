@@ -65,7 +65,7 @@ void findings_add(void *context, const tr_error *found) {
     tr_error shown, *error = &shown;
     tr_error_set(error, from_here(found->file), found->line, found->column, "%s", found->message);
     char rest[sizeof error->message + 32];
-    snprintf(rest, sizeof rest, ":%d:%d: %s", error->line, error->column, error->message);
+    snprintf(rest, sizeof rest, ":%d:%d: %.*s", error->line, error->column, (int)sizeof error->message, error->message);
     if (!is_news(findings, error->file, rest)) return;
     progress_end();
     tr_error_print(error);
