@@ -118,7 +118,7 @@ static bool read_attachment(tr_saved_stage *stage, tr_error *error) {
 tr_saved_stage *tr_saved_stage_open(const void *bytes, size_t size, const char *path, tr_error *error) {
     tr_saved_stage *stage = tr_alloc(sizeof *stage);
     *stage = (tr_saved_stage){.path = tr_text_copy(path), .count = 1};
-    stage->levels[0].path = stage->path; // with no attachment, the file is all that is known of where its world came from
+    stage->levels[0].path = stage->path; // unless an attachment knows where the world came from
     stage->levels[0].world = tr_saved_unpack(bytes, size, stage->path, error);
     if (stage->levels[0].world && tr_saved_attachment(bytes, size, path, &stage->attachment, error) &&
         (stage->attachment.count == 0 || read_attachment(stage, error)))

@@ -179,22 +179,12 @@ static void a_save_that_fails_is_reported_and_the_quit_after_it_is_dropped(void 
 // ---- Names and places ----
 
 static void any_text_names_a_slot_and_none_leaves_the_folder(void **state) {
-    const char *const names[] = {"../up",
-                                 "/etc/x",
-                                 "a\\b",
-                                 ".",
-                                 "..",
-                                 ".hidden",
-                                 "第一章",
-                                 "100%",
-                                 "%2E",
-                                 "a\nb",
-                                 "x.save",
-                                 test_format("%064d", 7),
-                                 " ",
-                                 "C:",
-                                 "/////////////////////////////////"
-                                 "///////////////////////////////"};
+    const char *const slashes = "////////////////////////////////";
+    const char *const names[] = {"../up",  "/etc/x", "a\\b",
+                                 ".",      "..",     ".hidden",
+                                 "第一章", "100%",   "%2E",
+                                 "a\nb",   "x.save", test_format("%064d", 7),
+                                 " ",      "C:",     test_format("%s%s", slashes, slashes)};
     enum { COUNT = sizeof names / sizeof *names };
     start(NULL);
     for (int i = 0; i < COUNT; i++) act(TR_CHANGE_SAVE, names[i]);
