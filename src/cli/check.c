@@ -132,7 +132,7 @@ static int run(const call *call) {
     if (choose_game(&check_command, call, call->options[GAME].text, &game) != STATUS_FINE) return STATUS_WRONG_CALL;
     FILE *to = reserve_standard_output();
     checker c = {.findings.json = call->options[JSON].text ? to : NULL};
-    if (c.findings.json) fputs("{\"errors\": [", to);
+    if (call->options[JSON].text) fputs("{\"errors\": [", to);
     findings_begin(&c.findings);
     if (open_game(&c, game))
         for (size_t i = 0; i < call->operand_count; i++) visit_subjects(call->operands[i], check_subject, &c);

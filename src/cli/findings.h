@@ -17,7 +17,7 @@ void findings_begin(findings *findings);
 void findings_end(findings *findings);
 
 /// A tr_error_handler, whose context is the findings.
-void findings_add(void *findings, const tr_error *error);
+void findings_add(void *context, const tr_error *found);
 
 /// Adds an error at `place` unless the file is there that `path` means from `folder`, and gives whether it is. `object`
 /// is what names the file, or "".

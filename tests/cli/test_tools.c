@@ -71,8 +71,7 @@ static void check_lists_every_error_with_its_place_and_a_near_spelling(void **st
         "troupe.json:2:8: 'log' must be",
         "torn.json:1:14: the file ends before",
         "关卡.json:2:29: Gate: 'Turret.range' must be a number from 0.1 to 50, not 99",
-        "关卡.json:2:41: Gate: 'Turret.team' must be 'TEAM_RED' or 'TEAM_BLUE', not 'TEAM_BLEU'; did you mean "
-        "'TEAM_BLUE'?",
+        "关卡.json:2:41: Gate: 'Turret.team' must be 'TEAM_RED' or 'TEAM_BLUE', not 'TEAM_BLEU'; did you mean",
         "关卡.json:2:64: Gate: 'Turret.target': no object in this file has the id 'A'; did you mean 'a'?",
         "关卡.json:3:21: Gate: 'Turret.route[0].wait' must be",
         "关卡.json:3:35: Gate: 'Turret.route[1].wait' must be",

@@ -14,6 +14,7 @@ TR_MIGRATION(Side, .was = "Hand");
 
 TR_STRUCT(Stop, (float, seconds, .was = "wait") (Side, side));
 TR_STRUCT(Extent, (float, width, .init = 1) (float, height, .init = 1));
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): the enum is no tag of the list
 TR_STRUCT(Tower,
     (float,         heading, .min = -7, .max = 7, .was = "aim,  bearing")
     (Extent,        extent)

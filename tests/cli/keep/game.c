@@ -4,6 +4,7 @@
 TR_ENUM(Team, TEAM_RED, TEAM_BLUE);
 TR_ENUM_MEMBER(Team, TEAM_RED, .was = "RED", .doc = "Attacks first");
 TR_STRUCT(Stop, (tr_vec2, at) (uint8_t, wait, .max = 9));
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): the enum is no tag of the list
 TR_STRUCT(Turret,
     (float,         range, .init = 8, .min = 0.1, .max = 50, .was = "radius", .doc = "In \"metres\"")
     (Team,          team,  .init = TEAM_BLUE)
