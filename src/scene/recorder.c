@@ -8,6 +8,7 @@
 #include "world/witness.h"
 
 #include <troupe/history.h>
+#include <troupe/log.h>
 
 #include <stdatomic.h>
 
@@ -16,6 +17,7 @@ enum {
     LONGEST_KEY_INTERVAL = 3600,
     BYTES_IN_AN_OBJECT = 64, // roughly
     SMALL_WORLD = 1 << 20,   // bytes. A world of n times that is hashed, and gets key frames, n times less often
+    HASTY_EDITS = 10,        // in a row, which are worth a warning
     WARY_TICKS = 600,        // for which each tick is hashed once the wire has tripped, since it may have done so idly
 };
 
@@ -39,6 +41,7 @@ typedef struct layer {
     tr_actions actions; // the input as of the last state
     uint32_t command_count;
     uint32_t since_key, since_hash, wary; // in ticks
+    uint32_t hasty_edits;
 
     tr_tripwire wire;
     bool tripped; // before it was laid again, around a write to the input
@@ -107,6 +110,10 @@ static void arrive(layer *l) {
 }
 
 static void put_edit(layer *l, bool new_world) {
+    l->hasty_edits = !new_world && l->now.depth <= 1 ? l->hasty_edits + 1 : 0;
+    if (l->hasty_edits >= HASTY_EDITS && bulk_of(l) > 1)
+        tr_log_once(TR_LOG_WARN, "a large world is written to between all its ticks, and recording that takes a key "
+                                 "frame each time: send it a command instead");
     tr_tape *tape = &l->recorder->tape;
     tr_tape_choose(tape, l->index);
     tr_tape_put(tape, new_world ? TR_OP_WORLD : TR_OP_EDIT);

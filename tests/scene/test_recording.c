@@ -158,6 +158,23 @@ static void input_and_writes_that_change_nothing_take_no_key_frames(void **state
     }
 }
 
+static void drawing_a_world_takes_no_key_frame_and_no_hash(void **state) {
+    start(0, (tr_recorder_options){.hash_interval = 1000});
+    tr_set_parent(t.w, tr_find(t.w, "Bo"), tr_find(t.w, "Ada"));
+    tick(605); // after which the edit has been forgotten
+    for (int i = 0; i < 9; i++) {
+        tr_input_set(t.w, 0, "move", 1);
+        tick(1);
+        tr_frame frame = {.alpha = 0.5f};
+        tr_frame_update(t.w, &frame);
+        tr_frame_render(t.w, &frame);
+        tr_frame_matrix(t.w, &frame, tr_find(t.w, "Bo"));
+        tr_world_matrix(t.w, tr_find(t.w, "Bo"));
+    }
+    assert_int_equal(finish()->key_frames, 5); // the start, the edit, two on the way and the end
+    assert_false(tr_recording_step(t.recording, 613).has_check);
+}
+
 static void a_rollback_in_every_step_takes_no_more_key_frames(void **state) {
     start(20, (tr_recorder_options){.key_interval = 50});
     for (int i = 0; i < 120; i++) {
@@ -165,6 +182,22 @@ static void a_rollback_in_every_step_takes_no_more_key_frames(void **state) {
         end_step();
     }
     assert_int_equal(finish()->key_frames, 4);
+}
+
+static void a_saved_game_that_is_loaded_is_recorded_though_its_file_is_gone(void **state) {
+    start(5, (tr_recorder_options){.hash_interval = 1000});
+    tick(7);
+    const char *path = test_scratch_path("quick.save");
+    assert_true(tr_world_save(t.w, path, NULL));
+    tick(7);
+    assert_true(tr_world_load(t.w, path, NULL) && remove(path) == 0);
+    tick(7);
+    assert_int_equal(finish()->key_frames, 3);
+    seek(t.replay, 20);
+    seek(t.replay, 21);
+    assert_int_equal(tr_tick_count(tr_replay_world(t.replay)), 14);
+    assert_int_equal(tr_hash(tr_replay_world(t.replay)), tr_hash(t.w));
+    assert_string_equal(tr_replay_parting(t.replay)->text, "");
 }
 
 static size_t save_counter(void *counter, void *bytes, size_t capacity) {
@@ -304,6 +337,8 @@ static void a_world_has_one_recorder(void **state) {
 TEST_MAIN(TEST(any_step_of_random_play_is_as_it_was_however_it_is_reached), TEST(recording_does_not_alter_a_run),
           STEPPED(a_seek_runs_no_more_than_the_key_interval_though_rewinds_lead_far_past_key_frames),
           STEPPED(input_and_writes_that_change_nothing_take_no_key_frames),
+          STEPPED(drawing_a_world_takes_no_key_frame_and_no_hash),
+          STEPPED(a_saved_game_that_is_loaded_is_recorded_though_its_file_is_gone),
           STEPPED(a_rollback_in_every_step_takes_no_more_key_frames),
           STEPPED(a_change_to_a_module_between_ticks_is_recorded), STEPPED(a_step_gives_its_cues_and_a_seek_gives_none),
           STEPPED(a_changed_game_is_told_the_tick_and_the_field_and_still_shows_key_frames),

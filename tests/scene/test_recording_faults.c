@@ -191,7 +191,20 @@ static void a_file_that_cannot_be_made_is_an_error_at_once(void **state) {
     assert_contains(error.message, "cannot make the recording: No such file");
 }
 
-TEST_MAIN(TEST(a_recording_cut_at_any_length_plays_up_to_its_last_whole_block_and_says_so),
+// It is yard_play(11, 400, &OPTIONS) as first written. A new version of the format gets a file of its own.
+static void the_recording_of_format_1_plays_for_ever(void **state) {
+    tr_recording *recording = tr_recording_open(test_source_path("tests/scene/data/yard-1.rec"), NULL);
+    assert_non_null(recording);
+    const tr_recording_info *info = tr_recording_info_of(recording);
+    assert_true(info->version == 1 && info->steps == 400 && info->rewinds > 0 && !info->fault);
+    yard_run run = yard_play(11, 400, NULL);
+    assert_true(tr_recording_check(recording, NULL) && play_through(recording, &run));
+    tr_recording_close(recording);
+    yard_run_free(&run);
+}
+
+TEST_MAIN(TEST(the_recording_of_format_1_plays_for_ever),
+          TEST(a_recording_cut_at_any_length_plays_up_to_its_last_whole_block_and_says_so),
           TEST(a_flipped_bit_in_any_byte_is_refused),
           TEST(a_block_that_is_missing_or_doubled_and_bytes_after_the_end_are_refused),
           TEST(what_comes_before_the_damage_still_plays), TEST(made_up_steps_are_refused_or_play_but_never_crash),
