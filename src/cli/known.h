@@ -1,6 +1,6 @@
 // How a recording finds its game.
 //
-// Playing a game builds and runs its code, so a file must never choose the folder. A recording holds no path: only the
+// Playing a game builds and runs its code, so a file must never choose the folder. A recording names none: only the
 // game's id, and a hash of the folder that it was made from. Those choose among the games that this user has run.
 #ifndef TROUPE_CLI_KNOWN_H
 #define TROUPE_CLI_KNOWN_H
