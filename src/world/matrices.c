@@ -45,8 +45,10 @@ static uint32_t draft_add(tr_matrix_work *work, tr_draft draft, uint32_t above, 
     return (uint32_t)work->drafts.count;
 }
 
-static bool is_as_seen(const tr_draft *draft, const void *local) {
-    return local ? draft->has_transform && memcmp(local, &draft->seen, sizeof draft->seen) == 0 : !draft->has_transform;
+static bool is_as_seen(const tr_draft *draft, const tr_transform *local) {
+    if (!local || !draft->has_transform) return !local && !draft->has_transform;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are what gives the same matrix
+    return memcmp(local, &draft->seen, sizeof draft->seen) == 0;
 }
 
 // Whether no open transform at or above a draft has changed. If one has, the drafts from there on are forgotten.
