@@ -12,6 +12,9 @@ dependencies:
   - sdl3=3.4
   - mesa-lavapipe=26.2
   - libpng=1.6
+  - openal-soft=1.25
+  - libsndfile=1.2
+  - expat=2.8
   - zlib=1.3
   - zstd=1.5
   - cmocka=2.0

@@ -9,16 +9,28 @@ find_package(SDL3 3.4 CONFIG QUIET)
 find_package(PNG QUIET)
 find_package(ZLIB QUIET)
 find_package(zstd CONFIG QUIET)
+find_package(EXPAT QUIET)
+find_package(OpenAL CONFIG QUIET)
+find_library(TROUPE_SNDFILE sndfile)
+find_path(TROUPE_SNDFILE_HEADERS sndfile.h)
 find_program(TROUPE_GLSLC glslc)
 find_file(TROUPE_FALLBACK_ICD NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
     PATH_SUFFIXES share/vulkan/icd.d DOC "The manifest of a software Vulkan driver, for machines with no GPU")
 
-if(NOT (TARGET SDL3::SDL3-shared AND PNG_FOUND AND ZLIB_FOUND AND TARGET zstd::libzstd_shared AND TROUPE_GLSLC))
-    message(NOTICE "Building troupe-core only: the rest needs SDL3 3.4, libpng, zlib, zstd and glslc")
+if(NOT (TARGET SDL3::SDL3-shared AND PNG_FOUND AND ZLIB_FOUND AND TARGET zstd::libzstd_shared AND TROUPE_GLSLC
+        AND EXPAT_FOUND AND TARGET OpenAL::OpenAL AND TROUPE_SNDFILE AND TROUPE_SNDFILE_HEADERS))
+    message(NOTICE "Building troupe-core only: "
+        "the rest needs SDL3 3.4, libpng, zlib, zstd, expat, OpenAL Soft, libsndfile and glslc")
     return()
 endif()
 
-set(TROUPE_ENGINE_DEPENDENCIES SDL3::SDL3-shared PNG::PNG ZLIB::ZLIB zstd::libzstd_shared)
+# Not every build of libsndfile comes with a CMake package.
+add_library(troupe_sndfile UNKNOWN IMPORTED)
+set_target_properties(troupe_sndfile PROPERTIES
+    IMPORTED_LOCATION "${TROUPE_SNDFILE}" INTERFACE_INCLUDE_DIRECTORIES "${TROUPE_SNDFILE_HEADERS}")
+
+set(TROUPE_ENGINE_DEPENDENCIES
+    SDL3::SDL3-shared PNG::PNG ZLIB::ZLIB zstd::libzstd_shared EXPAT::EXPAT OpenAL::OpenAL troupe_sndfile)
 set(TROUPE_ENGINE_LINK_FLAGS "")
 block(PROPAGATE TROUPE_ENGINE_LINK_FLAGS)
     foreach(dependency IN LISTS TROUPE_ENGINE_DEPENDENCIES)
