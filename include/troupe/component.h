@@ -15,7 +15,7 @@ TR_BEGIN_C_
 ///
 ///     TR_COMPONENT(Turret, .needs = TR_TYPES(tr_transform), .on_update = aim);
 ///
-///     .name .was        Its name in files, if not that of T, and a former one.
+///     .name .was        Its name in files, if not that of T, and its former ones.
 ///     .needs            Types that are added before it, and cannot be removed while it is there.
 ///     .multiple         An object can have several.
 ///     .sparse           Kept beside the rows: quicker to add and remove, slower to sweep.
