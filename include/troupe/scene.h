@@ -9,8 +9,6 @@
 #include <troupe/prefab.h>
 #include <troupe/save.h>
 
-#include <stdio.h>
-
 TR_BEGIN_C_
 
 enum {
@@ -28,9 +26,6 @@ TR_API bool tr_scene_load(tr_world *w, const char *path, tr_error *error);
 /// As tr_scene_load, from `size` bytes. `file` is for errors, and may be NULL.
 TR_API bool tr_scene_load_text(tr_world *w, const void *text, size_t size, const char *file, tr_error *error);
 
-/// As tr_scene_load, from a value in a document, which the caller keeps.
-TR_API bool tr_scene_load_json(tr_world *w, tr_json scene, tr_error *error);
-
 /// Writes the world's objects and singletons, in one canonical form, and leaves the world as it was. Gives false and an
 /// error for what a load would refuse, or if the file cannot be written; the old file then stays whole. The old file's
 /// comments are not kept: see tr_json_has_comments.
@@ -39,9 +34,6 @@ TR_API bool tr_scene_save(tr_world *w, const char *path, tr_error *error);
 /// As tr_scene_save, to text that the caller frees with tr_save_free. It has `*size` bytes and a zero after them;
 /// `size` may be NULL. Gives NULL on failure.
 TR_API char *tr_scene_save_text(tr_world *w, size_t *size, tr_error *error);
-
-/// As tr_scene_save, to a stream. Nothing is written unless the whole world can be.
-TR_API bool tr_scene_print(tr_world *w, FILE *stream, tr_error *error);
 
 // ---- A load in two steps ----
 
@@ -94,9 +86,6 @@ TR_API bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_o
 /// For tools: a new world with the scene in it, on which no hook has run. Read it or save it, and then destroy it,
 /// which runs none either.
 TR_API tr_world *tr_scene_preview(const tr_scene *scene);
-
-/// Reads a scene, passes every error in it to `handler`, which may be NULL, and gives their number.
-TR_API size_t tr_scene_check(const char *path, tr_error_handler *handler, void *context);
 
 // ---- Merging ----
 

@@ -7,6 +7,8 @@
 
 #include <troupe/authoring.h>
 
+#include <string.h>
+
 enum { WRITE, CHECK, GAME, OPTION_COUNT };
 
 static const option options[OPTION_COUNT] = {
@@ -18,6 +20,8 @@ static const option options[OPTION_COUNT] = {
 typedef struct formatter {
     project project;
     FILE *to;
+    tr_prefabs *prefabs; // of `folder`. Shared, so that a prefab is read and warned of once
+    char folder[PATH_MAX];
     bool write, check;
     bool in_folder; // where files of other kinds are no mistake
     bool failed;
@@ -29,15 +33,22 @@ static void fail(formatter *f, const tr_error *error) {
     f->failed = true;
 }
 
+static tr_prefabs *prefabs_for(formatter *f, const char *path) {
+    const char *folder = project_folder_for(&f->project, path);
+    if (f->prefabs && strcmp(folder, f->folder) == 0) return f->prefabs;
+    tr_prefabs_release(f->prefabs);
+    snprintf(f->folder, sizeof f->folder, "%s", folder);
+    return f->prefabs = tr_prefabs_create(folder);
+}
+
 static bool format_scene(formatter *f, const char *path, tr_error *error) {
     const tr_format_options formatting = {
         .stream = f->write || f->check ? NULL : f->to,
         .rewrite = f->write,
-        .prefabs = tr_prefabs_create(project_folder_for(&f->project, path)),
+        .prefabs = prefabs_for(f, path),
     };
     bool differs = false;
     const bool ok = tr_scene_format(path, &formatting, &differs, error);
-    tr_prefabs_release(formatting.prefabs);
     if (differs && f->check)
         return tr_error_set(error, path, 0, 0, "it is not in canonical form; troupe fmt -w mends that");
     if (differs && f->write) fprintf(f->to, "%s\n", path);
@@ -77,6 +88,7 @@ static int run(const call *call) {
             fail(&f, &error);
     }
     if (!opened || (!f.failed && !finish_output(f.to, &error))) fail(&f, &error);
+    tr_prefabs_release(f.prefabs);
     project_close(&f.project);
     return f.failed ? STATUS_BAD_DATA : STATUS_FINE;
 }

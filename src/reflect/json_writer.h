@@ -96,6 +96,16 @@ TR_INTERNAL void tr_json_write_double(tr_json_writer *writer, double value);
 TR_INTERNAL void tr_json_write_string(tr_json_writer *writer, const char *text);
 TR_INTERNAL void tr_json_write_string_bytes(tr_json_writer *writer, const char *text, size_t size);
 
+/// A key and its value.
+static inline void tr_json_put_string(tr_json_writer *writer, const char *key, const char *text) {
+    tr_json_write_key(writer, key);
+    tr_json_write_string(writer, text);
+}
+static inline void tr_json_put_uint(tr_json_writer *writer, const char *key, uint64_t value) {
+    tr_json_write_key(writer, key);
+    tr_json_write_uint(writer, value);
+}
+
 /// Copies a value from a document, with its numbers spelled as they were. An array that holds no array or object takes
 /// one line.
 TR_INTERNAL void tr_json_write_copy(tr_json_writer *writer, tr_json value);

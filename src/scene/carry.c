@@ -1,6 +1,8 @@
 // Copying subtrees between worlds. As with a clone, the copies are built whole before any hook runs.
 #include "scene/carry.h"
 
+#include "base/hash.h"
+#include "scene/kept.h"
 #include "world/parts.h"
 #include "world/value.h"
 
@@ -98,13 +100,21 @@ typedef struct succession {
     tr_world *w;
     const tr_arrivals *arrivals;
     TR_ARRAY(tr_obj) twins;
-    tr_map heirs; // from a twin's index to a place among the arrivals
+    TR_ARRAY(tr_obj) heirs;
+    tr_map place; // from the index of a twin or of its descendant to a place among the heirs
 } succession;
 
 static tr_obj heir_of(void *context, tr_obj o) {
     const succession *s = context;
     uint64_t place;
-    return tr_alive(s->w, o) && tr_map_get(&s->heirs, o.index, &place) ? s->arrivals->at[place] : o;
+    return tr_alive(s->w, o) && tr_map_get(&s->place, o.index, &place) ? s->heirs.at[place] : o;
+}
+
+// An heir gets the id too, which unknown data and a later save of the level go by.
+static void bequeath(succession *s, tr_obj o, tr_obj heir) {
+    tr_map_set(&s->place, o.index, s->heirs.count);
+    tr_array_push(&s->heirs, heir);
+    if (tr_alive(s->w, heir)) tr_identity_set(s->w, heir, tr_identity_of(s->w, o));
 }
 
 static bool is_arrival(const tr_world *w, const tr_map *roots, tr_obj o) {
@@ -125,11 +135,39 @@ static void find_twins(succession *s) {
         const tr_name name = tr_intern(tr_name_of(s->w, o));
         uint64_t place;
         if (!name.hash || !tr_map_get(&named, name.hash, &place) || is_arrival(s->w, &roots, o)) continue;
-        tr_map_set(&s->heirs, o.index, place);
+        bequeath(s, o, s->arrivals->at[place]);
         tr_array_push(&s->twins, o);
     }
     tr_map_free(&roots);
     tr_map_free(&named);
+}
+
+// Stands for the next child of `parent` that has this name. `seen` counts them.
+static uint64_t next_key(tr_map *seen, tr_obj parent, const char *name) {
+    const uint64_t kin = tr_mix64(parent.index) ^ tr_name_hash(name).hash;
+    uint64_t count = 0;
+    tr_map_get(seen, kin, &count);
+    tr_map_set(seen, kin, count + 1);
+    return tr_mix64(kin) + count;
+}
+
+// Pairs the descendants of a twin with those of its heir, by the names on the way down.
+static void pair_descendants(succession *s, tr_obj twin) {
+    const tr_world *w = s->w;
+    const tr_obj heir = heir_of(s, twin);
+    if (!tr_alive(w, heir)) return;
+    tr_map seen = {0}, found = {0};
+    for (tr_obj o = heir; (o = tr_next_within(w, o, heir)).index;)
+        tr_map_set(&found, next_key(&seen, tr_parent(w, o), tr_name_of(w, o)), o.index);
+    tr_map_clear(&seen);
+    for (tr_obj o = twin; (o = tr_next_within(w, o, twin)).index;) {
+        uint64_t index;
+        if (tr_map_get(&found, next_key(&seen, heir_of(s, tr_parent(w, o)), tr_name_of(w, o)), &index) &&
+            !tr_map_get(&s->place, o.index, NULL))
+            bequeath(s, o, tr_handle(w, (uint32_t)index));
+    }
+    tr_map_free(&seen);
+    tr_map_free(&found);
 }
 
 static void redirect_references(succession *s) {
@@ -157,6 +195,7 @@ static void take_place(tr_world *w, tr_obj heir, tr_obj twin) {
 void tr_carry_replace_twins(tr_world *w, const tr_arrivals *arrivals) {
     succession s = {.w = w, .arrivals = arrivals};
     if (arrivals->count > 0) find_twins(&s);
+    for (size_t i = 0; i < s.twins.count; i++) pair_descendants(&s, s.twins.at[i]);
     if (s.twins.count > 0) redirect_references(&s);
     for (size_t i = 0; i < s.twins.count; i++) {
         // A twin within another would take its heir down with it.
@@ -165,5 +204,6 @@ void tr_carry_replace_twins(tr_world *w, const tr_arrivals *arrivals) {
     }
     for (size_t i = 0; i < s.twins.count; i++) tr_destroy(w, s.twins.at[i]);
     tr_array_free(&s.twins);
-    tr_map_free(&s.heirs);
+    tr_array_free(&s.heirs);
+    tr_map_free(&s.place);
 }

@@ -13,8 +13,8 @@ typedef TR_ARRAY(tr_obj) tr_arrivals;
 /// `on_attach` on the copies. `from` stays as it is.
 TR_INTERNAL void tr_carry(const tr_world *from, tr_world *to, tr_arrivals *arrivals);
 
-/// Destroys each other persistent object that has the name of an arrival, which gets its parent, its transform, and the
-/// references to it.
+/// Destroys each other persistent object that has the name of an arrival, which gets its parent, its transform, its id
+/// and the references to it. Its descendants get the last two from those that have the same names.
 TR_INTERNAL void tr_carry_replace_twins(tr_world *w, const tr_arrivals *arrivals);
 
 #endif

@@ -63,7 +63,7 @@ static bool find_part(const tr_scene *scene, const char *id, uint32_t *index, co
     const size_t size = strlen(id);
     uint64_t key;
     uint32_t root, part = 0;
-    for (size_t cut = size > TR_PREFAB_MAX_ID ? size - TR_PREFAB_MAX_ID - 1 : 0; cut < size; cut++) {
+    for (size_t cut = tr_first_cut(size); cut < size; cut++) {
         if (id[cut] != '/' || !tr_scene_find(scene, id, cut, &key, &root)) continue;
         if (scene->sources.at[root].instance == TR_NO_INSTANCE) continue;
         const tr_placed *instance = &scene->instances.at[scene->sources.at[root].instance];
@@ -78,32 +78,67 @@ static bool find_part(const tr_scene *scene, const char *id, uint32_t *index, co
     return false;
 }
 
-TR_COLD_ static bool refuse_reference(const tr_loader *l, tr_json json, const tr_scene *within, const char *id,
-                                      tr_error *error) {
-    tr_spelling spelling = {.word = id};
-    bool is_a_name = false;
-    for (size_t i = 0; error && l->reading->error_count < MOST_HINTS && i < within->outline.count; i++) {
-        const tr_outline_node *node = &within->outline.at[i];
-        tr_spelling_consider(&spelling, node->id);
-        is_a_name |= node->name && strcmp(node->name, id) == 0;
+// The instance that has a part with this id, or NULL.
+static const tr_placed *holder_of(const tr_scene *scene, const char *id) {
+    uint64_t key;
+    uint32_t part;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const tr_placed *instance = &scene->instances.at[i];
+        if (instance->prefab && tr_scene_find(instance->prefab, id, strlen(id), &key, &part) && part > 0)
+            return instance;
     }
-    return tr_json_fail(json, error, "no object in %s has the id \"%s\"%s",
-                        within == l->scene ? "this file" : tr_name_text(within->path.path), id,
-                        is_a_name && !spelling.nearest ? "; one has that name, but a reference needs its \"id\""
-                                                       : tr_spelling_hint(&spelling));
+    return NULL;
+}
+
+// What was perhaps meant by an id that `within` lacks.
+static const char *hint_for(const tr_scene *within, tr_spelling *spelling) {
+    bool is_a_name = false;
+    for (size_t i = 0; i < within->outline.count; i++) {
+        const tr_outline_node *node = &within->outline.at[i];
+        tr_spelling_consider(spelling, node->id);
+        is_a_name |= node->name && strcmp(node->name, spelling->word) == 0;
+    }
+    return is_a_name && !spelling->nearest ? "; one has that name, but a reference needs its \"id\""
+                                           : tr_spelling_hint(spelling);
+}
+
+TR_COLD_ static bool refuse_reference(const tr_loader *l, tr_json json, const char *id, tr_error *error) {
+    const bool wants_hint = error && l->reading->error_count < MOST_HINTS;
+    const tr_placed *holder = wants_hint ? holder_of(l->scene, id) : NULL;
+    if (holder)
+        return tr_json_fail(json, error,
+                            "no object in this file has the id \"%s\"; a part goes by its instance, as in \"%s/%s\"",
+                            id, l->scene->outline.at[holder->root].id, id);
+    tr_spelling spelling = {.word = id};
+    return tr_json_fail(json, error, "no object in this file has the id \"%s\"%s", id,
+                        wants_hint ? hint_for(l->scene, &spelling) : "");
+}
+
+// The fault may lie in an edit to the prefab, which must not keep every level that holds it from opening.
+TR_COLD_ static void keep_reference(tr_loader *l, tr_json json, const tr_scene *prefab, const char *part_id) {
+    if (!l->reading_into) return;
+    l->reading_into->has_unknown = true;
+    if (!tr_loader_deserves_warning(l, "<reference>", json)) return;
+    tr_spelling spelling = {.word = part_id};
+    tr_loader_warn(l, json, "the reference to \"%s\" is kept, but is null: no object in %s has the id \"%s\"%s",
+                   tr_json_text(json), tr_name_text(prefab->path.path), part_id, hint_for(prefab, &spelling));
 }
 
 bool tr_loader_resolve(void *context, tr_json id, tr_obj *obj, tr_error *error) {
-    const tr_loader *l = context;
+    tr_loader *l = context;
     const tr_placed *lacking = NULL;
-    const char *text = "";
+    const char *text = "", *part_id = "";
     uint64_t key;
     uint32_t index;
     if (!tr_json_string(id, &text, error)) return false;
-    if (!tr_scene_find(l->scene, text, strlen(text), &key, &index) &&
-        !find_part(l->scene, text, &index, &lacking, &text))
-        return refuse_reference(l, id, lacking ? lacking->prefab : l->scene, text, error);
-    *obj = tr_mention(index);
+    if (tr_scene_find(l->scene, text, strlen(text), &key, &index) ||
+        find_part(l->scene, text, &index, &lacking, &part_id)) {
+        *obj = tr_mention(index);
+        return true;
+    }
+    if (!lacking) return refuse_reference(l, id, text, error);
+    keep_reference(l, id, lacking->prefab, part_id);
+    *obj = TR_NO_OBJ;
     return true;
 }
 

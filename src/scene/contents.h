@@ -20,7 +20,7 @@ typedef struct tr_listed {
     const tr_scene *origin; // whose `lists` has the value's
     uint32_t scope;         // what to add to its mentions, beyond its object's
     uint8_t activation;     // a tr_activation
-    bool has_unknown;       // its type, or a field
+    bool has_unknown;       // its type, a field, or the part that a reference leads to
 } tr_listed;
 
 /// Stands for the object at an index of the outline. An instance's objects lie in the order of its prefab's, so a
@@ -83,6 +83,11 @@ struct tr_scene {
 
 /// Whether some object has the id of `size` bytes. Either way `key` is where that belongs in the map.
 bool tr_scene_find(const tr_scene *scene, const char *id, size_t size, uint64_t *key, uint32_t *index);
+
+/// The first place in a reference of `size` bytes where a slash can stand between an instance's id and a part's.
+static inline size_t tr_first_cut(size_t size) {
+    return size > TR_PREFAB_MAX_ID ? size - TR_PREFAB_MAX_ID - 1 : 0;
+}
 
 static inline tr_json tr_scene_json_of(const tr_scene *scene, size_t object) {
     return (tr_json){scene->root.document_, NULL, scene->sources.at[object].node, TR_JSON_ITEM};

@@ -133,6 +133,7 @@ bool tr_loader_apply_entry(tr_loader *l, tr_json entry, tr_struct_role role, tr_
 void tr_loader_store_lists(tr_loader *l) {
     if (l->postponed.count == 0) return;
     l->scene->lists = tr_lists_create();
+    l->reading_into = NULL;
     const tr_value_reader reader = {.world = l->scene->lists,
                                     .error = l->error,
                                     .scratch = &l->scratch,

@@ -120,12 +120,21 @@ static void warn_of_component(const overriding *o, tr_json name, const char *wha
                        o->path, why);
 }
 
+static void warn_of_absent(const overriding *o, tr_json name, const char *what) {
+    tr_spelling spelling = {.word = tr_json_text(name)};
+    for (size_t i = 0; i < o->base.count; i++) tr_spelling_consider(&spelling, o->base.listed[i].type->name);
+    char why[64 + sizeof spelling.hint];
+    tr_text_print_into(why, sizeof why, "the object has no such component, or its type is unknown%s",
+                       tr_spelling_hint(&spelling));
+    warn_of_component(o, name, what, why);
+}
+
 static bool check_without(const overriding *o, tr_json name) {
     const char *text = "";
     if (!tr_json_string(name, &text, o->l->error)) return false;
     const size_t target = tr_target_of(&o->base, text);
     if (target == o->base.count)
-        warn_of_component(o, name, "removal of", "the object has no such component");
+        warn_of_absent(o, name, "removal of");
     else if (!o->fates[target].is_dropped)
         warn_of_component(o, name, "removal of", "another component needs it");
     return true;
@@ -145,7 +154,7 @@ static bool read_change(const overriding *o, tr_json entry) {
     if (!tr_json_expect(entry, TR_JSON_OBJECT, o->l->error) || !tr_json_string(name, &text, o->l->error)) return false;
     const size_t target = tr_target_of(&o->base, text);
     if (target < o->base.count) return change(o, entry, target);
-    warn_of_component(o, name, "change to", "the object has no such component, or its type is unknown");
+    warn_of_absent(o, name, "change to");
     return true;
 }
 

@@ -45,9 +45,9 @@ typedef struct tr_loader {
     tr_scene *scene;
     bool is_prefab, has_failed;
 
-    uint32_t current; // the object that messages are about, or TR_NO_PARENT
-    tr_listed *reading_into;
-    size_t instanced; // objects that instances have brought
+    uint32_t current;        // the object that messages are about, or TR_NO_PARENT
+    tr_listed *reading_into; // NULL while values are read a second time
+    size_t instanced;        // objects that instances have brought
     bool lacks_ids;
     tr_arena scratch;
     TR_ARRAY(tr_postponed) postponed;

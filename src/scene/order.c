@@ -217,7 +217,32 @@ const char *tr_save_order_id(tr_save_order *order, tr_obj obj) {
                          : order->outline.at[node].id;
 }
 
+static bool find_named(tr_save_order *order, const char *id, size_t size, uint64_t *node) {
+    for (size_t i = 0, count = order->named.count ? 0 : order->outline.count; i < count; i++) {
+        const char *own = order->outline.at[i].id;
+        if (own) tr_map_set(&order->named, tr_hash_bytes(own, strlen(own)), i);
+    }
+    return tr_map_get(&order->named, tr_hash_bytes(id, size), node);
+}
+
+bool tr_save_order_lacks_part(tr_save_order *order, const char *id) {
+    const size_t size = strlen(id);
+    bool has_instance = false;
+    uint64_t node, key;
+    uint32_t part;
+    for (size_t cut = tr_first_cut(size); cut < size; cut++) {
+        if (id[cut] != '/' || !find_named(order, id, cut, &node)) continue;
+        const uint32_t instance = order->standings.at[node].instance;
+        if (instance == TR_NO_INSTANCE) continue;
+        if (tr_scene_find(order->instances.at[instance].prefab, id + cut + 1, size - cut - 1, &key, &part))
+            return false;
+        has_instance = true;
+    }
+    return has_instance && !find_named(order, id, size, &node);
+}
+
 void tr_save_order_free(tr_save_order *order) {
+    tr_map_free(&order->named);
     tr_array_free(&order->outline);
     tr_array_free(&order->standings);
     tr_array_free(&order->nodes);

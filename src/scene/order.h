@@ -25,6 +25,7 @@ typedef struct tr_save_order {
     TR_ARRAY(tr_obj) parts;                    // for each object of each instance's prefab, what stands for it, if any
     char (*fresh_ids)[TR_FRESH_ID_DIGITS + 1]; // room for each node's
     tr_text part_id;
+    tr_map named; // from the hash of an id to its node. Empty until it is needed
 } tr_save_order;
 
 /// Lists a settled world's objects: roots in load order and then by index, each followed by its descendants. It fails
@@ -33,6 +34,9 @@ bool tr_save_order_make(tr_save_order *order, tr_world *w, tr_error *error);
 
 /// The id by which the file refers to `obj`, or NULL if it is dead. It is good until the next call.
 const char *tr_save_order_id(tr_save_order *order, tr_obj obj);
+
+/// Whether a load would take `id` for a part that its instance's prefab does not have.
+bool tr_save_order_lacks_part(tr_save_order *order, const char *id);
 
 static inline bool tr_is_saved_as_part(const tr_save_order *order, size_t node) {
     return order->standings.at[node].part != 0;

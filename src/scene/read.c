@@ -224,22 +224,3 @@ tr_scene *tr_scene_read(const char *path, const tr_scene_options *options, tr_er
 tr_scene *tr_scene_read_json(tr_json json, const tr_scene_options *options, tr_error *error) {
     return read_scene(tr_json_place_of(json).file, json, true, options, error);
 }
-
-typedef struct tally {
-    tr_error_handler *handler;
-    void *context;
-    size_t count;
-} tally;
-
-static void count_error(void *context, const tr_error *error) {
-    tally *errors = context;
-    errors->count++;
-    if (errors->handler) errors->handler(errors->context, error);
-}
-
-size_t tr_scene_check(const char *path, tr_error_handler *handler, void *context) {
-    TR_ASSERT(path, "tr_scene_check: the path is NULL");
-    tally errors = {handler, context, 0};
-    tr_scene_free(tr_scene_read(path, &(tr_scene_options){.on_error = count_error, .context = &errors}, NULL));
-    return errors.count;
-}

@@ -7,14 +7,9 @@
 
 #include <troupe/object.h>
 
-#include <errno.h>
-
-static void write_reference(void *context, tr_json_writer *json, tr_obj obj) {
-    const char *id = tr_save_order_id(context, obj);
-    if (id)
-        tr_json_write_string(json, id);
-    else
-        tr_json_write_null(json);
+static const char *id_of(void *context, tr_obj obj, const char *loaded) {
+    if (loaded && obj.index == 0 && tr_save_order_lacks_part(context, loaded)) return loaded;
+    return tr_save_order_id(context, obj);
 }
 
 static void write_unknown_keys(tr_saver *s, const tr_kept *kept) {
@@ -273,8 +268,7 @@ static bool write_scene(tr_saver *s) {
 char *tr_scene_text(tr_world *w, const char *file, size_t *size, tr_error *error) {
     tr_settle(w, "tr_scene_text");
     tr_saver s = {.w = w, .json.text.may_fail = true};
-    s.values = (tr_value_writer){
-        .world = w, .json = &s.json, .error = &s.error, .context = &s.order, .write_reference = write_reference};
+    s.values = (tr_value_writer){.world = w, .json = &s.json, .error = &s.error, .context = &s.order, .id_of = id_of};
     bool ok = (tr_save_order_make(&s.order, w, &s.error) && write_scene(&s)) ||
               tr_error_set(error, file, 0, 0, "%s", s.error.message);
     *size = s.json.text.count;
@@ -306,16 +300,4 @@ char *tr_scene_save_text(tr_world *w, size_t *size, tr_error *error) {
     tr_settle(w, "tr_scene_save_text");
     size_t unwanted;
     return tr_scene_text(w, NULL, size ? size : &unwanted, error);
-}
-
-bool tr_scene_print(tr_world *w, FILE *stream, tr_error *error) {
-    TR_ASSERT(w && stream, "tr_scene_print: the world or the stream is NULL");
-    tr_settle(w, "tr_scene_print");
-    size_t size;
-    char *text = tr_scene_text(w, NULL, &size, error);
-    bool ok = text != NULL;
-    if (ok && (fwrite(text, 1, size, stream) != size || fflush(stream) != 0))
-        ok = tr_error_set(error, NULL, 0, 0, "cannot write the scene: %s", strerror(errno));
-    tr_free(text);
-    return ok;
 }

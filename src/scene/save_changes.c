@@ -76,6 +76,36 @@ static void find_heirs(const comparison *c) {
     for (size_t i = 0; i < s->components.count; i++) s->components.at[i] = s->components.at[inherited + i];
 }
 
+static bool is_listed(tr_json entries, const tr_type *type) {
+    for (size_t i = 0; i < tr_json_count(entries); i++) {
+        const char *name = tr_json_text(tr_json_get(tr_json_at(entries, i), "type"));
+        if (name && tr_type_find(name) == type) return true;
+    }
+    return false;
+}
+
+// Whether a load would attach just this, just here, because the next needs it.
+static bool is_implied(const tr_attached *added, const tr_type *next) {
+    const tr_type *type = added->type;
+    bool is_needed = false;
+    for (size_t i = 0; i < next->need_count; i++) is_needed |= next->needs[i] == type;
+    return is_needed && !type->multiple && added->active != type->starts_inactive &&
+           memcmp(added->data, type->defaults, type->size) == 0;
+}
+
+// Written down, such a component would override the prefab's in every field: once that gets one, or already, if it has
+// one through a type that is unknown today.
+static void leave_out_implied(tr_saver *s, tr_json loaded) {
+    size_t kept = 0;
+    for (size_t i = 0; i < s->components.count; i++) {
+        const tr_attached added = s->components.at[i];
+        if (i + 1 == s->components.count || !is_implied(&added, s->components.at[i + 1].type) ||
+            is_listed(loaded, added.type))
+            s->components.at[kept++] = added;
+    }
+    s->components.count = kept;
+}
+
 // ---- Writing ----
 
 static void write_target(const comparison *c, size_t index) {
@@ -147,6 +177,7 @@ bool tr_saver_write_changes(tr_saver *s, tr_standing standing, tr_json loaded) {
     tr_array_resize(&s->fates, base->count);
     tr_fates_of(base, loaded, s->fates.at);
     find_heirs(&c);
+    leave_out_implied(s, tr_json_get(loaded, "components"));
     if (!write_change_list(&c, tr_json_get(loaded, "changes"))) return false;
     write_without(&c, tr_json_get(loaded, "without"));
     return true;

@@ -96,16 +96,6 @@ void tr_saved_write_value(tr_json_writer *json, const tr_type *type, const void 
 
 // ---- The whole ----
 
-static void put_number(tr_json_writer *json, const char *key, uint64_t number) {
-    tr_json_write_key(json, key);
-    tr_json_write_uint(json, number);
-}
-
-static void put_text(tr_json_writer *json, const char *key, const char *text) {
-    tr_json_write_key(json, key);
-    tr_json_write_string(json, text);
-}
-
 static void put_bool(tr_json_writer *json, const char *key, bool value) {
     tr_json_write_key(json, key);
     tr_json_write_bool(json, value);
@@ -119,7 +109,7 @@ static void begin_list(tr_json_writer *json, const char *key, tr_json_layout lay
 // Leaves the object open.
 static void begin_typed(tr_json_writer *json, const tr_type *type, const void *value) {
     tr_json_begin_object(json, TR_JSON_INLINE);
-    put_text(json, "type", type->name);
+    tr_json_put_string(json, "type", type->name);
     write_fields(json, type, value);
     if (type->kind == TR_KIND_STRUCT) return;
     tr_json_write_key(json, "value");
@@ -129,15 +119,15 @@ static void begin_typed(tr_json_writer *json, const tr_type *type, const void *v
 static void write_type(tr_json_writer *json, const tr_file_type *file_type) {
     const tr_type *type = &file_type->type;
     tr_json_begin_object(json, TR_JSON_INLINE);
-    put_text(json, "name", type->name);
-    put_number(json, "version", (uint64_t)type->version);
-    put_number(json, "values", file_type->count);
+    tr_json_put_string(json, "name", type->name);
+    tr_json_put_uint(json, "version", (uint64_t)type->version);
+    tr_json_put_uint(json, "values", file_type->count);
     begin_list(json, "fields", TR_JSON_INLINE);
     for (size_t i = 0; i < type->field_count; i++) {
         tr_json_begin_object(json, TR_JSON_INLINE);
-        put_text(json, "name", type->fields[i].name);
-        put_text(json, "type", type->fields[i].type->name);
-        if (type->fields[i].length) put_number(json, "length", type->fields[i].length);
+        tr_json_put_string(json, "name", type->fields[i].name);
+        tr_json_put_string(json, "type", type->fields[i].type->name);
+        if (type->fields[i].length) tr_json_put_uint(json, "length", type->fields[i].length);
         tr_json_end(json);
     }
     tr_json_end(json);
@@ -154,8 +144,8 @@ static void write_object(tr_json_writer *json, const tr_saved *saved, uint32_t i
     const tr_saved_shape shape = saved->shapes.at[slot->shape];
     tr_json_begin_object(json, TR_JSON_LINES);
     put_handle(json, "id", saved, index);
-    if (labels[TR_LABEL_NAME].hash) put_text(json, "name", tr_name_text(labels[TR_LABEL_NAME]));
-    if (labels[TR_LABEL_TAG].hash) put_text(json, "tag", tr_name_text(labels[TR_LABEL_TAG]));
+    if (labels[TR_LABEL_NAME].hash) tr_json_put_string(json, "name", tr_name_text(labels[TR_LABEL_NAME]));
+    if (labels[TR_LABEL_TAG].hash) tr_json_put_string(json, "tag", tr_name_text(labels[TR_LABEL_TAG]));
     if (slot->switched_off) put_bool(json, "active", false);
     if (slot->parent) put_handle(json, "parent", saved, slot->parent);
     begin_list(json, "components", TR_JSON_LINES);
@@ -193,7 +183,7 @@ static void write_loose(tr_json_writer *json, const tr_saved *saved, const char 
         const tr_file_type *type = &saved->types.at[list[i].type];
         for (size_t j = 0; j < list[i].count; j++) {
             begin_typed(json, &type->type, tr_file_value(type, list[i].first + j));
-            if (list == saved->commands.at) put_number(json, "$player", list[i].player);
+            if (list == saved->commands.at) tr_json_put_uint(json, "$player", list[i].player);
             tr_json_end(json);
         }
     }
@@ -204,7 +194,7 @@ static void write_rest(tr_json_writer *json, const tr_saved *saved) {
     begin_list(json, "actions", TR_JSON_LINES);
     for (const tr_action *action = saved->actions.at; action < saved->actions.at + saved->actions.count; action++) {
         tr_json_begin_object(json, TR_JSON_INLINE);
-        put_number(json, "player", action->player);
+        tr_json_put_uint(json, "player", action->player);
         tr_json_write_key(json, "name");
         write_name(json, (tr_name){action->name});
         tr_json_write_key(json, "value");
@@ -218,8 +208,8 @@ static void write_rest(tr_json_writer *json, const tr_saved *saved) {
     begin_list(json, "modules", TR_JSON_LINES);
     for (size_t i = 0; i < saved->modules.count; i++) {
         tr_json_begin_object(json, TR_JSON_INLINE);
-        put_text(json, "name", tr_name_text((tr_name){saved->modules.at[i].owner}));
-        put_number(json, "bytes", saved->modules.at[i].size);
+        tr_json_put_string(json, "name", tr_name_text((tr_name){saved->modules.at[i].owner}));
+        tr_json_put_uint(json, "bytes", saved->modules.at[i].size);
         tr_json_end(json);
     }
     tr_json_end(json);
@@ -227,9 +217,9 @@ static void write_rest(tr_json_writer *json, const tr_saved *saved) {
 
 static void write_all(tr_json_writer *json, const tr_saved *saved) {
     tr_json_begin_object(json, TR_JSON_LINES);
-    put_number(json, "version", (uint64_t)saved->version);
-    put_number(json, "tick", saved->tick);
-    put_number(json, "seed", saved->seed);
+    tr_json_put_uint(json, "version", (uint64_t)saved->version);
+    tr_json_put_uint(json, "tick", saved->tick);
+    tr_json_put_uint(json, "seed", saved->seed);
     tr_json_write_key(json, "dt");
     tr_json_write_float(json, saved->dt);
     begin_list(json, "types", TR_JSON_LINES);

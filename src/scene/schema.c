@@ -177,15 +177,10 @@ static void add_field_rules(schema *s, const tr_field *field) {
 
 // ---- Structs and enums ----
 
-static void write_null(void *context, tr_json_writer *json, tr_obj obj) {
-    (void)context, (void)obj;
-    tr_json_write_null(json);
-}
-
 // A struct's defaults, less those that no file can spell.
 static tr_json_document *defaults_of(const schema *s, const tr_type *type) {
     tr_json_writer json = {0};
-    const tr_value_writer writer = {.world = s->world, .json = &json, .write_reference = write_null};
+    const tr_value_writer writer = {.world = s->world, .json = &json};
     tr_json_begin_object(&json, TR_JSON_INLINE);
     const bool ok = tr_value_write(&writer, type, TR_ROLE_FIELD, type->defaults, (tr_json){0});
     if (ok) tr_json_end(&json);

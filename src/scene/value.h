@@ -103,7 +103,8 @@ typedef struct tr_value_writer {
     tr_json_writer *json;
     tr_error *error;
     void *context;
-    void (*write_reference)(void *context, tr_json_writer *json, tr_obj obj);
+    /// The id to write for `obj`, or NULL for null. `loaded` is the one that its source has, or NULL. May be NULL.
+    const char *(*id_of)(void *context, tr_obj obj, const char *loaded);
 } tr_value_writer;
 
 /// Adds the type's version to the open JSON object, unless it is the first.

@@ -118,6 +118,15 @@ static bool write_name(const tr_value_writer *v, slot from) {
     return ok;
 }
 
+static void write_reference(const tr_value_writer *v, slot from) {
+    const tr_obj obj = *(const tr_obj *)(const void *)from.data;
+    const char *id = v->id_of ? v->id_of(v->context, obj, tr_json_text(from.source)) : NULL;
+    if (id)
+        tr_json_write_string(v->json, id);
+    else
+        tr_json_write_null(v->json);
+}
+
 // ---- Lists, arrays and structs ----
 
 static bool write_value(const tr_value_writer *v, slot from);
@@ -262,7 +271,7 @@ static bool write_value(const tr_value_writer *v, slot from) {
     case TR_KIND_VECTOR:
     case TR_KIND_COLOR: return write_parts(v, from);
     case TR_KIND_ENUM: return write_enum(v, from);
-    case TR_KIND_OBJ: v->write_reference(v->context, v->json, *(const tr_obj *)(const void *)from.data); return true;
+    case TR_KIND_OBJ: write_reference(v, from); return true;
     case TR_KIND_NAME:
     case TR_KIND_ASSET: return write_name(v, from);
     case TR_KIND_LIST: return write_list(v, from);

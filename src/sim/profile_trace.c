@@ -18,16 +18,6 @@ static int by_nesting(const void *a, const void *b) {
     return (x->node > y->node) - (x->node < y->node);
 }
 
-static void put_text(tr_json_writer *out, const char *key, const char *text) {
-    tr_json_write_key(out, key);
-    tr_json_write_string(out, text);
-}
-
-static void put_number(tr_json_writer *out, const char *key, uint64_t number) {
-    tr_json_write_key(out, key);
-    tr_json_write_uint(out, number);
-}
-
 static void put_microseconds(tr_json_writer *out, const char *key, uint64_t nanoseconds) {
     tr_json_write_key(out, key);
     tr_json_write_double(out, (double)nanoseconds / 1000);
@@ -40,16 +30,16 @@ static void begin_member(tr_json_writer *out, const char *key) {
 
 static void begin_event(tr_json_writer *out, const char *name, const char *phase, uint32_t worker) {
     tr_json_begin_object(out, TR_JSON_INLINE);
-    put_text(out, "name", name);
-    put_text(out, "ph", phase);
-    put_number(out, "pid", PROCESS);
-    put_number(out, "tid", PROCESS + (uint64_t)worker);
+    tr_json_put_string(out, "name", name);
+    tr_json_put_string(out, "ph", phase);
+    tr_json_put_uint(out, "pid", PROCESS);
+    tr_json_put_uint(out, "tid", PROCESS + (uint64_t)worker);
 }
 
 static void write_label(tr_json_writer *out, const char *what, uint32_t worker, const char *label) {
     begin_event(out, what, "M", worker);
     begin_member(out, "args");
-    put_text(out, "name", label);
+    tr_json_put_string(out, "name", label);
     tr_json_end(out);
     tr_json_end(out);
 }
@@ -70,12 +60,16 @@ static void write_labels(tr_json_writer *out, const tr_profile_span *spans, size
 static void write_span(tr_json_writer *out, const tr_profile_node *node, const tr_profile_span *span, uint64_t origin) {
     const tr_profile_kind kind = node->entry.kind;
     begin_event(out, node->entry.name, "X", span->worker);
-    put_text(out, "cat", categories[kind]);
+    tr_json_put_string(out, "cat", categories[kind]);
     put_microseconds(out, "ts", span->start - origin);
     put_microseconds(out, "dur", span->end - span->start);
     if (kind != TR_PROFILE_PHASE || node->stage == TR_STAGE_TICK) {
         begin_member(out, "args");
-        put_number(out, kind == TR_PROFILE_HOOK ? "calls" : kind == TR_PROFILE_SYSTEM ? "rows" : "tick", span->amount);
+        tr_json_put_uint(out,
+                         kind == TR_PROFILE_HOOK     ? "calls"
+                         : kind == TR_PROFILE_SYSTEM ? "rows"
+                                                     : "tick",
+                         span->amount);
         tr_json_end(out);
     }
     tr_json_end(out);
@@ -94,10 +88,10 @@ bool tr_profile_save_trace(const tr_profile *profile, const char *path, tr_error
     write_labels(&out, spans, count);
     for (size_t i = 0; i < count; i++) write_span(&out, &profile->nodes.at[spans[i].node], &spans[i], spans[0].start);
     tr_json_end(&out);
-    put_text(&out, "displayTimeUnit", "ns");
+    tr_json_put_string(&out, "displayTimeUnit", "ns");
     begin_member(&out, "otherData");
-    put_number(&out, "troupe", TRACE_VERSION);
-    put_number(&out, "dropped_spans", profile->span_count - count);
+    tr_json_put_uint(&out, "troupe", TRACE_VERSION);
+    tr_json_put_uint(&out, "dropped_spans", profile->span_count - count);
     tr_json_end(&out);
     tr_json_end(&out);
 

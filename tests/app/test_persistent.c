@@ -116,6 +116,29 @@ static void it_takes_the_place_of_its_namesake_so_that_coming_back_makes_no_seco
     }
 }
 
+static void it_and_its_descendants_take_the_ids_of_their_namesakes_and_the_references_to_them(void **state) {
+    start();
+    const tr_obj sword = tr_find(top(), "sword");
+    tr_set_parent(top(), tr_spawn(top(), "gem"), sword);
+    tr_set_parent(top(), tr_spawn(top(), "gem"), sword);
+    write_hall("arena",
+               "{\"id\": \"h\", \"name\": \"hero\", \"components\": [{\"type\": \"Persistent\"}], \"children\": ["
+               "{\"id\": \"loose\", \"name\": \"gem\"}, {\"id\": \"blade\", \"name\": \"sword\", \"children\": ["
+               "{\"name\": \"gem\"}, {\"id\": \"second\", \"name\": \"gem\"}]}]},"
+               "{\"name\": \"fan\", \"components\": [{\"type\": \"Pack\", \"friend\": \"second\", "
+               "\"home\": \"loose\"}]}");
+    change(TR_CHANGE_SWITCH, "arena.json");
+    const Pack *pack = tr_get(top(), tr_find(top(), "fan"), Pack);
+    assert_true(tr_alive(top(), pack->friend));
+    assert_true(tr_same(pack->friend, tr_next_sibling(top(), tr_first_child(top(), tr_find(top(), "sword")))));
+    assert_false(tr_alive(top(), pack->home));
+
+    char *text = tr_scene_save_text(top(), NULL, NULL);
+    assert_contains(text, "\"id\": \"h\", \"name\": \"hero\", \"tag\": \"player\"");
+    assert_contains(text, "\"id\": \"blade\", \"name\": \"sword\", \"active\": false");
+    tr_save_free(text);
+}
+
 static void an_instance_of_a_prefab_from_the_games_folder_stays_one(void **state) {
     test_write_text(
         "game/prefabs/pet.json",
@@ -159,5 +182,6 @@ TEST_MAIN(RIG_TEST(a_body_walks_through_doors_and_starts_at_each_entrance),
           RIG_TEST(an_instance_of_a_prefab_from_the_games_folder_stays_one),
           RIG_TEST(a_persistent_object_arrives_whole_and_references_that_leave_it_are_null),
           RIG_TEST(it_attaches_before_the_new_scene_and_detaches_with_the_old),
+          RIG_TEST(it_and_its_descendants_take_the_ids_of_their_namesakes_and_the_references_to_them),
           RIG_TEST(it_stays_put_through_a_push_and_a_failed_switch),
           RIG_TEST(it_takes_the_place_of_its_namesake_so_that_coming_back_makes_no_second))

@@ -1,7 +1,10 @@
 # Real git, with troupe merge as its driver: two branches that both add to a scene.
 . tests/support/script.sh
 troupe=$1
-command -v git >/dev/null || skip "there is no git"
+if ! command -v git >/dev/null; then
+    [[ -z ${CI:-} ]] || fail "there is no git, and CI is set"
+    skip "there is no git"
+fi
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 

@@ -85,11 +85,27 @@ static inline tr_world *load(tr_world *w, const char *text) {
 
 // Unlike tr_scene_save, this does not wait for the disk.
 static inline bool print_to(tr_world *w, const char *path, tr_error *error) {
+    size_t size;
+    char *text = tr_scene_save_text(w, &size, error);
+    if (!text) return false;
     FILE *stream = fopen(path, "wb");
     assert_non_null(stream);
-    bool ok = tr_scene_print(w, stream, error);
+    assert_int_equal(fwrite(text, 1, size, stream), size);
     assert_int_equal(fclose(stream), 0);
-    return ok;
+    tr_save_free(text);
+    return true;
+}
+
+static inline void note_line(void *context, const tr_error *error) {
+    const char **lines = (const char **)context;
+    *lines = test_format("%s%d ", *lines, error->line);
+}
+
+/// The line of each error in a file, with a space after it.
+static inline const char *lines_of_errors(const char *path) {
+    const char *lines = "";
+    tr_scene_free(tr_scene_read(path, &(tr_scene_options){.on_error = note_line, .context = (void *)&lines}, NULL));
+    return lines;
 }
 
 /// The saved scene. Also checks that saving left the hash alone, and that the file loads and saves to the same bytes.

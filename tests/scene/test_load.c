@@ -202,19 +202,12 @@ static void what_is_unknown_gets_one_warning_with_the_nearest_spelling(void **st
     tr_world_destroy(w);
 }
 
-static void collect(void *context, const tr_error *error) {
-    tr_text_printf(context, "%d ", error->line);
-}
-
 static void a_check_reports_every_error(void **state) {
     const char *path = test_write_text("many.json", json("{'objects': [{'name': 1},\n 7, {'components': [\n"
                                                          "{'type': 'Turret', 'range': 99,\n'team': 'x'},\n{}]}]}"));
-    tr_text lines = {0};
-    assert_int_equal(tr_scene_check(path, collect, &lines), 5);
-    assert_string_equal(lines.at, "1 2 3 4 5 ");
-    assert_int_equal(tr_scene_check(test_write_text("fine.json", json(scene_with("{'type': 'Lamp'}"))), NULL, NULL), 0);
-    assert_int_equal(tr_scene_check(test_scratch_path("absent.json"), NULL, NULL), 1);
-    tr_text_free(&lines);
+    assert_string_equal(lines_of_errors(path), "1 2 3 4 5 ");
+    assert_string_equal(lines_of_errors(test_write_text("fine.json", json(scene_with("{'type': 'Lamp'}")))), "");
+    assert_string_equal(lines_of_errors(test_scratch_path("absent.json")), "0 ");
 }
 
 static const char *repeated(const char *before, const char *open, const char *close, int count, const char *after) {
@@ -267,8 +260,10 @@ static void a_scene_loads_from_a_value_inside_a_document(void **state) {
     const char *text = json("{'level': {'objects': [{'name': 'it', 'components': [{'type': 'Lamp', 'power': 3}]}]}}");
     tr_json_document *document = tr_json_parse(text, strlen(text), NULL, NULL, NULL);
     tr_world *w = tr_world_create(NULL);
-    assert_false(tr_scene_load_json(w, tr_json_get(tr_json_root(document), "absent"), NULL));
-    assert_true(tr_scene_load_json(w, tr_json_get(tr_json_root(document), "level"), NULL));
+    assert_null(tr_scene_read_json(tr_json_get(tr_json_root(document), "absent"), NULL, NULL));
+    tr_scene *scene = tr_scene_read_json(tr_json_get(tr_json_root(document), "level"), NULL, NULL);
+    assert_true(scene && tr_scene_add(w, scene, TR_NO_OBJ, NULL, NULL));
+    tr_scene_free(scene);
     tr_json_free(document);
     assert_true(tr_object_count(w) == 1 && tr_get(w, tr_find(w, "it"), Lamp)->power == 3);
     tr_world_destroy(w);

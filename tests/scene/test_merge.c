@@ -88,9 +88,18 @@ static outcome merge(const char *base, const char *ours, const char *theirs) {
     return made;
 }
 
+static void need_git(void) {
+    if (test_run((const char *const[]){"env", "git", "--version", NULL}).status == 0) return;
+    const char *ci = getenv("CI");
+    if (ci && *ci) fail_msg("there is no git, and CI is set");
+    print_message("skipped: there is no git\n");
+    skip();
+}
+
 // Lines cannot tell who added what at one place, and git refuses changes that touch. So with no driver, each side keeps
 // to its half, and one of them adds roots.
 static void git_merges_edits_to_objects_that_are_not_neighbours(void **state) {
+    need_git();
     const char *base = level();
     for (int seed = 0; seed < test_iterations(40); seed++) {
         test_random random = {(uint64_t)seed};
@@ -110,6 +119,7 @@ static void git_merges_edits_to_objects_that_are_not_neighbours(void **state) {
 }
 
 static void git_merges_changed_values_of_any_two_objects(void **state) {
+    need_git();
     const edit moves[] = {
         {SET_VALUE, 0, 1}, {SET_VALUE, 1, 1}, {SET_VALUE, 2, 1}, {SET_VALUE, 3, 1}, {SET_VALUE, 4, 1}};
     const char *base = edited(level(), moves, COUNT(moves));

@@ -174,6 +174,61 @@ static void an_override_whose_target_is_gone_is_kept_until_that_is_back(void **s
     tr_world_destroy(w);
 }
 
+static void a_reference_to_a_part_that_is_gone_is_null_and_kept_until_that_is_back(void **state) {
+    write_prefabs();
+    tr_world *w = load(NULL, "{'objects': [{'id': 'g', 'prefab': 'gun.json', 'name': 'Old',"
+                             "'changes': [{'type': 'Turret', 'target': 'g/sight'}]},"
+                             "{'name': 'Fan', 'components': [{'type': 'Spy', 'watched': 'g/sight'},"
+                             "{'type': 'Everything', 'notes': [{'about': ['g', 'g/sight', null]}]}]}],"
+                             "'singletons': [{'type': 'Rules', 'king': 'g/sight'}]}");
+    const char *text = save(w);
+    tr_world_destroy(w);
+
+    write_prefab("gun.json", "{'id': 'gun', 'components': [{'type': 'Turret'}], 'children': [{'id': 'light'}]}");
+    w = load(NULL, text);
+    assert_contains(test_log_text(), json("Old: the reference to 'g/sight' is kept, but is null: no object in gun.json "
+                                          "has the id 'sight'; did you mean 'light'?"));
+    const tr_obj fan = tr_find(w, "Fan");
+    assert_true(tr_same(tr_get(w, fan, Spy)->watched, TR_NO_OBJ) && tr_same(tr_get_single(w, Rules)->king, TR_NO_OBJ));
+    assert_string_equal(save(w), text);
+
+    tr_mut(w, fan, Spy)->watched = fan;
+    assert_null(strstr(save(w), json("'watched': 'g/sight'")));
+    tr_destroy(w, tr_find(w, "Old"));
+    assert_null(strstr(save(w), "g/sight"));
+    tr_world_destroy(w);
+}
+
+static void a_reference_that_was_cleared_is_saved_as_null_beside_unknown_data(void **state) {
+    write_prefabs();
+    tr_world *w = load(NULL, scene_of("{'id': 'g', 'prefab': 'gun.json'}, {'id': 'g/flag'}, {'name': 'Fan', "
+                                      "'components': [{'type': 'Spy', 'watched': 'g/sight', 'mood': 1}, "
+                                      "{'type': 'Turret', 'target': 'g/flag', 'mood': 1}]}"));
+    tr_mut(w, tr_find(w, "Fan"), Spy)->watched = TR_NO_OBJ;
+    tr_mut(w, tr_find(w, "Fan"), Turret)->target = TR_NO_OBJ;
+    assert_contains(save(w), json("'watched': null"));
+    assert_contains(save(w), json("'target': null"));
+    tr_world_destroy(w);
+}
+
+static void a_save_without_a_plug_in_overrides_nothing_that_it_would_bring(void **state) {
+    write_prefab("mine.json", "{'name': 'Mine', 'components': [{'type': 'Absent'}]}");
+    const char *text = saved_once("{'prefab': 'mine.json', 'changes': [{'type': 'Transform', 'position': [4, 0, 0]}],"
+                                  "'components': [{'type': 'Turret'}]}");
+    write_prefab("mine.json", "{'name': 'Mine', 'components': [{'type': 'Transform', 'scale': [2, 2, 2]}]}");
+    tr_world *w = load(NULL, text);
+    const tr_transform *at = tr_get(w, tr_find(w, "Mine"), tr_transform);
+    assert_true(at->position.x == 4 && at->scale.x == 2);
+    tr_world_destroy(w);
+}
+
+static void a_misspelled_change_or_removal_is_told_the_nearest_component(void **state) {
+    write_prefabs();
+    saved_once("{'prefab': 'tower.json', 'changes': [{'type': 'transform'}], 'without': ['Trp']}");
+    assert_contains(test_log_text(), json("its type is unknown; did you mean 'Transform'?"));
+    assert_contains(test_log_text(), json("its type is unknown; did you mean 'Trap'?"));
+}
+
 static void children_that_were_added_to_a_part_outlive_it(void **state) {
     write_prefabs();
     tr_world *w = load(NULL, scene_of("{'prefab': 'gun.json', 'components': [{'type': 'Spy', 'watched': 'mine'}],"
@@ -304,8 +359,8 @@ static void a_bad_instance_is_refused_with_the_way_to_it_and_changes_nothing(voi
         {"{'prefab': 'gun.json', 'overrides': [{'id': 'sight', 'removed': 1}]}", "Gun/Sight: 'removed' must be"},
         {"{'prefab': 'gun.json', 'overrides': [{'id': 'sight'},\n{'id': 'sight'}]}",
          "already has an override, on line 1"},
-        {"{'id': 'g', 'prefab': 'gun.json', 'components': [{'type': 'Spy', 'watched': 'g/sihgt'}]}",
-         "no object in gun.json has the id 'sihgt'; did you mean 'sight'?"},
+        {"{'id': 'g', 'prefab': 'gun.json', 'components': [{'type': 'Spy', 'watched': 'sight'}]}",
+         "no object in this file has the id 'sight'; a part goes by its instance, as in 'g/sight'"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) assert_contains(refusal(cases[i][0]), json(cases[i][1]));
 }
@@ -323,7 +378,7 @@ static void write_pyramid(const char *stem, int height, int width) {
 static void nesting_past_a_limit_is_refused_by_name(void **state) {
     write_pyramid("wide", 20, 20);
     assert_contains(refusal("{'prefab': 'wide20.json'}"), "more objects than the limit of 100000");
-    assert_int_equal(tr_scene_check(test_scratch_path("wide20.json"), NULL, NULL), 1);
+    assert_string_equal(lines_of_errors(test_scratch_path("wide20.json")), "1 ");
     write_pyramid("deep", TR_PREFAB_MAX_NESTING, 1);
     const char *deepest = test_format("{'prefab': 'deep%d.json'}", TR_PREFAB_MAX_NESTING - 1),
                *past = test_format("{'prefab': 'deep%d.json'}", TR_PREFAB_MAX_NESTING);
@@ -477,6 +532,10 @@ TEST_MAIN(TEST(an_instance_takes_every_kind_of_override_and_saves_just_those),
           TEST(overrides_still_apply_when_an_object_in_the_prefab_is_renamed_and_moved),
           TEST(an_override_that_equals_the_prefab_stays_when_that_changes),
           TEST(an_override_whose_target_is_gone_is_kept_until_that_is_back),
+          TEST(a_reference_to_a_part_that_is_gone_is_null_and_kept_until_that_is_back),
+          TEST(a_reference_that_was_cleared_is_saved_as_null_beside_unknown_data),
+          TEST(a_save_without_a_plug_in_overrides_nothing_that_it_would_bring),
+          TEST(a_misspelled_change_or_removal_is_told_the_nearest_component),
           TEST(children_that_were_added_to_a_part_outlive_it),
           TEST(adding_what_the_prefab_has_changes_it_and_what_is_needed_stays),
           TEST(unknown_data_in_overrides_survives_a_save),

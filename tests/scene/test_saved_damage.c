@@ -121,7 +121,8 @@ static bool load_mutant(test_random *random, const tr_bytes *original, FILE *sin
     assert_true(loaded || (error.message[0] && tr_hash(w) == hash));
     if (loaded && test_random_below(random, 8) == 0)
         assert_true(tr_save_print(test_write_bytes("mutant", packed.at, packed.count), sink, NULL));
-    if (loaded && test_random_below(random, 4) == 0) tr_scene_print(w, sink, NULL); // which reads the notes
+    if (loaded && test_random_below(random, 4) == 0)
+        tr_save_free(tr_scene_save_text(w, NULL, NULL)); // which reads the notes
     if (loaded) assert_consistent(w);
     hash = tr_hash(w);
     tr_array_free(&mutant);
