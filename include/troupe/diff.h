@@ -78,7 +78,7 @@ TR_API void tr_check_rewinds(tr_world *w, int ticks);
 
 typedef enum tr_desync_kind {
     TR_DESYNC_REPEAT, ///< The tick gave something else when it was run again: some state is outside the world.
-    TR_DESYNC_REWIND, ///< Going back did not undo the tick: likely a write through a stale or const pointer.
+    TR_DESYNC_REWIND, ///< The history missed a write in the tick, or just after it: likely a stale or const pointer.
 } tr_desync_kind;
 
 typedef struct tr_desync {

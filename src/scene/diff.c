@@ -216,8 +216,10 @@ void tr_compare_saved(tr_comparison *c, const tr_saved *a, const tr_saved *b) {
     tr_diff_objects(c);
     diff_by_type(c, false);
     diff_by_type(c, true);
-    tr_diff_actions(c, a->actions.at, a->actions.count, b->actions.at, b->actions.count);
-    diff_commands(c);
+    if (!c->without_input) {
+        tr_diff_actions(c, a->actions.at, a->actions.count, b->actions.at, b->actions.count);
+        diff_commands(c);
+    }
     diff_modules(c);
     diff_root(c);
     tr_each_side(side) diff_watches(c, side);
@@ -225,16 +227,17 @@ void tr_compare_saved(tr_comparison *c, const tr_saved *a, const tr_saved *b) {
     for (tr_label_kind kind = 0; kind < TR_LABEL_KINDS; kind++) tr_each_side(side) tr_map_free(&c->labels[side][kind]);
 }
 
-tr_diff *tr_diff_saved(const tr_saved *a, const tr_saved *b, size_t limit) {
+tr_diff *tr_diff_saved(const tr_saved *a, const tr_saved *b, size_t limit, bool without_input) {
     tr_comparison *c = tr_comparison_create(limit);
+    c->without_input = without_input;
     tr_compare_saved(c, a, b);
     return tr_comparison_finish(c);
 }
 
-tr_diff *tr_diff_plain(const tr_bytes *a, const tr_bytes *b, size_t limit, tr_error *error) {
+tr_diff *tr_diff_plain(const tr_bytes *a, const tr_bytes *b, size_t limit, bool without_input, tr_error *error) {
     tr_saved *first = tr_saved_open(a->at, a->count, NULL, error);
     tr_saved *second = first ? tr_saved_open(b->at, b->count, NULL, error) : NULL;
-    tr_diff *diff = second ? tr_diff_saved(first, second, limit) : NULL;
+    tr_diff *diff = second ? tr_diff_saved(first, second, limit, without_input) : NULL;
     tr_saved_close(first);
     tr_saved_close(second);
     return diff;
@@ -245,7 +248,7 @@ tr_diff *tr_diff_worlds(tr_world *a, tr_world *b, size_t limit, tr_error *error)
     tr_settle(b, "tr_diff_worlds");
     tr_bytes plain[TR_SIDES] = {{0}};
     const bool encoded = tr_saved_encode(a, &plain[0], error) && tr_saved_encode(b, &plain[1], error);
-    tr_diff *diff = encoded ? tr_diff_plain(&plain[0], &plain[1], limit, error) : NULL;
+    tr_diff *diff = encoded ? tr_diff_plain(&plain[0], &plain[1], limit, false, error) : NULL;
     tr_each_side(side) tr_array_free(&plain[side]);
     return diff;
 }

@@ -16,6 +16,7 @@ enum { TR_SIDES = 2 };
 typedef struct tr_comparison {
     tr_diff result; // first, so that a tr_diff leads back here
     size_t limit;
+    bool without_input; // as for tr_hash_without_input
     TR_ARRAY(tr_difference) listed;
     tr_arena texts;
     tr_diff_steps steps;
@@ -101,9 +102,9 @@ void tr_diff_actions(tr_comparison *c, const tr_action *a, size_t a_count, const
 void tr_compare_saved(tr_comparison *c, const tr_saved *a, const tr_saved *b);
 
 // As tr_diff_worlds.
-TR_INTERNAL tr_diff *tr_diff_saved(const tr_saved *a, const tr_saved *b, size_t limit);
+TR_INTERNAL tr_diff *tr_diff_saved(const tr_saved *a, const tr_saved *b, size_t limit, bool without_input);
 
 // The same from what tr_saved_encode wrote.
-tr_diff *tr_diff_plain(const tr_bytes *a, const tr_bytes *b, size_t limit, tr_error *error);
+tr_diff *tr_diff_plain(const tr_bytes *a, const tr_bytes *b, size_t limit, bool without_input, tr_error *error);
 
 #endif

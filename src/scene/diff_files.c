@@ -221,7 +221,7 @@ static bool open_file(const char *path, opened *file, tr_error *error) {
 }
 
 static tr_diff *diff_saved_games(const opened *a, const opened *b, size_t limit) {
-    tr_diff *diff = tr_diff_saved(a->saved, b->saved, limit);
+    tr_diff *diff = tr_diff_saved(a->saved, b->saved, limit, false);
     diff->extras_differ = !same_bytes(a->attachment.at, a->attachment.count, b->attachment.at, b->attachment.count);
     diff->same &= !diff->extras_differ;
     return diff;

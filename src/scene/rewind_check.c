@@ -7,6 +7,7 @@
 #include "sim/cues.h"
 #include "sim/kept_input.h"
 #include "sim/tick.h"
+#include "world/unmarked.h"
 
 #include <troupe/log.h>
 #include <troupe/profile.h>
@@ -63,6 +64,16 @@ static void keep_state(check *self, tr_world *w, moment *now, bool ends_tick) {
 
 // ---- Reporting ----
 
+typedef struct fault {
+    tr_desync_kind kind;
+    const char *what, *sides; // of the tick, and of the two values
+} fault;
+
+static const fault not_repeated = {TR_DESYNC_REPEAT, "differs when it is run again", "first run != repeat"},
+                   not_undone = {TR_DESYNC_REWIND, "is not undone by a rewind", "before it != after the rewind"},
+                   unseen_edit = {TR_DESYNC_REWIND, "is followed by a write that no rewind would undo",
+                                  "after the write != before it"};
+
 static const char *likely_cause(tr_desync_kind kind, const tr_diff *diff) {
     if (diff->count && diff->at[0].kind == TR_DIFFERENCE_MODULE)
         return "The likely cause is in that module: its `restore` must take back all that its `save` writes, and equal "
@@ -74,32 +85,31 @@ static const char *likely_cause(tr_desync_kind kind, const tr_diff *diff) {
            "was never set.";
 }
 
-static void report(check *self, tr_world *w, tr_desync_kind kind, uint64_t tick, const moment *expected) {
+static void report(check *self, tr_world *w, const fault *sort, uint64_t tick, const moment *expected) {
     tr_error error;
     tr_bytes found = {0};
-    if (tr_saved_encode(w, &found, &error)) self->diff = tr_diff_plain(&expected->plain, &found, LISTED, &error);
+    if (tr_saved_encode(w, &found, &error)) self->diff = tr_diff_plain(&expected->plain, &found, LISTED, true, &error);
     tr_array_free(&found);
     if (!self->diff) { // the hashes differ all the same
         give_up(self, &error);
         self->diff = tr_comparison_finish(tr_comparison_create(0));
     }
     const tr_diff *diff = self->diff;
-    const char *what = kind == TR_DESYNC_REPEAT ? "differs when it is run again" : "is not undone by a rewind";
+    const char *what = sort->what;
     self->summary = tr_text_format("tick %" PRIu64 " %s: %s", tick, what, diff->count ? diff->at[0].text : "the hash");
 
     tr_text text = {0};
-    tr_text_printf(&text, "tick %" PRIu64 " %s (%s):\n", tick, what,
-                   kind == TR_DESYNC_REPEAT ? "first run != repeat" : "before it != after the rewind");
+    tr_text_printf(&text, "tick %" PRIu64 " %s (%s):\n", tick, what, sort->sides);
     for (size_t i = 0; i < diff->count; i++) tr_text_printf(&text, "  %s\n", diff->at[i].text);
     if (diff->total > diff->count) tr_text_printf(&text, "  and %zu more\n", diff->total - diff->count);
-    tr_text_add(&text, likely_cause(kind, diff));
+    tr_text_add(&text, likely_cause(sort->kind, diff));
     self->text = tr_text_take(&text);
-    self->desync = (tr_desync){kind, tick, diff, self->summary, self->text};
+    self->desync = (tr_desync){sort->kind, tick, diff, self->summary, self->text};
     self->stopped = true;
 }
 
-static void compare(check *self, tr_world *w, tr_desync_kind kind, uint64_t tick, const moment *expected) {
-    if (!self->stopped && tr_hash_without_input(w) != expected->hash) report(self, w, kind, tick, expected);
+static void compare(check *self, tr_world *w, const fault *if_not, uint64_t tick, const moment *expected) {
+    if (!self->stopped && tr_hash_without_input(w) != expected->hash) report(self, w, if_not, tick, expected);
 }
 
 // ---- Ticking ----
@@ -108,8 +118,14 @@ static void compare(check *self, tr_world *w, tr_desync_kind kind, uint64_t tick
 static void repeat(check *self, tr_world *w) {
     const uint64_t present = w->state->tick;
     const moment *start = moment_at(self, 0);
-    tr_undo(w, (self->count - 1) * ENTRIES_PER_TICK - !start->ends_tick);
-    compare(self, w, TR_DESYNC_REWIND, present, start); // the earlier ticks were undone before
+    // The last tick is undone by itself, since an earlier one that wrote to the same line would cover for it.
+    tr_undo(w, 1);
+    compare(self, w, &not_undone, present, moment_at(self, self->count - 2));
+    const size_t earlier = (self->count - 1) * ENTRIES_PER_TICK - !start->ends_tick - 1;
+    if (earlier) {
+        tr_undo(w, earlier);
+        compare(self, w, &not_undone, present, start);
+    }
     for (size_t age = 1; age < self->count; age++) {
         if (moment_at(self, age - 1)->ends_tick) {
             tr_input_put(w, &moment_at(self, age)->input);
@@ -117,7 +133,7 @@ static void repeat(check *self, tr_world *w) {
             tr_commit_tick(w, w->sim->workers);
         }
         tr_run_tick(w);
-        compare(self, w, TR_DESYNC_REPEAT, w->state->tick, moment_at(self, age));
+        compare(self, w, &not_repeated, w->state->tick, moment_at(self, age));
     }
 }
 
@@ -134,18 +150,30 @@ static void repeat_unseen(check *self, tr_world *w) {
     w->witness = witness;
 }
 
+// What was done between ticks cannot be undone and done again, but all of it must be in the history.
+static void check_edit(check *self, tr_world *w, const moment *edited) {
+    tr_unmarked lines = tr_unmarked_find(w);
+    if (lines.count) {
+        tr_unmarked_swap(w, &lines);
+        compare(self, w, &unseen_edit, w->state->tick, edited);
+        tr_unmarked_swap(w, &lines);
+    }
+    tr_array_free(&lines);
+}
+
 static void tick_and_check(check *self, tr_world *w) {
     const bool follows =
         self->count && self->epoch == w->epoch && tr_hash_without_input(w) == moment_at(self, self->count - 1)->hash;
     if (!follows) {
         self->count = 0;
         keep_state(self, w, add_moment(self), false);
+        check_edit(self, w, moment_at(self, 0));
     }
     moment *end = add_moment(self);
     tr_input_keep(w, &end->input);
     tr_run_tick(w);
     keep_state(self, w, end, true);
-    repeat_unseen(self, w);
+    if (!self->stopped) repeat_unseen(self, w);
     self->epoch = w->epoch;
 }
 

@@ -98,6 +98,42 @@ static void an_unmarked_write_is_blamed_on_a_stale_pointer(void **state) {
     assert_contains(desync->text, "stale or const pointer");
 }
 
+static void write_marked_at_3_and_unmarked_at_4(uint64_t tick) {
+    if (tick == 3) count_up(tick);
+    write_unmarked_at_4(tick);
+}
+
+static void an_unmarked_write_is_named_at_its_tick_however_deep_the_check(void **state) {
+    for (int depth = 1; depth <= 6; depth++) {
+        start(0, depth, write_marked_at_3_and_unmarked_at_4);
+        run(3);
+        tr_input_set(w, 0, "jump", 1); // which is not listed, though it came between the two states
+        run(9);
+        assert_int_equal(tr_desync_of(w)->diff->total, 1);
+        assert_string_equal(tr_desync_of(w)->summary,
+                            "tick 4 is not undone by a rewind: counter (1:1) Tally.count: 1 != 9");
+    }
+}
+
+static void an_unmarked_write_between_ticks_is_named_and_stays(void **state) {
+    for (int rewound = 0; rewound <= 1; rewound++) {
+        start(5, 2, write_unmarked_at_4);
+        run(2);
+        tr_mut(w, counter, Tally)->count = 5;
+        run(1);
+        assert_null(tr_desync_of(w));
+        ((Tally *)tr_get(w, counter, Tally))->count = 6;
+        tr_spawn(w, "a sound edit");
+        if (rewound) assert_true(tr_rewind(w, 0));
+        plot = count_up;
+        run(1);
+        assert_string_equal(tr_desync_of(w)->summary, "tick 3 is followed by a write that no rewind would undo: "
+                                                      "counter (1:1) Tally.count: 6 != 5");
+        assert_int_equal(tr_desync_of(w)->kind, TR_DESYNC_REWIND);
+        assert_int_equal(tr_get(w, counter, Tally)->count, 7);
+    }
+}
+
 static size_t save_runs(void *data, void *bytes, size_t capacity) {
     if (capacity > 0) *(char *)bytes = (char)runs;
     return 1;
@@ -167,6 +203,8 @@ TEST_MAIN(WORLD_TEST(each_tick_is_followed_by_as_many_again_as_were_asked_for),
           WORLD_TEST(a_deeper_check_finds_what_a_later_tick_leaks_into_an_earlier_one),
           WORLD_TEST(the_first_tick_and_those_after_edits_are_checked),
           WORLD_TEST(an_unmarked_write_is_blamed_on_a_stale_pointer),
+          WORLD_TEST(an_unmarked_write_is_named_at_its_tick_however_deep_the_check),
+          WORLD_TEST(an_unmarked_write_between_ticks_is_named_and_stays),
           WORLD_TEST(a_module_that_does_not_restore_is_blamed),
           WORLD_TEST(a_repeat_gets_the_same_taps_pointer_and_commands),
           WORLD_TEST(repeats_are_in_no_cue_and_no_profile), WORLD_TEST(misuse_names_the_mend))
