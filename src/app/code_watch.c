@@ -11,6 +11,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 // What gcc makes of a sine and a cosine of one angle.
 void sincos(double angle, double *sine, double *cosine);
@@ -44,6 +45,9 @@ static const watched functions[] = {
     ROW(sincos, "void", "double a, double *b, double *c", "a, b, c", "tr_sin and tr_cos", "sin and cos"),
     ROW(sincosf, "void", "float a, float *b, float *c", "a, b, c", "tr_sin and tr_cos", "sinf and cosf"),
     ROW(rand, "int", "void", "", "tr_random, or a system's random term", NULL),
+    ROW(srand, "void", "unsigned a", "a", "tr_rng_seeded", NULL),
+    ROW(time, "time_t", "time_t *a", "a", "tr_tick_count", NULL), // which a repeat in the same second would not show
+    ROW(clock, "clock_t", "void", "", "tr_tick_count", NULL),
 };
 // clang-format on
 
@@ -52,7 +56,7 @@ static atomic_bool warned[TR_COUNT(functions)];
 // They are weak, so a game's own function of the same name wins; and hidden, so only the module's calls reach them.
 char *tr_watch_source(void) {
     tr_text source = {0};
-    tr_text_add(&source, "void (*tr_watched_function_(int index))(void);\n");
+    tr_text_add(&source, "#include <time.h>\nvoid (*tr_watched_function_(int index))(void);\n");
     for (size_t i = 0; i < TR_COUNT(functions); i++) {
         const watched *f = &functions[i];
         tr_text_printf(&source,

@@ -28,6 +28,19 @@ static void a_tick_that_calls_one_is_told_once_what_to_use_and_gets_the_real_res
     assert_null(strstr(strstr(result.err, "powf") + 1, "powf"));
 }
 
+static void a_tick_that_reads_the_clock_is_told_so(void **state) {
+    const test_process result =
+        play("late", "#include <time.h>\n"
+                     "static void think(tr_world *w, tr_obj o, Thing *self, float dt) {\n"
+                     "    time_t now;\n"
+                     "    printf(\"%d\", time(&now) > 1700000000 && now > 1700000000 && clock() > 0);\n"
+                     "}\n"
+                     "TR_COMPONENT(Thing, .on_update = think);\n");
+    assert_string_equal(result.out, "111");
+    assert_contains(result.err, "called time during a tick, so a replay or another machine may differ: use tr_tick");
+    assert_contains(result.err, "called clock during a tick");
+}
+
 static void presentation_and_a_games_own_function_of_that_name_get_no_warning(void **state) {
     test_write_text("quiet/own.c", "int rand(void) { return 4; }\n");
     const test_process result =
@@ -46,4 +59,5 @@ static void presentation_and_a_games_own_function_of_that_name_get_no_warning(vo
 }
 
 TEST_MAIN(TEST(a_tick_that_calls_one_is_told_once_what_to_use_and_gets_the_real_result),
+          TEST(a_tick_that_reads_the_clock_is_told_so),
           TEST(presentation_and_a_games_own_function_of_that_name_get_no_warning))
