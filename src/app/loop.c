@@ -65,7 +65,7 @@ static void tick(tr_app *app) {
     app->moving = true;
     stop_at_desync(app, app->level.world);
     tr_app_deliver_cues(app);
-    tr_app_grant(app, 1);
+    if (!app->failed) tr_app_grant(app, 1); // a world that has failed its check stays, to be asked why
 }
 
 static void play_step(tr_app *app) {

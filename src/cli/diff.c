@@ -1,6 +1,7 @@
 // troupe diff: compares two saved games or two recordings.
 #include "cli/command.h"
 #include "cli/project.h"
+#include "cli/results.h"
 #include "cli/terminal.h"
 
 #include <troupe/diff.h>
@@ -133,27 +134,6 @@ static void print_text(FILE *to, const findings *f) {
             to);
 }
 
-static void print_difference_json(FILE *to, const tr_difference *d) {
-    static const char *const kinds[] = {
-        [TR_DIFFERENCE_COMPONENT] = "component", [TR_DIFFERENCE_OBJECT] = "object",
-        [TR_DIFFERENCE_SINGLETON] = "singleton", [TR_DIFFERENCE_QUEUE] = "queue",
-        [TR_DIFFERENCE_INPUT] = "input",         [TR_DIFFERENCE_MODULE] = "module",
-        [TR_DIFFERENCE_WORLD] = "world",
-    };
-    const char *const members[][2] = {
-        {"object", d->object}, {"type", d->type}, {"field", d->field}, {"a", d->a}, {"b", d->b}};
-    fprintf(to, "{\"kind\": \"%s\", \"handle\": ", kinds[d->kind]);
-    if (d->obj.index)
-        fprintf(to, "\"%" PRIu32 ":%" PRIu32 "\"", d->obj.index, d->obj.generation);
-    else
-        fputs("null", to);
-    for (size_t i = 0; i < sizeof members / sizeof *members; i++) {
-        fprintf(to, ", \"%s\": ", members[i][0]);
-        tr_json_print_string(to, members[i][1]);
-    }
-    fputc('}', to);
-}
-
 static void print_steps_json(FILE *to, const findings *f) {
     const tr_diff_steps *steps = f->held->steps;
     fprintf(to, ", \"ticks\": [%" PRIu64 ", %" PRIu64 "], \"parted\": ", steps->a_count, steps->b_count);
@@ -172,12 +152,8 @@ static void print_json(FILE *to, const findings *f) {
         print_steps_json(to, f);
     else
         fprintf(to, ", \"extras_differ\": %s", f->held->extras_differ ? "true" : "false");
-    fprintf(to, ", \"total\": %zu, \"differences\": [", fields->total);
-    for (size_t i = 0; i < fields->count; i++) {
-        fputs(i ? ",\n  " : "\n  ", to);
-        print_difference_json(to, &fields->at[i]);
-    }
-    fputs(fields->count ? "\n]}\n" : "]}\n", to);
+    print_differences_json(to, fields);
+    fputs("}\n", to);
 }
 
 static int run(const call *call) {

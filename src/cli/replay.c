@@ -58,7 +58,8 @@ static bool open_game(session *s, tr_error *error) {
     char folder[PATH_MAX];
     if (!game && !find_known_folder(s->info, folder))
         return tr_error_set(error, s->file, 0, 0,
-                            "this is a recording of \"%s\", which you have not run here: name its folder with --game",
+                            "this is a recording of \"%s\", which has moved or which you have not run here: "
+                            "name its folder with --game",
                             s->info->game);
     if (!game) tr_log(TR_LOG_INFO, "playing it with the game in %s", folder);
     if (!project_open(&s->project, game ? game : folder, error)) return false;
@@ -129,7 +130,16 @@ static bool print_json(FILE *to, const session *s, tr_error *error) {
 
 // A window has told of a parting as it was found.
 static bool give_verdict(const session *s, bool quietly, tr_error *error) {
-    const char *parting = tr_replay_parting(s->replay)->text;
+    const tr_parting *found = tr_replay_parting(s->replay);
+    const char *parting = found->text;
+    if (s->given[VERIFY].text && found->types_changed && !found->parted)
+        return tr_error_set(error, s->file, 0, 0, "%s, and those are as recorded", parting);
+    if (s->given[VERIFY].text && found->parted && !*found->field)
+        return tr_error_set(error, s->file, 0, 0,
+                            "%s, and no key frame shows how: to see the fields, replay it with --headless --seek "
+                            "%" PRIu64
+                            " --save FILE under the old code and the new, and compare those with troupe diff",
+                            parting, found->last);
     if (s->given[VERIFY].text && *parting) return tr_error_set(error, s->file, 0, 0, "%s", parting);
     if (*parting && s->headless) tr_log(TR_LOG_WARN, "%s: %s", s->file, parting);
     if (s->given[VERIFY].text && !quietly)

@@ -71,3 +71,36 @@ bool end_summary(FILE *to, tr_error *error) {
     fputs("}\n", to);
     return fflush(to) == 0 || tr_error_set(error, NULL, 0, 0, "cannot write to standard output: %s", strerror(errno));
 }
+
+void print_difference_json(FILE *to, const tr_difference *difference) {
+    static const char *const kinds[] = {
+        [TR_DIFFERENCE_COMPONENT] = "component", [TR_DIFFERENCE_OBJECT] = "object",
+        [TR_DIFFERENCE_SINGLETON] = "singleton", [TR_DIFFERENCE_QUEUE] = "queue",
+        [TR_DIFFERENCE_INPUT] = "input",         [TR_DIFFERENCE_MODULE] = "module",
+        [TR_DIFFERENCE_WORLD] = "world",
+    };
+    const char *const members[][2] = {{"object", difference->object},
+                                      {"type", difference->type},
+                                      {"field", difference->field},
+                                      {"a", difference->a},
+                                      {"b", difference->b}};
+    fprintf(to, "{\"kind\": \"%s\", \"handle\": ", kinds[difference->kind]);
+    if (difference->obj.index)
+        fprintf(to, "\"%" PRIu32 ":%" PRIu32 "\"", difference->obj.index, difference->obj.generation);
+    else
+        fputs("null", to);
+    for (size_t i = 0; i < sizeof members / sizeof *members; i++) {
+        fprintf(to, ", \"%s\": ", members[i][0]);
+        tr_json_print_string(to, members[i][1]);
+    }
+    fputc('}', to);
+}
+
+void print_differences_json(FILE *to, const tr_diff *diff) {
+    fprintf(to, ", \"total\": %zu, \"differences\": [", diff->total);
+    for (size_t i = 0; i < diff->count; i++) {
+        fputs(i ? ",\n  " : "\n  ", to);
+        print_difference_json(to, &diff->at[i]);
+    }
+    fputs(diff->count ? "\n]" : "]", to);
+}

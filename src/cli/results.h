@@ -1,7 +1,8 @@
-// What `run` and `replay` leave behind: files after the last tick, and a summary in JSON.
+// What `run`, `replay` and `diff` leave behind: files after the last tick, and their findings in JSON.
 #ifndef TROUPE_CLI_RESULTS_H
 #define TROUPE_CLI_RESULTS_H
 
+#include <troupe/diff.h>
 #include <troupe/troupe.h>
 
 #include <stdio.h>
@@ -17,5 +18,9 @@ bool write_files(tr_app *app, const char *save, const char *screenshot, tr_error
 /// The summary is an object, to which the caller may add members between these.
 void begin_summary(FILE *to, tr_app *app);
 bool end_summary(FILE *to, tr_error *error);
+
+/// One difference as an object, and all as the members `total` and `differences` of an object that has begun.
+void print_difference_json(FILE *to, const tr_difference *difference);
+void print_differences_json(FILE *to, const tr_diff *diff);
 
 #endif

@@ -112,7 +112,7 @@ static bool play(tr_app *app, const given *given, tr_error *error) {
         tr_log(TR_LOG_INFO, "the world starts empty: there is no scene.json, and troupe.json names no \"scene\"");
     if (given[TICKS].text && given[TICKS].number == 0) return true;
     if (report.endless) {
-        tr_log(TR_LOG_INFO, "no tick was run, since nothing would end the game: give --ticks or --input");
+        tr_log(TR_LOG_INFO, "no tick was run: give --ticks or --input. The run still ends sooner if the game quits");
         return true;
     }
     bool headless = given[HEADLESS].text != NULL;
@@ -146,9 +146,20 @@ static void print_profile_json(FILE *to, tr_profile *profile) {
     fputs("\n]}", to);
 }
 
-static bool print_json(FILE *to, tr_app *app, tr_profile *profile, tr_error *error) {
+static void print_desync_json(FILE *to, const tr_desync *desync) {
+    fputs(", \"desync\": ", to);
+    if (desync) {
+        fprintf(to, "{\"tick\": %" PRIu64 ", \"kind\": \"%s\"", desync->tick,
+                desync->kind == TR_DESYNC_REPEAT ? "repeat" : "rewind");
+        print_differences_json(to, desync->diff);
+    }
+    fputs(desync ? "}" : "null", to);
+}
+
+static bool print_json(FILE *to, tr_app *app, const given *given, tr_profile *profile, tr_error *error) {
     begin_summary(to, app);
-    if (profile) print_profile_json(to, profile);
+    if (given[PROFILE].text) print_profile_json(to, profile);
+    if (given[CHECK_REWIND].text) print_desync_json(to, tr_desync_of(tr_app_world(app)));
     return end_summary(to, error);
 }
 
@@ -156,7 +167,7 @@ static bool write_results(tr_app *app, const given *given, tr_profile *profile, 
     if (given[PROFILE].text && !json) tr_profile_print(profile, stdout);
     return (!given[TRACE].text || tr_profile_save_trace(profile, given[TRACE].text, error)) &&
            write_files(app, given[SAVE].text, given[SCREENSHOT].text, error) &&
-           (!json || print_json(json, app, given[PROFILE].text ? profile : NULL, error));
+           (!json || print_json(json, app, given, profile, error));
 }
 
 static int run(const call *call) {
@@ -172,6 +183,8 @@ static int run(const call *call) {
     tr_app *app = project_open(&project, call->operand, &error) ? start(&project, given, profile, &error) : NULL;
     bool ok = app && record(app, &project, given[RECORD].text, &error) && play(app, given, &error);
     const bool recorded = finish_recording(app);
+    // What a failed check has found is a result too. The files are not written, since their state is in doubt.
+    if (!ok && json && app && tr_desync_of(tr_app_world(app))) print_json(json, app, given, profile, NULL);
     ok = ok && write_results(app, given, profile, json, &error);
     if (!ok) tr_error_print(&error);
     tr_app_destroy(app);

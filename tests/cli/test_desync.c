@@ -37,6 +37,13 @@ static const char *hash_of(test_process run) {
     return test_format("%.26s", hash);
 }
 
+static tr_json_document *json_of(test_process run, int status) {
+    const char *text = output_of(run, status);
+    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, &(tr_json_options){.strict = true}, NULL);
+    assert_non_null(document);
+    return document;
+}
+
 // ---- --check-rewind ----
 
 static const char *desync_of(const char *component) {
@@ -70,14 +77,15 @@ static void a_game_that_rewinds_edits_and_loads_ends_as_it_would_unchecked(void 
     assert_contains(haunt("Spawner", "--input", script, "--check-rewind", "9").err, "tick 12 differs");
 }
 
-// ---- diff ----
-
-static tr_json_document *json_of(test_process run, int status) {
-    const char *text = output_of(run, status);
-    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, &(tr_json_options){.strict = true}, NULL);
-    assert_non_null(document);
-    return document;
+static void a_check_gives_its_finding_in_json_too(void **state) {
+    assert_contains(output_of(haunt("Walker", "--check-rewind", "3", "--json"), 0), "\"desync\": null}");
+    const test_process failed = haunt("Spawner", "--check-rewind", "3", "--json");
+    tr_json_free(json_of(failed, 1));
+    assert_contains(failed.out, "\"desync\": {\"tick\": 12, \"kind\": \"repeat\", \"total\": 1, \"differences\": [");
+    assert_contains(failed.out, "\"object\": \"cellar/ghost\", \"type\": \"Spawner\", \"field\": \"last_serial\"");
 }
+
+// ---- diff ----
 
 static void saves_are_compared_with_or_without_the_game(void **state) {
     output_of(haunt("Walker", "--save", "idle.save"), 0);
@@ -202,7 +210,7 @@ TEST_MAIN(DESYNC_TEST(a_static_variable_in_a_hook_is_named), DESYNC_TEST(rand_is
           DESYNC_TEST(a_write_through_a_stale_pointer_is_named),
           DESYNC_TEST(a_game_that_rewinds_edits_and_loads_ends_as_it_would_unchecked),
           DESYNC_TEST(saves_of_two_editions_are_compared_by_the_names_of_fields),
-          DESYNC_TEST(saves_are_compared_with_or_without_the_game),
+          DESYNC_TEST(a_check_gives_its_finding_in_json_too), DESYNC_TEST(saves_are_compared_with_or_without_the_game),
           DESYNC_TEST(recordings_say_where_their_inputs_and_states_part),
           DESYNC_TEST(two_draws_in_one_call_part_a_gcc_build_from_a_clang_build),
           DESYNC_TEST(files_that_cannot_be_compared_are_refused_by_name))

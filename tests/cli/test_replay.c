@@ -4,6 +4,7 @@
 #include <troupe/troupe.h>
 
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // The two %s are further fields, and further rules.
@@ -52,6 +53,7 @@ static const char *final_hash;
 
 static int set_up(void **state) {
     setenv("XDG_CACHE_HOME", test_scratch_path("cache"), 1);
+    setenv("TMPDIR", test_scratch_path("."), 1);
     if (final_hash) return 0;
     assert_int_equal(chdir(test_scratch_path(".")), 0);
     write_game("mine", "", "");
@@ -91,7 +93,7 @@ static void no_code_runs_for_a_strangers_recording_though_its_game_lies_where_it
     // Showing one of its scenes is no consent either.
     hash_of(test_run_troupe("run", "mine/scene.json", "--headless", "--json", "--ticks", "1", "--record", "scene.rec"));
     const test_process refused = replay("mine/bug.rec", "--verify");
-    assert_refused(refused, "a recording of \"Mine\", which you have not run here: name its folder with --game");
+    assert_refused(refused, "\"Mine\", which has moved or which you have not run here: name its folder with --game");
     assert_null(strstr(refused.err, "the code runs"));
     assert_int_not_equal(access(test_scratch_path("another user's cache/troupe/known/games"), F_OK), 0);
 
@@ -104,6 +106,24 @@ static void no_code_runs_for_a_strangers_recording_though_its_game_lies_where_it
     const test_process found = replay("mine/bug.rec", "--verify");
     assert_string_equal(hash_of(found), final_hash);
     assert_contains(found.err, "另一个 folder");
+}
+
+static void with_no_cache_to_write_in_a_private_temporary_folder_knows_the_game(void **state) {
+    setenv("XDG_CACHE_HOME", test_scratch_path("play.input/is no folder"), 1);
+    hash_of(run_mine("play.input", "--record", "homeless.rec"));
+    assert_string_equal(hash_of(replay("homeless.rec", "--verify")), final_hash);
+
+    // Others could have put a game of their own in it.
+    const char *folder = test_format("troupe-%u", (unsigned)geteuid());
+    assert_int_equal(chmod(folder, 0777), 0);
+    assert_refused(replay("homeless.rec", "--verify"), "name its folder with --game");
+}
+
+static void a_parting_that_no_key_frame_shows_says_how_to_see_it(void **state) {
+    write_game("early", "", "static int once; if (tr_tick_count(w) == 9 && !once++) self->gold++;");
+    assert_refused(replay("play.rec", "--verify", "--game", "early"),
+                   "the runs part at tick 10, and no key frame shows how: to see the fields, replay it with "
+                   "--headless --seek 10 --save FILE");
 }
 
 static void changed_rules_are_told_the_tick_and_the_field_and_still_show_key_frames(void **state) {
@@ -125,6 +145,8 @@ static void with_changed_types_the_key_frames_are_compared(void **state) {
     const test_process verified = replay("play.rec", "--verify", "--game", "wider");
     assert_refused(verified, "only key frames can be compared; the runs part between ticks 101 and 400");
     assert_contains(verified.err, "Miner.gold");
+    write_game("wider", "(int32_t, steps)", "");
+    assert_refused(replay("play.rec", "--verify", "--game", "wider"), "be compared, and those are as recorded");
 }
 
 static void a_crash_leaves_every_tick_and_can_be_run_again(void **state) {
@@ -176,6 +198,8 @@ static void a_result_never_replaces_a_file_of_another_kind(void **state) {
 TEST_MAIN(REPLAY_TEST(a_recording_finds_its_game_and_ends_as_the_run_did),
           REPLAY_TEST(a_seek_gives_what_a_run_of_so_many_ticks_does),
           REPLAY_TEST(no_code_runs_for_a_strangers_recording_though_its_game_lies_where_it_was_made),
+          REPLAY_TEST(with_no_cache_to_write_in_a_private_temporary_folder_knows_the_game),
+          REPLAY_TEST(a_parting_that_no_key_frame_shows_says_how_to_see_it),
           REPLAY_TEST(changed_rules_are_told_the_tick_and_the_field_and_still_show_key_frames),
           REPLAY_TEST(with_changed_types_the_key_frames_are_compared),
           REPLAY_TEST(a_crash_leaves_every_tick_and_can_be_run_again),
