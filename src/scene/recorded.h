@@ -29,6 +29,7 @@ typedef struct tr_recorded_state {
     uint16_t check;
     uint8_t layer;
     bool ticked, has_check;
+    bool new_world; // it is the first of a world, and no edit
 } tr_recorded_state;
 
 typedef struct tr_recorded_key {

@@ -47,17 +47,17 @@ static uint32_t read_key(tr_step_reader *r) {
     return !r->in.failed && !keys[key->base].base && key->section.needs_earlier == (key->base != 0) ? number : 0;
 }
 
-static bool read_edit(tr_step_reader *r, tr_read_layer *layer) {
+static bool read_edit(tr_step_reader *r, tr_read_layer *layer, bool new_world) {
     layer->reach = (int32_t)((int64_t)read_number(r, (uint64_t)layer->history + 1) - 1);
     const uint32_t key = read_key(r);
-    return key && add_state(r, (tr_recorded_state){.key = key});
+    return key && add_state(r, (tr_recorded_state){.key = key, .new_world = new_world});
 }
 
 static bool read_world(tr_step_reader *r, tr_read_layer *layer) {
     *layer = (tr_read_layer){.history = (int32_t)read_number(r, INT32_MAX)};
     if (layer->history > r->recording->history) r->recording->history = layer->history;
     r->step.replaced = true;
-    return read_edit(r, layer);
+    return read_edit(r, layer, true);
 }
 
 static bool read_passing_key(tr_step_reader *r, const tr_read_layer *layer) {
@@ -179,7 +179,7 @@ static bool read_for_layer(tr_step_reader *r, unsigned operation) {
     if (operation == TR_OP_WORLD) return read_world(r, layer);
     if (!layer->state) return false;
     switch (operation) {
-    case TR_OP_EDIT: return read_edit(r, layer);
+    case TR_OP_EDIT: return read_edit(r, layer, false);
     case TR_OP_KEY: return read_passing_key(r, layer);
     case TR_OP_TICK: return read_tick(r, layer, false);
     case TR_OP_CHECKED_TICK: return read_tick(r, layer, true);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "scene/recorded.h"
 #include "scene/saved.h"
+#include "sim/cues.h"
 #include "world/witness.h"
 
 #include <troupe/cue.h>
@@ -31,6 +32,7 @@ struct tr_replay {
     tr_bytes note;
     uint32_t note_number;
     tr_parting parting;
+    tr_cue_log orphans; // the last cues of the worlds that end in this step
 
     tr_key_reader keys;
     TR_ARRAY(uint32_t) path;
@@ -210,11 +212,19 @@ static bool go_to(tr_replay *replay, layer *l, uint32_t target, bool checking, t
     return true;
 }
 
+// A layer's world is used again for the next one, which must not count as going back in time.
+static void end_world(tr_replay *replay, size_t index) {
+    tr_world *w = replay->layers[index].world;
+    if (index >= replay->shown) tr_cues_skip(w); // a seek has left it behind
+    tr_cues_orphan(w, &replay->orphans);
+}
+
 // Makes these states in the order in which they arose, each from its parent, and checks all that can be.
 static bool run_states(tr_replay *replay, uint32_t first, uint32_t end, tr_error *error) {
     for (uint32_t number = first; number < end; number++) {
         const tr_recorded_state *state = state_at(replay, number);
         layer *l = layer_of(replay, number);
+        if (state->new_world) end_world(replay, state->layer);
         if (!go_to(replay, l, state->parent ? state->parent : number, false, error)) return false;
         if (!state->parent) continue;
         advance(replay, l, number, true);
@@ -242,6 +252,8 @@ static bool show_step(tr_replay *replay, size_t step, tr_error *error) {
         if (!jump(replay, l, placings[i].state, error)) return false;
         l->witness.reach = placings[i].reach;
     }
+    for (size_t i = count; i < replay->shown && step == replay->step + 1; i++) end_world(replay, i);
+    tr_cues_adopt(replay->worlds[count - 1], &replay->orphans);
     replay->step = step;
     replay->shown = count;
     const uint32_t note = replay->recording->steps.at[step].note;
@@ -291,6 +303,7 @@ void tr_replay_destroy(tr_replay *replay) {
     }
     tr_world_destroy(replay->spare);
     tr_key_reader_free(&replay->keys);
+    tr_cue_log_free(&replay->orphans);
     tr_array_free(&replay->note);
     tr_array_free(&replay->path);
     tr_free(replay);

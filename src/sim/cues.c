@@ -18,6 +18,15 @@ static void append(tr_cue_log *log, tr_cue_entry entry, const void *value) {
     tr_array_push(&log->entries, entry);
 }
 
+static void empty(tr_cue_log *log) {
+    log->first = log->entries.count = log->values.count = 0;
+}
+
+void tr_cue_log_free(tr_cue_log *log) {
+    tr_array_free(&log->entries);
+    tr_array_free(&log->values);
+}
+
 // Where those of `tick` and later start.
 static size_t start_of(const tr_cue_log *log, uint64_t tick) {
     size_t start = log->entries.count;
@@ -74,10 +83,8 @@ static tr_cues *caught_up(tr_world *w) {
 
 static void destroy(void *data) {
     tr_cues *cues = ((tr_world *)data)->sim->cues;
-    tr_array_free(&cues->taken.entries);
-    tr_array_free(&cues->taken.values);
-    tr_array_free(&cues->waiting.entries);
-    tr_array_free(&cues->waiting.values);
+    tr_cue_log_free(&cues->taken);
+    tr_cue_log_free(&cues->waiting);
     tr_array_free(&cues->news);
     tr_array_free(&cues->news_values);
     tr_map_free(&cues->first_alike);
@@ -126,6 +133,27 @@ void tr_command_emit_value(tr_commands *commands, tr_obj source, const tr_type *
     (void)tr_command_call(commands, emit_as_commanded, source, type, value);
 }
 
+// ---- From one world to the next ----
+
+static void move_waiting(tr_cue_log *from, tr_cue_log *to, uint64_t tick) {
+    for (size_t i = from->first; i < from->entries.count; i++) {
+        const tr_cue_entry *entry = &from->entries.at[i];
+        if (!entry->skipped)
+            append(to, (tr_cue_entry){.tick = tick, .type = entry->type, .adopted = true}, tr_cue_value(from, entry));
+    }
+    empty(from);
+}
+
+void tr_cues_orphan(tr_world *w, tr_cue_log *orphans) {
+    tr_cues *cues = caught_up(w);
+    move_waiting(&cues->waiting, orphans, 0);
+    empty(&cues->taken);
+}
+
+void tr_cues_adopt(tr_world *w, tr_cue_log *orphans) {
+    if (orphans->entries.count) move_waiting(orphans, &caught_up(w)->waiting, w->state->tick - (w->state->tick > 0));
+}
+
 // ---- Presentation's side ----
 
 // Sounds outlast the level that started them, so no two worlds share an id.
@@ -159,9 +187,9 @@ static void start_unpaired(tr_cues *cues) {
             tell(cues, waiting, &entry, false);
         }
         entry.paired = false;
-        append(&cues->taken, entry, tr_cue_value(waiting, &entry));
+        if (!entry.adopted) append(&cues->taken, entry, tr_cue_value(waiting, &entry));
     }
-    waiting->first = waiting->entries.count = waiting->values.count = 0;
+    empty(waiting);
 }
 
 static void check_between_ticks(const tr_world *w, const char *call) {

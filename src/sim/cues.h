@@ -19,6 +19,7 @@ typedef struct tr_cue_entry {
     bool skipped;
     bool newborn; // its source's birth was undone, so a repeat may give that another handle
     bool paired;
+    bool adopted; // from a world that has ended, so nothing here can undo it
 } tr_cue_entry;
 
 // In the order of ticks.
@@ -52,6 +53,15 @@ static inline const void *tr_cue_value(const tr_cue_log *log, const tr_cue_entry
 tr_cues *tr_cues_create(tr_world *w);
 
 void tr_cues_begin_tick(tr_world *w);
+
+// For a world that stands for one that has ended: the cues that have started play on, whatever becomes of it, and those
+// that wait move to `orphans`.
+void tr_cues_orphan(tr_world *w, tr_cue_log *orphans);
+
+// Empties `orphans` into the world, as cues of its last tick that have no source.
+void tr_cues_adopt(tr_world *w, tr_cue_log *orphans);
+
+void tr_cue_log_free(tr_cue_log *log);
 
 // ---- cue_pairs.c ----
 

@@ -24,6 +24,9 @@ TR_COMPONENT(Hum, .presentation = true, .on_attach = start_humming, .on_detach =
 
 static void act(tr_world *w, tr_obj o, Hero *self, const tr_input *input) {
     if (tr_pressed(input, "jump")) tr_emit(w, o, Puff);
+    if (tr_pressed(input, "door")) tr_switch_scene(w, NULL);
+    if (tr_pressed(input, "push")) tr_push_scene(w, "scene.json");
+    if (tr_pressed(input, "pop")) tr_pop_scene(w);
     if (!tr_pressed(input, "move")) return;
     tr_emit(w, o, Puff, .fatal = true);
     tr_destroy(w, o);
@@ -86,7 +89,8 @@ TR_GAME(.state_size = sizeof(sky), .on_load = on_load, .between_ticks = between_
 static const sky *start(const char *script, tr_app_options options) {
     options.headless = true;
     return tr_app_state(rig_start("\"history\": 600, \"input\": {\"jump\": [\"space\"], \"move\": [\"right\"], "
-                                  "\"rewind\": [\"r\"], \"leap\": [\"l\"], \"rollback\": [\"b\"], \"leave\": [\"x\"]}",
+                                  "\"rewind\": [\"r\"], \"leap\": [\"l\"], \"rollback\": [\"b\"], \"leave\": [\"x\"], "
+                                  "\"door\": [\"d\"], \"push\": [\"m\"], \"pop\": [\"n\"]}",
                                   script, options));
 }
 
@@ -176,7 +180,26 @@ static void a_replay_shows_what_it_plays_and_not_what_a_seek_passes_over(void **
     tr_recording_close(recording);
 }
 
-TEST_MAIN(RIG_TEST(loading_a_saved_world_cancels_what_came_after_it),
+static void a_replay_gives_the_cues_of_its_run_across_changes_of_scene(void **state) {
+    const char *path = test_scratch_path("doors.rec");
+    const sky *s = start("3 jump 1\n4 jump 0\n6 jump 1\n6 door 1\n7 jump 0\n12 push 1\n15 jump 1\n15 pop 1\n16 jump 0\n"
+                         "17 rewind 1\n20 rewind 0\n21 push 0\n22 push 1\n25 end\n",
+                         (tr_app_options){0});
+    assert_non_null(tr_app_record(rig.app, &(tr_recorder_options){.path = path}, NULL));
+    rig_finish();
+    assert_string_equal(s->story, "+jump@3 +jump@6 +jump@15 ");
+
+    s = start(NULL, (tr_app_options){0});
+    tr_recording *recording = tr_recording_open(path, NULL);
+    assert_non_null(tr_app_replay(rig.app, recording, false, NULL));
+    rig_finish();
+    assert_string_equal(s->story, "+jump@3 +jump@6 +jump@15 ");
+    rig_stop(NULL);
+    tr_recording_close(recording);
+}
+
+TEST_MAIN(RIG_TEST(a_replay_gives_the_cues_of_its_run_across_changes_of_scene),
+          RIG_TEST(loading_a_saved_world_cancels_what_came_after_it),
           RIG_TEST(a_replay_shows_what_it_plays_and_not_what_a_seek_passes_over),
           RIG_TEST(a_death_that_is_rolled_back_is_back_under_its_handle_with_its_sprite_and_its_sound),
           RIG_TEST(a_new_jump_at_an_old_tick_shows_after_a_rewind_that_the_player_sees),
