@@ -71,3 +71,8 @@ uint32_t tr_part_for(const tr_scene *prefab, tr_json override) {
     uint32_t part;
     return prefab && id && tr_scene_find(prefab, id, strlen(id), &key, &part) ? part : 0;
 }
+
+bool tr_is_removal(tr_json override) {
+    bool is_removed = false;
+    return tr_json_bool(tr_json_optional(override, "removed"), &is_removed, NULL) && is_removed;
+}

@@ -25,4 +25,7 @@ char *tr_target_name(const tr_source *base, size_t index);
 /// The index in a prefab, which may be NULL, of the part that an override is for; or zero.
 uint32_t tr_part_for(const tr_scene *prefab, tr_json override);
 
+/// Whether an override removes its part.
+bool tr_is_removal(tr_json override);
+
 #endif

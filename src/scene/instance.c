@@ -57,9 +57,8 @@ void tr_loader_remove_parts(tr_loader *l, tr_json overrides) {
     tr_source *sources = &l->scene->sources.at[l->current];
     bool has_removed = false;
     for (size_t i = 0; i < tr_json_count(overrides); i++) {
-        bool is_removed = false;
-        (void)tr_json_bool(tr_json_optional(tr_json_at(overrides, i), "removed"), &is_removed, NULL);
-        const uint32_t part = is_removed ? tr_part_for(prefab, tr_json_at(overrides, i)) : 0;
+        const tr_json override = tr_json_at(overrides, i);
+        const uint32_t part = tr_is_removal(override) ? tr_part_for(prefab, override) : 0;
         if (part) has_removed = sources[part].is_removed = true;
     }
     for (size_t i = 1; has_removed && i < prefab->outline.count; i++)
@@ -97,6 +96,9 @@ bool tr_loader_find_part(tr_loader *l, tr_json override, uint32_t *part) {
     if (source->is_written)
         return tr_loader_passed(l, tr_json_fail(id, l->error, "\"%s\" already has an override, on line %d", text,
                                                 tr_json_place_of(tr_scene_json_of(l->scene, l->current + index)).line));
+    if (source->is_removed && !tr_is_removal(override) && tr_loader_deserves_warning(l, "<removed>", id))
+        tr_loader_warn(l, id, "the override of \"%s\" is kept, but does nothing: it lies under a part that is removed",
+                       text);
     source->is_written = true;
     source->node = override.node_;
     *part = l->current + index;

@@ -95,6 +95,12 @@ static void copy_override(tr_saver *s, tr_json loaded) {
 
 // ---- The walk ----
 
+// What an instance's file said of a part.
+typedef struct loaded_part {
+    tr_json override;
+    bool is_removed; // or under one that is. Set as the walk reaches it
+} loaded_part;
+
 // A list that is open: the roots, an object's own children, or an instance's overrides.
 typedef struct level {
     uint32_t next, end; // in the outline, or for overrides in the prefab's
@@ -103,7 +109,7 @@ typedef struct level {
     // Only for overrides.
     tr_json_bookmark before;
     tr_json_document *document; // of the instance as it was loaded, or NULL
-    tr_json *loaded;            // for each part, its override there. NULL if none has one
+    loaded_part *loaded;        // for each part. NULL if none has an override
 } level;
 
 typedef TR_ARRAY(level) level_stack;
@@ -141,7 +147,7 @@ static bool begin_instance(tr_saver *s, level_stack *levels, uint32_t index, uin
     const tr_json loaded = tr_json_root(opened->document), overrides = tr_json_get(loaded, "overrides");
     if (tr_json_count(overrides) > 0) opened->loaded = tr_alloc_zero(prefab->outline.count * sizeof *opened->loaded);
     for (size_t i = 0; i < tr_json_count(overrides); i++)
-        opened->loaded[tr_part_for(prefab, tr_json_at(overrides, i))] = tr_json_at(overrides, i);
+        opened->loaded[tr_part_for(prefab, tr_json_at(overrides, i))].override = tr_json_at(overrides, i);
     if (!write_members(s, index, loaded)) return false;
     opened->before = tr_saver_begin_list(s, "overrides", TR_JSON_LINES);
     return true;
@@ -158,26 +164,28 @@ static bool write_object(tr_saver *s, level_stack *levels, uint32_t index, uint3
     return true;
 }
 
-static void write_removal(tr_saver *s, const char *id, tr_json loaded) {
-    bool was_removed = false;
-    if (tr_json_bool(tr_json_get(loaded, "removed"), &was_removed, NULL) && was_removed) {
-        copy_override(s, loaded);
-        return;
+// What was removed when it was loaded keeps its override, for the day that the removal is taken out.
+static void write_removal(tr_saver *s, level within, const tr_outline_node *part, bool has_parent) {
+    loaded_part *loaded = within.loaded ? &within.loaded[within.next] : NULL;
+    if (loaded) loaded->is_removed = tr_is_removal(loaded->override) || within.loaded[part->parent].is_removed;
+    if (loaded && loaded->is_removed) {
+        if (tr_json_exists(loaded->override)) copy_override(s, loaded->override);
+    } else if (part->id && has_parent) {
+        begin_object(s, part->id);
+        tr_json_stay_on_line(&s->json);
+        tr_json_write_key(&s->json, "removed");
+        tr_json_write_bool(&s->json, true);
+        tr_json_end(&s->json);
     }
-    begin_object(s, id);
-    tr_json_stay_on_line(&s->json);
-    tr_json_write_key(&s->json, "removed");
-    tr_json_write_bool(&s->json, true);
-    tr_json_end(&s->json);
 }
 
 static bool write_override(tr_saver *s, level_stack *levels, level within) {
     const tr_saved_instance *instance = &s->order.instances.at[within.instance];
     const tr_outline_node *part = &instance->prefab->outline.at[within.next];
     const tr_obj *objects = s->order.parts.at + instance->first;
-    const tr_json loaded = within.loaded ? within.loaded[within.next] : (tr_json){0};
+    const tr_json loaded = within.loaded ? within.loaded[within.next].override : (tr_json){0};
     if (objects[within.next].index == 0) {
-        if (part->id && objects[part->parent].index) write_removal(s, part->id, loaded);
+        write_removal(s, within, part, objects[part->parent].index != 0);
         return true;
     }
     const uint32_t index = s->order.nodes.at[objects[within.next].index];

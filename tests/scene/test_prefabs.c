@@ -174,6 +174,17 @@ static void an_override_whose_target_is_gone_is_kept_until_that_is_back(void **s
     tr_world_destroy(w);
 }
 
+static void an_override_under_a_removed_part_is_kept_until_that_is_back(void **state) {
+    write_prefabs();
+    const char *text = saved_once("{'prefab': 'tower.json', 'overrides': [{'id': 'door', 'removed': true},"
+                                  "{'id': 'bolt', 'name': 'Bar', 'components': [{'type': 'Lamp', 'power': 7}]}]}");
+    assert_contains(test_log_text(), json("'bolt' is kept, but does nothing: it lies under a part that is removed"));
+    write_prefab("tower.json", "{'children': [{'id': 'door'}, {'id': 'bolt'}]}");
+    tr_world *w = load(NULL, text);
+    assert_true(tr_alive(w, tr_find(w, "Bar")) && tr_get(w, tr_find(w, "Bar"), Lamp)->power == 7);
+    tr_world_destroy(w);
+}
+
 static void a_reference_to_a_part_that_is_gone_is_null_and_kept_until_that_is_back(void **state) {
     write_prefabs();
     tr_world *w = load(NULL, "{'objects': [{'id': 'g', 'prefab': 'gun.json', 'name': 'Old',"
@@ -532,6 +543,7 @@ TEST_MAIN(TEST(an_instance_takes_every_kind_of_override_and_saves_just_those),
           TEST(overrides_still_apply_when_an_object_in_the_prefab_is_renamed_and_moved),
           TEST(an_override_that_equals_the_prefab_stays_when_that_changes),
           TEST(an_override_whose_target_is_gone_is_kept_until_that_is_back),
+          TEST(an_override_under_a_removed_part_is_kept_until_that_is_back),
           TEST(a_reference_to_a_part_that_is_gone_is_null_and_kept_until_that_is_back),
           TEST(a_reference_that_was_cleared_is_saved_as_null_beside_unknown_data),
           TEST(a_save_without_a_plug_in_overrides_nothing_that_it_would_bring),
