@@ -55,3 +55,11 @@ if(TARGET example_platformer_library)
     target_compile_definitions(replay_bench PRIVATE ${TROUPE_POSIX_DEFINITION})
     target_link_libraries(replay_bench PRIVATE example_platformer_library troupe::troupe)
 endif()
+
+# tiled-bench, which loads large maps.
+if(TARGET troupe::troupe)
+    add_executable(tiled_bench tiled/main.c)
+    set_target_properties(tiled_bench PROPERTIES OUTPUT_NAME tiled-bench)
+    target_compile_definitions(tiled_bench PRIVATE ${TROUPE_POSIX_DEFINITION})
+    target_link_libraries(tiled_bench PRIVATE troupe::troupe)
+endif()

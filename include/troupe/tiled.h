@@ -6,6 +6,7 @@
 #define TROUPE_TILED_H
 
 #include <troupe/assets.h>
+#include <troupe/json.h>
 
 TR_BEGIN_C_
 
@@ -28,6 +29,7 @@ typedef enum tr_property_kind {
     TR_PROPERTY_FILE,
     TR_PROPERTY_OBJECT,
     TR_PROPERTY_CLASS,
+    TR_PROPERTY_LIST,
 } tr_property_kind;
 
 struct tr_property {
@@ -37,7 +39,7 @@ struct tr_property {
     const char *text;        ///< A string, or a file's path relative to the cache's root.
     double number;           ///< An int, a float, a bool, or an object's id.
     tr_color color;
-    tr_properties members; ///< Those of a class.
+    tr_properties members; ///< Those of a class, or the items of a list, which have no names.
     const char *file;      ///< Where its value is written, for a game's own errors.
     int line, column;
 };
@@ -54,10 +56,12 @@ TR_API const char *tr_property_text(tr_properties properties, const char *name, 
 // ---- Tiles and objects ----
 
 /// A cell holds a tile's id in the map, zero for none, and these flags. The diagonal flip, which swaps x and y, comes
-/// before the other two.
+/// before the other two. On a hexagonal map it means a turn of 60 degrees clockwise instead, and turns come last.
 #define TR_TILE_FLIP_X 0x80000000u
 #define TR_TILE_FLIP_Y 0x40000000u
 #define TR_TILE_FLIP_DIAGONAL 0x20000000u
+#define TR_TILE_TURN_60 TR_TILE_FLIP_DIAGONAL
+#define TR_TILE_TURN_120 0x10000000u
 #define TR_TILE_ID_MASK 0x0fffffffu
 
 typedef struct tr_tiled_tile tr_tiled_tile;
@@ -71,6 +75,7 @@ typedef enum tr_shape_kind {
     TR_SHAPE_POLYLINE,
     TR_SHAPE_TEXT,
     TR_SHAPE_TILE,
+    TR_SHAPE_CAPSULE,
 } tr_shape_kind;
 
 /// An object of a layer, or a collision shape of a tile.
@@ -78,8 +83,9 @@ typedef struct tr_tiled_object {
     int id;
     const char *name, *class_name; ///< A tile object with no class has its tile's.
     tr_shape_kind kind;
-    tr_vec2 position, size;
-    float rotation; ///< Degrees, clockwise about `position`.
+    tr_vec2 position, size; ///< On an isometric map, along the axes of the grid: a cell is `tile_height` each way.
+    float rotation;         ///< Degrees, clockwise about `position`.
+    float opacity;
     bool visible;
     const tr_tiled_tile *tile; ///< NULL unless it is a tile object.
     uint32_t flips;
@@ -116,6 +122,7 @@ struct tr_tiled_tileset {
     tr_vec2 tile_size; ///< The greatest width and height among them.
     tr_vec2 offset;    ///< Added to where its tiles are drawn.
     tr_vec2 alignment; ///< Where a tile object's position lies in it: (0, 0) is top left, (1, 1) bottom right.
+    tr_vec2 diamond;   ///< If its collision shapes are drawn on an isometric grid, the size of a cell. Else zero.
     bool fit_to_grid;  ///< In a layer its tiles are drawn at the size of a cell.
     bool keep_aspect;  ///< A tile that is drawn at another size keeps its proportions.
     tr_properties properties;
@@ -153,9 +160,18 @@ typedef struct tr_tiled_layer {
     bool repeat_x, repeat_y;
 } tr_tiled_layer;
 
+/// The shape of a grid. Both an isometric and a staggered one have diamonds for cells: the first is one large diamond,
+/// and the second a rectangle in which every other row or column is shifted, as with hexagons.
+TR_ENUM(tr_orientation, TR_ORIENTATION_ORTHOGONAL, TR_ORIENTATION_ISOMETRIC, TR_ORIENTATION_STAGGERED,
+        TR_ORIENTATION_HEXAGONAL);
+
 typedef struct tr_tiled_map {
     const char *class_name;
+    tr_orientation orientation;
     int columns, rows, tile_width, tile_height;
+    tr_vec2 size;                 ///< Of the upright box around its grid, whose top left corner is (0, 0).
+    int hex_side;                 ///< The length of a hexagon's upright or level sides.
+    bool stagger_x, stagger_even; ///< Columns are shifted, not rows; and the even ones, not the odd.
     bool infinite;
     bool draws_leftward, draws_upward; ///< The order in which cells are drawn.
     tr_color background;               ///< Zero if it has none.
@@ -181,12 +197,21 @@ enum {
 /// A reference to a map file.
 TR_ASSET(tr_tiled_file);
 
-/// The orthogonal JSON map at `file`, with its tile sets and templates, read once. On failure it gives NULL and fills
+/// The map at `file`, in XML or JSON, with its tile sets and templates, read once. On failure it gives NULL and fills
 /// `error`, and the next such call tries again; with no `error`, a failure is logged once and remembered.
 TR_API const tr_tiled_map *tr_assets_tiled(tr_assets *assets, tr_tiled_file file, tr_error *error);
 
 /// The tile that a cell shows, whatever its flips. NULL for an empty cell, or an id that no set has.
 TR_API const tr_tiled_tile *tr_tiled_tile_of(const tr_tiled_map *map, uint32_t cell);
+
+/// What Tiled's own picture of the map covers, in whole pixels: its grid, or the used part of an infinite one, grown to
+/// fit offset layers and image layers. It loads the images of those.
+TR_API tr_rect tr_tiled_extent(tr_assets *assets, const tr_tiled_map *map);
+
+/// For tools: parses one map, tile set or template, and checks only its syntax. XML comes as the JSON that Tiled would
+/// write, with each value placed in the XML; but listed cells are one string, and a class's members are listed as
+/// properties are. The caller frees the document. Gives NULL and an error on failure.
+TR_API tr_json_document *tr_tiled_parse(const char *path, tr_error *error);
 
 TR_END_C_
 

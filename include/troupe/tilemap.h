@@ -1,4 +1,5 @@
-// Tiled maps in a world: layers and objects become game objects, and the game says what they mean.
+// Tiled maps in a world: layers and objects become game objects, and their classes components or prefabs. A
+// game that wants more says what they mean:
 //
 //     tr_obj map = tr_tilemap_load(w, "levels/cave.tmj", &error);
 //     tr_tilemap_set_rules(w, map, read_tile, NULL);
@@ -28,6 +29,9 @@ TR_STRUCT(tr_tilemap,
 /// children are the layers, and theirs the objects, each with its name and a transform; a tile object also has a
 /// sprite. What Tiled hides is not drawn, but is active. On failure it gives zero and an error, and changes nothing.
 ///
+/// A class that names a component adds it, with the fields that properties name, and a `prefab` property makes the
+/// object an instance of one from the world's prefab cache. docs/tiled.md has the rules.
+///
 /// Each layer has a draw layer of its own, the front one -1: what a game adds is in front unless it says otherwise.
 TR_API tr_obj tr_tilemap_load(tr_world *w, const char *path, tr_error *error);
 
@@ -43,11 +47,17 @@ TR_STRUCT(tr_tilemap_entry,
     (tr_vec2, origin, .doc = "How far tr_tilemap_set_origin has moved its origin")
 );
 
+TR_STRUCT(tr_tile_frame, (tr_texture, texture) (tr_rect, source) (int32_t, milliseconds, .min = 0));
+
+/// On an object whose tile is animated: it sets the picture of the sprite by the world's tick count, in step with the
+/// same tile in a layer. Remove it to animate the sprite some other way.
+TR_STRUCT(tr_tile_animation, (tr_list(tr_tile_frame), frames));
+
 /// A collision shape as bodies see it: from the object's origin, with its size, flips and rotation worked in.
 typedef struct tr_tilemap_shape {
     tr_shape_kind kind;
     tr_rect box;     ///< The upright box around it.
-    tr_vec2 *points; ///< A rectangle's or an ellipse's are the four corners.
+    tr_vec2 *points; ///< A rectangle's, an ellipse's or a capsule's are the four corners.
     size_t point_count;
     const tr_tiled_object *data; ///< Its name, class and properties.
 } tr_tilemap_shape;
@@ -91,7 +101,8 @@ TR_STRUCT(tr_tile_rule,
     (tr_rect,    box,     .init = tr_box(0, 0, 1, 1), .doc = "The part of the cell that it fills, from 0 to 1")
 );
 
-/// A grid of tiles, with its bottom left corner at its object. Bodies take no notice of its rotation and scale.
+/// A grid of tiles, with the bottom left corner of the box around it at its object. Bodies take no notice of its
+/// rotation and scale, and meet only an orthogonal one.
 TR_STRUCT(tr_tile_layer,
     (tr_tiled_file,         file,       .doc = "The map whose tiles it shows")
     (int32_t,               columns,    .min = 0, .max = TR_TILED_MAX_SIDE)
@@ -103,6 +114,10 @@ TR_STRUCT(tr_tile_layer,
     (bool,                  visible,    .init = true)
     (tr_color,              tint,       .init = tr_rgb(1, 1, 1))
     (int32_t,               draw_layer, .doc = "As a sprite's layer")
+    (tr_orientation,        orientation)
+    (bool,                  stagger_x,  .doc = "Every other column is shifted, not every other row")
+    (bool,                  stagger_even, .doc = "The first from the left or the top is shifted")
+    (float,                 hex_side,   .min = 0, .doc = "The length of a hexagon's upright or level sides")
 );
 
 /// Says what `tile` is in `layer`. `rule` comes empty, with the box around the tile's collision shapes if it has any.
@@ -114,12 +129,15 @@ TR_API void tr_tilemap_set_rules(tr_world *w, tr_obj map, tr_tile_reader *reader
 /// Adds a rule to one layer, or replaces the one with its id.
 TR_API void tr_tile_set_rule(tr_world *w, tr_obj layer, tr_tile_rule rule);
 
-/// A cell: a tile's id and its flips. Row 0 is at the bottom. Outside the layer, reading gives zero and writing false.
+/// A cell: a tile's id and its flips. Row 0 is Tiled's last. Outside the layer, reading gives zero and writing false.
 TR_API uint32_t tr_tile_get(const tr_world *w, tr_obj layer, int column, int row);
 TR_API bool tr_tile_set(tr_world *w, tr_obj layer, int column, int row, uint32_t cell);
 
 /// Finds the cell at a point of the world. False, with nothing stored, outside the layer.
 TR_API bool tr_tile_locate(const tr_world *w, tr_obj layer, tr_vec2 point, int *column, int *row);
+
+/// The middle of a cell in the world, for any column and row. Zero if `layer` has no tiles.
+TR_API tr_vec2 tr_tile_center(const tr_world *w, tr_obj layer, int column, int row);
 
 TR_END_C_
 

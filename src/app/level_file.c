@@ -4,6 +4,7 @@
 #include "assets/tiled_parsed.h"
 #include "base/file.h"
 
+#include <troupe/recording.h>
 #include <troupe/save.h>
 #include <troupe/tilemap.h>
 
@@ -79,13 +80,12 @@ static bool read_json(tr_level_file *file, tr_json root, size_t size, tr_error *
 }
 
 static bool refuse_other_kind(const tr_level_file *file, tr_error *error) {
-    return tr_error_set(error, file->path, 1, 1,
-                        "this is neither a scene nor a Tiled map, which are JSON objects, nor a saved game");
+    return tr_error_set(error, file->path, 1, 1, "this is neither a scene nor a Tiled map, nor a saved game");
 }
 
 static bool read_text(tr_level_file *file, const char *text, size_t size, tr_error *error) {
     char first = text[strspn(text, " \t\n")];
-    if (first == '<') // the map reader knows what to say about Tiled's XML
+    if (first == '<') // only Tiled's files are XML
         return take_map(file, tr_assets_tiled(file->assets, as_map(file), error));
     if (!strchr("{[/", first)) return refuse_other_kind(file, error);
     file->document = tr_json_parse(text, size, file->path, NULL, error);
@@ -94,6 +94,8 @@ static bool read_text(tr_level_file *file, const char *text, size_t size, tr_err
 
 static bool read_bytes(tr_level_file *file, const void *bytes, size_t count, tr_error *error) {
     if (tr_is_saved_game(bytes, count)) return (file->saved = tr_saved_stage_open(bytes, count, file->path, error));
+    if (tr_is_recording(bytes, count))
+        return tr_error_set(error, file->path, 0, 0, "this is a recording: play it with troupe replay");
     size_t size;
     char *text = tr_file_decode_text(bytes, count, file->path, &size, error);
     if (!text) return error->line == 1 && error->column == 1 && refuse_other_kind(file, error);

@@ -82,12 +82,32 @@ tr_tiled_tile *tr_tiled_add_tiles(tr_tiled_builder *b, tr_tiled_tileset *set, si
     return tiles;
 }
 
+bool tr_tiled_image_size(const tr_tiled_builder *b, tr_texture texture, int *width, int *height) {
+    static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
+    if (!texture.path.hash) return false;
+    char *location = tr_assets_locate(b->assets, tr_name_text(texture.path));
+    char *suffix = strstr(location, TR_TRANSPARENT_SUFFIX);
+    if (suffix) *suffix = '\0';
+    uint8_t head[24];
+    FILE *file = fopen(location, "rb");
+    const bool is_png = file && fread(head, sizeof head, 1, file) == 1 && memcmp(head, start, sizeof start - 1) == 0;
+    if (file) fclose(file);
+    tr_free(location);
+    if (!is_png || head[16] || head[17] || head[20] || head[21]) return false; // too large to be loaded
+    *width = head[18] << 8 | head[19];
+    *height = head[22] << 8 | head[23];
+    return true;
+}
+
 static int tiles_along(int length, int tile, const tr_tiled_atlas *atlas) {
     return length > atlas->margin ? (length - atlas->margin + atlas->spacing) / (tile + atlas->spacing) : 0;
 }
 
 tr_tiled_tile *tr_tiled_cut_atlas(tr_tiled_builder *b, tr_tiled_tileset *set, tr_tiled_atlas atlas) {
-    if ((!atlas.columns && !atlas.width) || (!atlas.count && !atlas.height)) {
+    const size_t saved_count = (size_t)atlas.count;
+    if (tr_tiled_image_size(b, atlas.texture, &atlas.width, &atlas.height)) {
+        atlas.columns = atlas.count = 0;
+    } else if ((!atlas.columns && !atlas.width) || (!atlas.count && !atlas.height)) {
         const tr_image *image = tr_assets_image(b->assets, atlas.texture);
         atlas.width = image->width;
         atlas.height = image->height;
@@ -95,11 +115,12 @@ tr_tiled_tile *tr_tiled_cut_atlas(tr_tiled_builder *b, tr_tiled_tileset *set, tr
     size_t columns = (size_t)(atlas.columns ? atlas.columns : tiles_along(atlas.width, atlas.tile_width, &atlas));
     size_t rows = (size_t)tiles_along(atlas.height, atlas.tile_height, &atlas);
     size_t count = atlas.count && columns ? (size_t)atlas.count : columns * rows;
-    tr_tiled_tile *tiles = tr_tiled_add_tiles(b, set, count);
-    for (size_t i = 0; tiles && i < count; i++) {
+    tr_tiled_tile *tiles = tr_tiled_add_tiles(b, set, count > saved_count ? count : saved_count);
+    for (size_t i = 0; tiles && i < set->tile_count; i++) {
+        tiles[i].id = set->first_id + (uint32_t)i;
+        if (i >= count) continue; // the image has lost it by shrinking, and cells that still have it show nothing
         size_t x = (size_t)atlas.margin + i % columns * (size_t)(atlas.tile_width + atlas.spacing);
         size_t y = (size_t)atlas.margin + i / columns * (size_t)(atlas.tile_height + atlas.spacing);
-        tiles[i].id = set->first_id + (uint32_t)i;
         tiles[i].texture = atlas.texture;
         tiles[i].source = (tr_rect){(float)x, (float)y, (float)atlas.tile_width, (float)atlas.tile_height};
     }

@@ -1,6 +1,5 @@
-// The part of reading a Tiled map that is the same in every file format: memory, limits, paths, the table of tiles,
-// inheritance and packed cells. A front end parses its syntax and calls these. Each that can fail gives false or NULL
-// and leaves a cause in `error`, to which the front end adds the place.
+// The part of reading a Tiled map that knows no syntax: memory, limits, paths, the table of tiles, inheritance and
+// cells. Each call that can fail gives false or NULL and leaves a cause in `error`, to which the reader adds the place.
 #ifndef TROUPE_ASSETS_TILED_BUILD_H
 #define TROUPE_ASSETS_TILED_BUILD_H
 
@@ -33,7 +32,7 @@ typedef struct tr_tiled_builder {
     tr_map tileset_files, template_files; // from a path's hash to what was read there
 } tr_tiled_builder;
 
-/// The JSON front end: fills the builder's store from the map at `path`, whose content is `parsed` unless that is NULL.
+/// Fills the builder's store from the map at `path`, whose content is `parsed` unless that is NULL.
 bool tr_tiled_read_json(tr_tiled_builder *b, const char *path, const tr_json *parsed);
 
 // ---- Memory and text ----
@@ -55,7 +54,12 @@ bool tr_tiled_color(tr_tiled_builder *b, const char *text, tr_color *out);
 
 // ---- Tiles ----
 
-/// How an image is cut into tiles. Where `columns` or `count` is zero, it follows from the image's size.
+/// The size that an image's file has now, from its header alone. Gives false, with no cause and nothing stored, if that
+/// cannot be read.
+bool tr_tiled_image_size(const tr_tiled_builder *b, tr_texture texture, int *width, int *height);
+
+/// How an image was cut into tiles when the set was saved. As in Tiled, the image's present size wins over this. Where
+/// `columns` or `count` is zero, it follows from the size.
 typedef struct tr_tiled_atlas {
     tr_texture texture;
     int width, height, tile_width, tile_height, margin, spacing, columns, count;
@@ -100,6 +104,9 @@ uint32_t *tr_tiled_add_cells(tr_tiled_builder *b, int64_t columns, int64_t rows)
 /// Unpacks exactly `count` cells from base64 text. It never inflates more than that.
 bool tr_tiled_unpack_cells(tr_tiled_builder *b, const char *base64, tr_tiled_compression compression, uint32_t *cells,
                            size_t count);
+
+/// Reads exactly `count` cells from numbers with commas between them.
+bool tr_tiled_split_cells(tr_tiled_builder *b, const char *text, uint32_t *cells, size_t count);
 
 /// Clears the flags that mean nothing on this grid. Gives the index of the first cell whose tile is in no set, with a
 /// cause, or else `count`.

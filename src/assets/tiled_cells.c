@@ -1,4 +1,4 @@
-// The cells of a Tiled layer: their limits, and unpacking them from base64, zlib, gzip and zstd.
+// The cells of a Tiled layer: their limits, and unpacking them from CSV, base64, zlib, gzip and zstd.
 #include "assets/tiled_build.h"
 
 #include <inttypes.h>
@@ -18,43 +18,62 @@ uint32_t *tr_tiled_add_cells(tr_tiled_builder *b, int64_t columns, int64_t rows)
 }
 
 size_t tr_tiled_check_cells(tr_tiled_builder *b, uint32_t *cells, size_t count) {
-    uint32_t known = 0;
+    const uint32_t kept = b->store->map.orientation == TR_ORIENTATION_HEXAGONAL ? UINT32_MAX : ~TR_TILE_TURN_120;
+    uint32_t known[1024] = {0}; // ids that have been found, each in the slot that its low bits name
     for (size_t i = 0; i < count; i++) {
         uint32_t id = cells[i] & TR_TILE_ID_MASK;
-        cells[i] = id ? cells[i] & (TR_TILE_ID_MASK | TR_TILE_FLIP_X | TR_TILE_FLIP_Y | TR_TILE_FLIP_DIAGONAL) : 0;
-        if (id == 0 || id == known) continue;
+        cells[i] = id ? cells[i] & kept : 0;
+        if (id == 0 || id == known[id % TR_COUNT(known)]) continue;
         if (!tr_tiled_tile_of(&b->store->map, id)) {
             tr_tiled_fail(b, "tile %u is in none of the map's tile sets", id);
             return i;
         }
-        known = id;
+        known[id % TR_COUNT(known)] = id;
     }
     return count;
 }
 
 // ---- Unpacking ----
 
-static int base64_digit(char c) {
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= '0' && c <= '9') return c - '0' + 52;
-    return c == '+' ? 62 : c == '/' ? 63 : -1;
+static bool miscounted(tr_tiled_builder *b, size_t found, size_t count) {
+    if (found > count) return tr_tiled_fail(b, "the data holds more than the %zu cells of width x height", count);
+    return tr_tiled_fail(b, "the data holds %zu cells, but width x height is %zu", found, count);
+}
+
+static const char *past_space(const char *text) {
+    while (*text == '\n' || *text == ' ' || *text == '\t' || *text == '\r') text++;
+    return text;
+}
+
+bool tr_tiled_split_cells(tr_tiled_builder *b, const char *text, uint32_t *cells, size_t count) {
+    size_t found = 0;
+    for (const char *at = past_space(text); *at; at = past_space(at + (*at == ','))) {
+        if (found == count) return miscounted(b, count + 1, count);
+        const char *start = at;
+        uint64_t cell = 0;
+        for (; *at >= '0' && *at <= '9' && cell <= UINT32_MAX; at++) cell = cell * 10 + (uint64_t)(*at - '0');
+        if (at == start || cell > UINT32_MAX || (*(at = past_space(at)) && *at != ','))
+            return tr_tiled_fail(b, "cell %zu of the data is not a whole number from 0 to %u", found + 1, UINT32_MAX);
+        cells[found++] = (uint32_t)cell;
+    }
+    return found == count || miscounted(b, found, count);
 }
 
 static bool decode_base64(tr_tiled_builder *b, const char *text, uint8_t *bytes, size_t *size) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t ranks[256] = {0}; // one more than each digit's value
+    for (uint8_t i = 0; i < 64; i++) ranks[(uint8_t)alphabet[i]] = i + 1;
     uint32_t bits = 0;
     int held = 0;
-    bool padded = false;
-    *size = 0;
-    for (const char *c = text; *c; c++) {
-        padded |= *c == '=';
-        if (strchr("= \t\r\n", *c)) continue;
-        int digit = base64_digit(*c);
-        if (digit < 0 || padded) return tr_tiled_fail(b, "the data is not base64, at its byte %td", c - text + 1);
-        bits = bits << 6 | (uint32_t)digit;
-        if ((held += 6) >= 8) bytes[(*size)++] = (uint8_t)(bits >> (held -= 8));
+    size_t count = 0;
+    const char *c = text;
+    for (uint32_t rank; (rank = ranks[(uint8_t)*c]) || (rank = ranks[(uint8_t)*(c = past_space(c))]); c++) {
+        bits = bits << 6 | (rank - 1);
+        if ((held += 6) >= 8) bytes[count++] = (uint8_t)(bits >> (held -= 8));
     }
-    return true;
+    *size = count;
+    c += strspn(c, "= \t\r\n");
+    return !*c || tr_tiled_fail(b, "the data is not base64, at its byte %td", c - text + 1);
 }
 
 // What the decompressors give as the size of more than there is room for.
@@ -96,6 +115,5 @@ bool tr_tiled_unpack_cells(tr_tiled_builder *b, const char *base64, tr_tiled_com
         memcpy(cells, packed, size);
     tr_free(packed);
     if (!ok || size == room) return ok;
-    if (size > room) return tr_tiled_fail(b, "the data holds more than the %zu cells of width x height", count);
-    return tr_tiled_fail(b, "the data holds %zu cells, but width x height is %zu", size / sizeof *cells, count);
+    return miscounted(b, size > room ? count + 1 : size / sizeof *cells, count);
 }

@@ -1,6 +1,8 @@
 // Tiled's JSON: the map and its layers.
 #include "assets/tiled_json.h"
 
+#include "assets/tiled_lattice.h"
+
 // ---- Cells ----
 
 typedef struct block {
@@ -23,6 +25,8 @@ static bool read_packed_cells(const tr_tiled_reader *r, tr_json layer, tr_json d
 }
 
 static bool read_listed_cells(const tr_tiled_reader *r, tr_json data, uint32_t *cells, size_t count) {
+    const char *text = tr_json_text(data);
+    if (text) return tr_tiled_blame(r, data, tr_tiled_split_cells(r->b, text, cells, count));
     if (!tr_json_expect(data, TR_JSON_ARRAY, r->error)) return false;
     if (tr_json_count(data) == count) return tr_json_uint32s(data, cells, count, r->error);
     return tr_json_fail(data, r->error, "the data holds %zu cells, but width x height is %zu", tr_json_count(data),
@@ -42,7 +46,7 @@ static bool read_cells(const tr_tiled_reader *r, tr_json layer, tr_json holder, 
     if (bad == count) return true;
     tr_tiled_fail(r->b, "%s (column %d, row %d)", r->error->message, place.column + (int)(bad % columns),
                   place.row + (int)(bad / columns));
-    return tr_tiled_blame(r, packed ? data : tr_json_at(data, bad), false);
+    return tr_tiled_blame(r, tr_json_text(data) ? data : tr_json_at(data, bad), false);
 }
 
 static bool read_block(const tr_tiled_reader *r, tr_json chunk, block *out) {
@@ -123,17 +127,25 @@ static bool read_image_layer(const tr_tiled_reader *r, tr_json json, tr_tiled_la
            tr_tiled_read_flag(r, json, "repeaty", &layer->repeat_y);
 }
 
+static bool read_tint(const tr_tiled_reader *r, tr_json json, tr_color *tint) {
+    const tr_json value = tr_json_optional(json, "tintcolor");
+    const char *text = tr_json_text(value);
+    tr_color read = *tint;
+    if (!tr_tiled_read_color(r, json, "tintcolor", &read)) return false;
+    if (text && *text && *text != '#')
+        tr_json_warn(value, "a tint with no # before it is left out, as it is in Tiled");
+    else
+        *tint = read;
+    return true;
+}
+
 static bool read_look(const tr_tiled_reader *r, tr_json json, tr_tiled_layer *layer) {
     tr_json mode = tr_json_optional(json, "mode");
     const char *blend = "normal";
-    if (!tr_json_string(mode, &blend, r->error) || !tr_tiled_read_number(r, json, "opacity", &layer->opacity))
-        return false;
+    if (!tr_json_string(mode, &blend, r->error) || !tr_tiled_read_opacity(r, json, &layer->opacity)) return false;
     if (strcmp(blend, "normal") != 0)
         return tr_json_fail(mode, r->error, "the blend mode \"%s\", from Tiled 1.12, is not supported", blend);
-    if (layer->opacity < 0 || layer->opacity > 1)
-        return tr_json_fail(tr_json_get(json, "opacity"), r->error, "\"opacity\" must be from 0 to 1");
-    return tr_tiled_read_flag(r, json, "visible", &layer->visible) &&
-           tr_tiled_read_color(r, json, "tintcolor", &layer->tint) &&
+    return tr_tiled_read_flag(r, json, "visible", &layer->visible) && read_tint(r, json, &layer->tint) &&
            tr_tiled_read_pair(r, json, "offsetx", "offsety", &layer->offset) &&
            tr_tiled_read_pair(r, json, "parallaxx", "parallaxy", &layer->parallax);
 }
@@ -172,14 +184,28 @@ static bool read_layers(const tr_tiled_reader *r, tr_json list, int parent, int 
 
 // ---- The map ----
 
+static bool read_stagger(const tr_tiled_reader *r, tr_json json, tr_tiled_map *map) {
+    static const char *const axes[] = {"y", "x"}, *const indices[] = {"odd", "even"};
+    int axis = 0, index = 0;
+    if (map->orientation != TR_ORIENTATION_STAGGERED && map->orientation != TR_ORIENTATION_HEXAGONAL) return true;
+    if (!tr_json_choice(tr_json_optional(json, "staggeraxis"), axes, TR_COUNT(axes), &axis, r->error) ||
+        !tr_json_choice(tr_json_optional(json, "staggerindex"), indices, TR_COUNT(indices), &index, r->error))
+        return false;
+    map->stagger_x = axis;
+    map->stagger_even = index;
+    return map->orientation == TR_ORIENTATION_STAGGERED ||
+           tr_json_int(tr_json_optional(json, "hexsidelength"), 0, TR_IMAGE_MAX_SIDE, &map->hex_side, r->error);
+}
+
 static bool read_grid(const tr_tiled_reader *r, tr_json json, tr_tiled_map *map) {
     static const char *const orientations[] = {"orthogonal", "isometric", "staggered", "hexagonal", "oblique"};
     static const char *const orders[] = {"right-down", "left-down", "right-up", "left-up"};
     tr_json orientation = tr_json_get(json, "orientation");
     int which, order = 0;
     if (!tr_json_choice(orientation, orientations, TR_COUNT(orientations), &which, r->error)) return false;
-    if (which != 0)
-        return tr_json_fail(orientation, r->error, "%s maps are not supported, only orthogonal", orientations[which]);
+    if (which > TR_ORIENTATION_HEXAGONAL)
+        return tr_json_fail(orientation, r->error, "oblique maps, from Tiled 1.12, are not supported");
+    map->orientation = (tr_orientation)which;
     if (!tr_json_choice(tr_json_optional(json, "renderorder"), orders, TR_COUNT(orders), &order, r->error))
         return false;
     map->draws_leftward = order & 1;
@@ -187,7 +213,7 @@ static bool read_grid(const tr_tiled_reader *r, tr_json json, tr_tiled_map *map)
     return read_extent(r, json, &map->columns, &map->rows) &&
            tr_json_int(tr_json_get(json, "tilewidth"), 1, TR_IMAGE_MAX_SIDE, &map->tile_width, r->error) &&
            tr_json_int(tr_json_get(json, "tileheight"), 1, TR_IMAGE_MAX_SIDE, &map->tile_height, r->error) &&
-           tr_tiled_read_flag(r, json, "infinite", &map->infinite);
+           tr_tiled_read_flag(r, json, "infinite", &map->infinite) && read_stagger(r, json, map);
 }
 
 static bool read_tilesets(const tr_tiled_reader *r, tr_json list) {
@@ -205,7 +231,11 @@ static bool read_tilesets(const tr_tiled_reader *r, tr_json list) {
 
 static bool read_map(const tr_tiled_reader *r, tr_json json, tr_tiled_map *map) {
     map->class_name = "";
-    return read_grid(r, json, map) && tr_tiled_read_text(r, json, "class", &map->class_name) &&
+    if (!read_grid(r, json, map)) return false;
+    const tr_lattice lattice = tr_lattice_of_map(map);
+    const tr_lattice_box whole = tr_lattice_whole(&lattice);
+    map->size = tr_v2((float)whole.width, (float)whole.height);
+    return tr_tiled_read_text(r, json, "class", &map->class_name) &&
            tr_tiled_read_color(r, json, "backgroundcolor", &map->background) &&
            tr_tiled_read_pair(r, json, "parallaxoriginx", "parallaxoriginy", &map->parallax_origin) &&
            tr_tiled_read_properties(r, json, &map->properties) &&

@@ -1,4 +1,4 @@
-// What the files of the JSON front end for Tiled share. Each reader of a value leaves `out` alone if it is optional and
+// What the files of the reader of Tiled's JSON share. Each reader of a value leaves `out` alone if it is optional and
 // missing, and gives false, with an error that has its place, if it is bad.
 #ifndef TROUPE_ASSETS_TILED_JSON_H
 #define TROUPE_ASSETS_TILED_JSON_H
@@ -33,6 +33,9 @@ bool tr_tiled_read_size(const tr_tiled_reader *r, tr_json json, const char *key,
 bool tr_tiled_read_number(const tr_tiled_reader *r, tr_json json, const char *key, float *out);
 bool tr_tiled_read_pair(const tr_tiled_reader *r, tr_json json, const char *x, const char *y, tr_vec2 *out);
 bool tr_tiled_read_color(const tr_tiled_reader *r, tr_json json, const char *key, tr_color *out);
+
+/// An optional "opacity", from 0 to 1.
+bool tr_tiled_read_opacity(const tr_tiled_reader *r, tr_json json, float *out);
 
 /// The "image" of `json`, with its "transparentcolor".
 bool tr_tiled_read_image(const tr_tiled_reader *r, tr_json json, tr_texture *out);

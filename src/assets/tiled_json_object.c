@@ -1,9 +1,11 @@
 // Tiled's JSON: objects, and the templates that they start from.
 #include "assets/tiled_json.h"
 
+#include "assets/cache.h"
+#include "base/file.h"
 #include "base/hash.h"
 
-static const tr_tiled_object blank = {.name = "", .class_name = "", .text = "", .visible = true};
+static const tr_tiled_object blank = {.name = "", .class_name = "", .text = "", .opacity = 1, .visible = true};
 
 // ---- One object ----
 
@@ -23,17 +25,11 @@ static bool read_points(const tr_tiled_reader *r, tr_json list, tr_shape_kind ki
 static bool read_shape(const tr_tiled_reader *r, tr_json json, tr_tiled_object *object) {
     tr_json text = tr_json_optional(json, "text");
     bool ellipse = false, point = false, capsule = false;
-    float opacity = 1;
     if (!tr_tiled_read_flag(r, json, "ellipse", &ellipse) || !tr_tiled_read_flag(r, json, "point", &point) ||
-        !tr_tiled_read_flag(r, json, "capsule", &capsule) || !tr_tiled_read_number(r, json, "opacity", &opacity) ||
-        !tr_json_expect(text, TR_JSON_OBJECT, r->error) || !tr_tiled_read_text(r, text, "text", &object->text))
+        !tr_tiled_read_flag(r, json, "capsule", &capsule) || !tr_json_expect(text, TR_JSON_OBJECT, r->error) ||
+        !tr_tiled_read_text(r, text, "text", &object->text))
         return false;
-    if (capsule)
-        return tr_json_fail(tr_json_get(json, "capsule"), r->error, "capsules, from Tiled 1.12, are not supported");
-    if (opacity != 1) {
-        return tr_json_fail(tr_json_get(json, "opacity"), r->error,
-                            "an object's own opacity, from Tiled 1.12, is not supported; set that of its layer");
-    }
+    if (capsule) object->kind = TR_SHAPE_CAPSULE;
     if (ellipse) object->kind = TR_SHAPE_ELLIPSE;
     if (point) object->kind = TR_SHAPE_POINT;
     if (tr_json_exists(text)) object->kind = TR_SHAPE_TEXT;
@@ -51,6 +47,7 @@ static bool read_fields(const tr_tiled_reader *r, tr_json json, tr_tiled_object 
               tr_tiled_read_text(r, json, "class", &object->class_name) && // as Tiled 1.9 alone calls it
               tr_tiled_read_text(r, json, "type", &object->class_name) &&
               tr_tiled_read_number(r, json, "rotation", &object->rotation) &&
+              tr_tiled_read_opacity(r, json, &object->opacity) &&
               tr_tiled_read_flag(r, json, "visible", &object->visible) && read_shape(r, json, object) &&
               tr_tiled_read_properties(r, json, &own) &&
               tr_tiled_blame(r, json, tr_tiled_inherit(r->b, &own, object->properties));
@@ -97,11 +94,25 @@ static bool read_template(const tr_tiled_reader *r, bool is_shape, tr_tiled_obje
     return set && read_tile(r, json, set, (uint32_t)first_id, object);
 }
 
+// A tile set is often shared without the templates of its collision shapes, and Tiled opens it all the same.
+static bool is_left_behind(const tr_tiled_reader *r, tr_json name, const char *path) {
+    char *location = tr_assets_locate(r->b->assets, path);
+    const bool missing = !tr_file_exists(location);
+    if (missing)
+        tr_json_warn(name, "the template %s is missing, so its collision shapes have only their own values", location);
+    tr_free(location);
+    return missing;
+}
+
 static const tr_tiled_object *find_or_read_template(const tr_tiled_reader *r, tr_json name, bool is_shape) {
     const char *path;
     if (!tr_tiled_read_path(r, name, &path)) return NULL;
     uint64_t key = tr_name_hash(path).hash + is_shape, known;
     if (tr_map_get(&r->b->template_files, key, &known)) return (void *)(uintptr_t)known;
+    if (is_shape && is_left_behind(r, name, path)) {
+        tr_map_set(&r->b->template_files, key, (uintptr_t)&blank);
+        return &blank;
+    }
 
     tr_tiled_object *object = tr_tiled_alloc(r->b, 1, sizeof *object);
     if (!tr_tiled_blame(r, name, object != NULL)) return NULL;

@@ -29,10 +29,12 @@ static bool read_own_picture(const tr_tiled_reader *r, tr_json json, tr_tiled_ti
     tr_vec2 corner = {0}, size = {0};
     if (!tr_tiled_read_pair(r, json, "x", "y", &corner) ||
         !tr_tiled_read_pair(r, json, "imagewidth", "imageheight", &size) ||
-        !tr_tiled_read_pair(r, json, "width", "height", &size) ||
         !read_tile_id(r, tr_json_get(json, "id"), tile->tileset, &tile->id) ||
         !tr_tiled_read_image(r, json, &tile->texture))
         return false;
+    int width, height;
+    if (tr_tiled_image_size(r->b, tile->texture, &width, &height)) size = tr_v2((float)width, (float)height);
+    if (!tr_tiled_read_pair(r, json, "width", "height", &size)) return false;
     if (size.x <= 0 || size.y <= 0) {
         const tr_image *image = tr_assets_image(r->b->assets, tile->texture);
         size = image ? tr_v2((float)image->width, (float)image->height) : tr_v2(0, 0);
@@ -89,23 +91,33 @@ static bool read_details(const tr_tiled_reader *r, tr_json json, const tr_tiled_
 
 // ---- The set ----
 
+static bool read_diamond(const tr_tiled_reader *r, tr_json grid, tr_tiled_tileset *set) {
+    const char *orientation = tr_json_text(tr_json_optional(grid, "orientation"));
+    if (!orientation || strcmp(orientation, "isometric") != 0) return true;
+    if (!tr_tiled_read_pair(r, grid, "width", "height", &set->diamond)) return false;
+    if (set->diamond.x < 1 || set->diamond.y < 1) set->diamond = tr_v2(0, 0);
+    return true;
+}
+
 static bool read_placement(const tr_tiled_reader *r, tr_json json, tr_tiled_tileset *set) {
     static const char *const alignments[] = {"topleft", "top",        "topright", "left",        "center",
                                              "right",   "bottomleft", "bottom",   "bottomright", "unspecified"};
     static const char *const sizes[] = {"tile", "grid"}, *const fills[] = {"stretch", "preserve-aspect-fit"};
-    enum { BOTTOM_LEFT = 6, UNSPECIFIED = 9 };
+    enum { BOTTOM_LEFT = 6, BOTTOM = 7, UNSPECIFIED = 9 };
     int alignment = UNSPECIFIED, size = 0, fill = 0;
     if (!tr_json_choice(tr_json_optional(json, "objectalignment"), alignments, TR_COUNT(alignments), &alignment,
                         r->error) ||
         !tr_json_choice(tr_json_optional(json, "tilerendersize"), sizes, TR_COUNT(sizes), &size, r->error) ||
         !tr_json_choice(tr_json_optional(json, "fillmode"), fills, TR_COUNT(fills), &fill, r->error))
         return false;
-    if (alignment == UNSPECIFIED) alignment = BOTTOM_LEFT;
+    if (alignment == UNSPECIFIED)
+        alignment = r->b->store->map.orientation == TR_ORIENTATION_ISOMETRIC ? BOTTOM : BOTTOM_LEFT;
     int across = alignment % 3, down = alignment / 3;
     set->alignment = tr_v2((float)across / 2, (float)down / 2);
     set->fit_to_grid = size == 1;
     set->keep_aspect = fill == 1;
-    return tr_tiled_read_pair(r, tr_json_optional(json, "tileoffset"), "x", "y", &set->offset);
+    return tr_tiled_read_pair(r, tr_json_optional(json, "tileoffset"), "x", "y", &set->offset) &&
+           read_diamond(r, tr_json_optional(json, "grid"), set);
 }
 
 static bool read_set(const tr_tiled_reader *r, tr_json json, tr_tiled_tileset *set) {

@@ -2,18 +2,28 @@
 #include "assets/tiled_json.h"
 
 #include "assets/cache.h"
+#include "assets/tiled_xml.h"
 #include "base/file.h"
 
 // ---- Files ----
 
-static bool parse(tr_tiled_reader *r, const char *type, const char *text, size_t size) {
-    if (text[strspn(text, " \t\n")] == '<') {
-        return tr_error_set(r->error, r->location, 1, 1,
-                            "Tiled's XML formats are not supported; in Tiled, save this %s as JSON", type);
-    }
-    r->document = tr_json_parse(text, size, r->location, NULL, r->error);
+// Takes over `text`.
+static tr_json_document *parse(char *text, size_t size, const char *file, tr_error *error) {
+    if (text[strspn(text, " \t\n")] == '<') return tr_tiled_translate(text, size, file, error);
+    tr_json_document *document = tr_json_parse(text, size, file, NULL, error);
+    tr_free(text);
+    return document;
+}
+
+tr_json_document *tr_tiled_parse(const char *path, tr_error *error) {
+    size_t size;
+    char *text = tr_file_read_text(path, TR_TILED_MAX_FILE_SIZE, &size, error);
+    return text ? parse(text, size, path, error) : NULL;
+}
+
+static bool expect_type(const tr_tiled_reader *r, const char *type) {
     tr_json root = tr_json_root(r->document);
-    if (!r->document || !tr_json_expect(root, TR_JSON_OBJECT, r->error)) return false;
+    if (!tr_json_expect(root, TR_JSON_OBJECT, r->error)) return false;
     const char *found = tr_json_text(tr_json_optional(root, "type"));
     return !found || strcmp(found, type) == 0 ||
            tr_json_fail(tr_json_get(root, "type"), r->error, "expected a Tiled %s, but the type is \"%s\"", type,
@@ -29,15 +39,11 @@ bool tr_tiled_begin(tr_tiled_reader *r, tr_tiled_builder *b, const char *path) {
 
 bool tr_tiled_open(tr_tiled_reader *r, tr_tiled_builder *b, const char *path, const char *type, tr_json named_by) {
     if (!tr_tiled_begin(r, b, path)) return false;
-    size_t size;
-    tr_error failure;
-    char *text = tr_file_read_text(r->location, TR_TILED_MAX_FILE_SIZE, &size, &failure);
-    if (!text && failure.line == 0 && tr_json_exists(named_by))
-        return tr_json_fail(named_by, r->error, "the %s %s: %s", type, r->location, failure.message);
-    if (!text) *r->error = failure;
-    bool ok = text && parse(r, type, text, size);
-    tr_free(text);
-    return ok;
+    r->document = tr_tiled_parse(r->location, r->error);
+    if (r->document) return expect_type(r, type);
+    if (r->error->line == 0 && tr_json_exists(named_by))
+        tr_json_fail(named_by, r->error, "the %s %s: %s", type, r->location, r->error->message);
+    return false;
 }
 
 bool tr_tiled_blame(const tr_tiled_reader *r, tr_json value, bool ok) {
@@ -81,6 +87,12 @@ bool tr_tiled_read_color(const tr_tiled_reader *r, tr_json json, const char *key
     return tr_json_string(value, &text, r->error) && tr_tiled_blame(r, value, tr_tiled_color(r->b, text, out));
 }
 
+bool tr_tiled_read_opacity(const tr_tiled_reader *r, tr_json json, float *out) {
+    return tr_tiled_read_number(r, json, "opacity", out) &&
+           ((*out >= 0 && *out <= 1) ||
+            tr_json_fail(tr_json_get(json, "opacity"), r->error, "\"opacity\" must be from 0 to 1"));
+}
+
 bool tr_tiled_read_image(const tr_tiled_reader *r, tr_json json, tr_texture *out) {
     tr_json value = tr_json_optional(json, "image");
     const char *path = "";
@@ -97,11 +109,7 @@ bool tr_tiled_read_path(const tr_tiled_reader *r, tr_json value, const char **ou
 
 // ---- Properties ----
 
-static bool read_members(const tr_tiled_reader *r, tr_json json, int depth, tr_properties *out);
-
-static bool refuse_list(const tr_tiled_reader *r, tr_json value) {
-    return tr_json_fail(value, r->error, "list properties, from Tiled 1.12, are not supported");
-}
+static bool read_members(const tr_tiled_reader *r, tr_json json, int depth, bool named, tr_properties *out);
 
 // The members of a class are written without their types.
 static tr_property_kind kind_by_look(tr_json value) {
@@ -109,6 +117,7 @@ static tr_property_kind kind_by_look(tr_json value) {
     switch (tr_json_kind_of(value)) {
     case TR_JSON_BOOL: return TR_PROPERTY_BOOL;
     case TR_JSON_OBJECT: return TR_PROPERTY_CLASS;
+    case TR_JSON_ARRAY: return TR_PROPERTY_LIST;
     case TR_JSON_NUMBER:
         return tr_json_int64(value, INT32_MIN, INT32_MAX, &whole, NULL) ? TR_PROPERTY_INT : TR_PROPERTY_FLOAT;
     default: return TR_PROPERTY_STRING;
@@ -120,7 +129,6 @@ static bool read_value(const tr_tiled_reader *r, tr_json value, int depth, tr_pr
     p->file = r->location;
     p->line = place.line;
     p->column = place.column;
-    if (tr_json_kind_of(value) == TR_JSON_ARRAY) return refuse_list(r, value);
 
     const char *text = "";
     int64_t whole = 0;
@@ -128,7 +136,9 @@ static bool read_value(const tr_tiled_reader *r, tr_json value, int depth, tr_pr
     switch (p->kind) {
     case TR_PROPERTY_FLOAT: return tr_json_double(value, &p->number, r->error);
     case TR_PROPERTY_FILE: return tr_tiled_read_path(r, value, &p->text);
-    case TR_PROPERTY_CLASS: return read_members(r, value, depth + 1, &p->members);
+    case TR_PROPERTY_CLASS: return read_members(r, value, depth + 1, true, &p->members);
+    case TR_PROPERTY_LIST:
+        return tr_json_expect(value, TR_JSON_ARRAY, r->error) && read_members(r, value, depth + 1, false, &p->members);
     case TR_PROPERTY_STRING:
         return tr_json_string(value, &text, r->error) &&
                tr_tiled_blame(r, value, (p->text = tr_tiled_keep(r->b, text)) != NULL);
@@ -159,44 +169,47 @@ static tr_property *add_properties(const tr_tiled_reader *r, tr_json json, tr_pr
     return properties;
 }
 
-static bool read_members(const tr_tiled_reader *r, tr_json json, int depth, tr_properties *out) {
-    if (depth > TR_TILED_MAX_DEPTH)
-        return tr_json_fail(json, r->error, "classes nest deeper than the limit of %d", TR_TILED_MAX_DEPTH);
-    tr_property *members = tr_json_expect(json, TR_JSON_OBJECT, r->error) ? add_properties(r, json, out) : NULL;
-    if (!members) return false;
-    for (size_t i = 0; i < out->count; i++) {
-        tr_json key = tr_json_key(json, i), value = tr_json_at(json, i);
-        const char *name;
-        members[i].kind = kind_by_look(value);
-        if (!tr_json_string(key, &name, r->error) ||
-            !tr_tiled_blame(r, key, (members[i].name = tr_tiled_keep(r->b, name)) != NULL) ||
-            !read_value(r, value, depth, &members[i]))
-            return false;
-    }
-    return true;
-}
-
-static bool read_property(const tr_tiled_reader *r, tr_json json, tr_property *p) {
+static bool read_typed(const tr_tiled_reader *r, tr_json json, int depth, bool named, tr_property *p) {
     static const char *const kinds[] = {"string", "int", "float", "bool", "color", "file", "object", "class", "list"};
-    tr_json type = tr_json_optional(json, "type"), value = tr_json_get(json, "value");
+    tr_json value = tr_json_get(json, "value");
     int kind = (int)kind_by_look(value);
     if (!tr_json_expect(json, TR_JSON_OBJECT, r->error) ||
-        !tr_json_expect(tr_json_get(json, "name"), TR_JSON_STRING, r->error) ||
-        !tr_json_choice(type, kinds, TR_COUNT(kinds), &kind, r->error))
+        (named && !tr_json_expect(tr_json_get(json, "name"), TR_JSON_STRING, r->error)) ||
+        !tr_json_choice(tr_json_optional(json, "type"), kinds, TR_COUNT(kinds), &kind, r->error))
         return false;
-    if (kind > TR_PROPERTY_CLASS) return refuse_list(r, type);
     p->kind = (tr_property_kind)kind;
     return tr_tiled_read_text(r, json, "name", &p->name) &&
-           tr_tiled_read_text(r, json, "propertytype", &p->custom_type) && read_value(r, value, 0, p);
+           tr_tiled_read_text(r, json, "propertytype", &p->custom_type) && read_value(r, value, depth, p);
+}
+
+// `key` is missing for the item of a list.
+static bool read_bare(const tr_tiled_reader *r, tr_json key, tr_json value, int depth, tr_property *p) {
+    const char *name = "";
+    p->kind = kind_by_look(value);
+    return (!tr_json_exists(key) || tr_json_string(key, &name, r->error)) &&
+           tr_tiled_blame(r, key, (p->name = tr_tiled_keep(r->b, name)) != NULL) && read_value(r, value, depth, p);
+}
+
+// An array has a type for each value. An object, which is how JSON has a class and had all properties before Tiled 1.2,
+// has bare values.
+static bool read_members(const tr_tiled_reader *r, tr_json json, int depth, bool named, tr_properties *out) {
+    if (depth > TR_TILED_MAX_DEPTH)
+        return tr_json_fail(json, r->error, "classes nest deeper than the limit of %d", TR_TILED_MAX_DEPTH);
+    const bool listed = tr_json_kind_of(json) == TR_JSON_ARRAY;
+    if (!listed && tr_json_kind_of(json) != TR_JSON_OBJECT)
+        return tr_json_expect(json, depth ? TR_JSON_OBJECT : TR_JSON_ARRAY, r->error);
+    tr_property *members = add_properties(r, json, out);
+    for (size_t i = 0; members && i < out->count; i++) {
+        const tr_json value = tr_json_at(json, i);
+        const bool typed = listed && (named || tr_json_exists(tr_json_get(value, "value")));
+        if (!(typed ? read_typed(r, value, depth, named, &members[i])
+                    : read_bare(r, tr_json_key(json, i), value, depth, &members[i])))
+            return false;
+    }
+    return members != NULL;
 }
 
 bool tr_tiled_read_properties(const tr_tiled_reader *r, tr_json owner, tr_properties *out) {
     tr_json json = tr_json_optional(owner, "properties");
-    if (!tr_json_exists(json)) return true;
-    if (tr_json_kind_of(json) == TR_JSON_OBJECT) return read_members(r, json, 0, out); // as before Tiled 1.2
-    tr_property *properties = tr_json_expect(json, TR_JSON_ARRAY, r->error) ? add_properties(r, json, out) : NULL;
-    if (!properties) return false;
-    for (size_t i = 0; i < out->count; i++)
-        if (!read_property(r, tr_json_at(json, i), &properties[i])) return false;
-    return true;
+    return !tr_json_exists(json) || read_members(r, json, 0, true, out);
 }

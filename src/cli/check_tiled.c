@@ -31,7 +31,7 @@ static void follow(walk *w, tr_json value, const char *owner) {
     if (!path || w->files_deep == MOST_FILES_DEEP || strcmp(path, w->last_followed) == 0) return;
     w->last_followed = path;
     char whole[PATH_MAX];
-    tr_json_document *document = join_path(whole, w->folder, path) ? tr_json_load(whole, NULL, NULL) : NULL;
+    tr_json_document *document = join_path(whole, w->folder, path) ? tr_tiled_parse(whole, NULL) : NULL;
     if (document) w->loads &= check_file(w->findings, tr_json_root(document), w->files_deep + 1);
     tr_json_free(document);
 }

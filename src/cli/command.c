@@ -86,6 +86,9 @@ static int read_option(const command *command, char ***next, call *call) {
     // `--save --json` is a forgotten value, not a file called --json.
     if (!out->text && **next && strncmp(**next, "--", 2) != 0) out->text = *(*next)++;
     if (!out->text || !*out->text) return refuse_call(command, "%s needs a value: %s", option->name, option->value);
+    if (option->repeats && call->repeated_count == MAX_REPEATS)
+        return refuse_call(command, "%s is given more than the limit of %d times", option->name, MAX_REPEATS);
+    if (option->repeats) call->repeated[call->repeated_count++] = out->text;
     if (option->choices) return read_choice(command, option, out);
     return option->max ? read_number(command, option, out) : STATUS_FINE;
 }

@@ -5,7 +5,7 @@
 #include <troupe/troupe.h>
 
 enum { STATUS_FINE, STATUS_BAD_DATA, STATUS_WRONG_CALL };
-enum { MAX_OPTIONS = 32, HELP_COLUMN = 21 };
+enum { MAX_OPTIONS = 32, MAX_REPEATS = 256, HELP_COLUMN = 21 };
 
 typedef struct option {
     const char *name;  ///< With its dashes.
@@ -14,6 +14,7 @@ typedef struct option {
     uint64_t min, max;          ///< If `max` is not zero, the value is a whole number in this range.
     const char *const *choices; ///< If not NULL, the value is one of these, which end with NULL.
     const char *letter;         ///< A short name, such as "-w", or NULL.
+    bool repeats;               ///< Each of its values counts. A command has at most one such option.
 } option;
 
 /// What was given for an option. If it was given twice, the later one.
@@ -26,7 +27,9 @@ typedef struct call {
     const char *operand;   ///< The first.
     char *const *operands; ///< All of them, in order.
     size_t operand_count;
-    given options[MAX_OPTIONS]; ///< In the order of the command's table.
+    given options[MAX_OPTIONS];        ///< In the order of the command's table.
+    const char *repeated[MAX_REPEATS]; ///< The values of the option that repeats.
+    size_t repeated_count;
 } call;
 
 typedef struct command {
@@ -39,7 +42,7 @@ typedef struct command {
 } command;
 
 extern const command run_command, schedule_command, check_command, fmt_command, info_command, schema_command,
-    replay_command, diff_command, merge_command;
+    replay_command, diff_command, merge_command, render_command;
 
 /// Reads the arguments after the command's name, up to a NULL, and runs it, or prints its help. Gives the exit status.
 int command_main(const command *command, char **arguments);

@@ -182,6 +182,7 @@ static void print_layer(const sheet *s, const tr_tiled_layer *layer) {
 }
 
 static void describe_map(void *context, const tr_tiled_map *map) {
+    static const char *const orientations[] = {"orthogonal", "isometric", "staggered", "hexagonal"};
     const sheet *s = context;
     size_t cells = 0, objects = 0;
     for (size_t i = 0; i < map->layer_count; i++) {
@@ -189,7 +190,7 @@ static void describe_map(void *context, const tr_tiled_map *map) {
         objects += map->layers[i].object_count;
     }
     begin_sheet(s, "tilemap");
-    put_text(s, "orientation", "orthogonal"); // the loader refuses any other
+    put_text(s, "orientation", orientations[map->orientation]);
     put_count(s, "columns", (uint64_t)map->columns);
     put_count(s, "rows", (uint64_t)map->rows);
     put_count(s, "tile_width", (uint64_t)map->tile_width);
@@ -231,8 +232,8 @@ static bool describe_recording(const sheet *s, const char *path, tr_error *error
     begin_sheet(s, "recording");
     put_count(s, "version", (uint64_t)info->version);
     put_text(s, "game", info->game);
-    put_count(s, "steps", info->steps);
-    put_count(s, "ticks", info->ticks);
+    put_count(s, "ticks", info->steps);
+    put_count(s, "ticks_run", info->ticks);
     put_count(s, "rewinds", info->rewinds);
     put_count(s, "key_frames", info->key_frames);
     put_text(s, "ending", endings[info->ending]);

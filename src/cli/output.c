@@ -35,7 +35,7 @@ bool check_picture_output(const char *path, tr_error *error) {
 bool check_scene_output(const char *path, tr_error *error) {
     struct stat found;
     bool is_file = path && stat(path, &found) == 0 && S_ISREG(found.st_mode);
-    tr_json_document *old = is_file ? tr_json_load(path, NULL, NULL) : NULL;
+    tr_json_document *old = is_file ? tr_tiled_parse(path, NULL) : NULL; // which takes any JSON too
     const char *loss = NULL;
     if (old && tr_json_has_comments(old)) loss = "this file's comments";
     if (tr_json_exists(tr_json_get(tr_json_root(old), "tilesets"))) loss = "this Tiled map";

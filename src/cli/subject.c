@@ -44,8 +44,14 @@ static subject_kind kind_of_bytes(const head *head) {
     if (tr_is_saved_game(head->bytes, head->size)) return SUBJECT_SAVE;
     if (tr_is_recording(head->bytes, head->size)) return SUBJECT_RECORDING;
     if (memcmp(head->bytes, "\x89PNG", 4) == 0) return SUBJECT_IMAGE;
-    // The loader knows what to say about Tiled's XML.
-    return head->bytes[0] == '<' && strstr(head->bytes, "<map ") ? SUBJECT_MAP : SUBJECT_OTHER;
+    return SUBJECT_OTHER;
+}
+
+// Past a byte order mark, and the zeros of UTF-16.
+static char first_sign(const head *head) {
+    size_t i = 0;
+    while (i < head->size && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", head->bytes[i])) i++;
+    return head->bytes[i];
 }
 
 static bool has(tr_json root, const char *key) {
@@ -70,7 +76,7 @@ bool subject_open(subject *subject, const char *path, tr_error *error) {
     const head head = head_of(path);
     *subject = (struct subject){path, kind_of_bytes(&head), NULL};
     if (subject->kind != SUBJECT_OTHER) return true;
-    subject->document = tr_json_load(path, NULL, error);
+    subject->document = first_sign(&head) == '<' ? tr_tiled_parse(path, error) : tr_json_load(path, NULL, error);
     if (subject->document) subject->kind = kind_of_json(tr_json_root(subject->document), path);
     return subject->document != NULL;
 }
@@ -102,6 +108,9 @@ bool subject_load_map(const subject *subject, const char *folder, void (*see)(vo
     tr_assets *assets = tr_assets_create(folder);
     tr_world *w = tr_world_create(NULL);
     tr_world_set_assets(w, assets);
+    tr_prefabs *prefabs = tr_prefabs_create(folder);
+    tr_world_set_prefabs(w, prefabs);
+    tr_prefabs_release(prefabs);
     const tr_tiled_map *map = tr_tilemap_data(w, tr_tilemap_load(w, path, error));
     if (map && see) see(context, map);
     if (!map && strcmp(error->file, path) == 0)
@@ -125,27 +134,21 @@ int choose_game(const command *command, const call *call, const char *stated, co
 }
 
 // A file that does not parse cannot show what it is. Its name or its start can.
-static bool is_meant_as_json(const char *path, const head *head) {
-    static const char *const endings[] = {".json", ".jsonc", ".tmj", ".tsj", ".tj", ".scene", ".prefab"};
+static bool is_meant(const char *path, const head *head) {
+    static const char *const endings[] = {".json", ".jsonc", ".tmj", ".tsj", ".tj", ".tmx", ".tx", ".scene", ".prefab"};
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < sizeof endings / sizeof *endings; i++)
         if (strcasecmp(ending, endings[i]) == 0) return true;
-    return head->bytes[strspn(head->bytes, " \t\r\n")] == '{' && strstr(head->bytes, "\"objects\"");
-}
-
-// Past a byte order mark, and the zeros of UTF-16.
-static bool may_be_json(const head *head) {
-    size_t i = 0;
-    while (i < head->size && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", head->bytes[i])) i++;
-    return head->bytes[i] == '{' || head->bytes[i] == '/';
+    if (first_sign(head) == '<') return ending && strcasecmp(ending, ".tsx") == 0 && strstr(head->bytes, "<tileset");
+    return first_sign(head) == '{' && strstr(head->bytes, "\"objects\"");
 }
 
 static void visit_found_file(const char *path, subject_visitor *visit, void *context) {
     const head head = head_of(path);
-    const bool meant = is_meant_as_json(path, &head);
+    const bool meant = is_meant(path, &head);
     const subject_kind kind = kind_of_bytes(&head);
-    // Tiled's XML is often kept as the source of an exported map.
-    if (kind == SUBJECT_MAP || (kind == SUBJECT_OTHER && !meant && !may_be_json(&head))) return;
+    const char first = first_sign(&head);
+    if (kind == SUBJECT_OTHER && !meant && first != '{' && first != '/' && first != '<') return;
     subject found;
     tr_error error;
     const bool opened = subject_open(&found, path, &error);

@@ -19,7 +19,7 @@ typedef enum subject_kind {
 typedef struct subject {
     const char *path;
     subject_kind kind;
-    tr_json_document *document; ///< NULL unless it is JSON.
+    tr_json_document *document; ///< NULL unless it is JSON, or Tiled's XML as JSON.
 } subject;
 
 /// Gives false and an error for a file that cannot be read, or is of no known kind and no JSON. Close it either way.

@@ -132,5 +132,6 @@ void tr_json_free(tr_json_document *document) {
     tr_array_free(&document->strings);
     tr_array_free(&document->origins);
     tr_free(document->marks);
+    tr_json_free(document->owned_source);
     tr_free(document);
 }

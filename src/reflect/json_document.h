@@ -43,6 +43,7 @@ struct tr_json_document {
     tr_json_mark *marks; // NULL until a place is asked for. Atomic
     bool has_comments;
     const tr_json_document *source; // the file, if this was derived from one: see tr_json_derive_from
+    tr_json_document *owned_source; // the same, if it is freed with this
     tr_json_origins origins;
 };
 
@@ -55,7 +56,7 @@ tr_json_document *tr_json_parse_written(const void *text, size_t size, tr_error 
 /// Where a byte of a derived text stands in its source. For any other text, `offset` itself.
 size_t tr_json_source_offset(const tr_json_document *document, size_t offset);
 
-tr_json_place tr_json_place_at(const tr_json_document *document, size_t offset);
+TR_INTERNAL tr_json_place tr_json_place_at(const tr_json_document *document, size_t offset);
 
 /// A string's bytes, which may include zeros, or how a number, `true`, `false` or `null` is spelled in the text.
 const char *tr_json_bytes(tr_json value, size_t *size);

@@ -122,6 +122,6 @@ tr_json_writer tr_json_derive_from(tr_json value);
 void tr_json_take_place_of(tr_json_writer *writer, tr_json value);
 
 /// Frees the writer, and gives what it wrote as a document, which the file's must outlive. Or NULL and an error.
-tr_json_document *tr_json_derived(tr_json_writer *writer, tr_error *error);
+TR_INTERNAL tr_json_document *tr_json_derived(tr_json_writer *writer, tr_error *error);
 
 #endif

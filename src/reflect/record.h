@@ -104,7 +104,7 @@ void tr_add_former_names(const char **was, const char *more);
 bool tr_type_is_called(const tr_type *type, const char *name);
 
 // The field or the member that has this name, or else had it. NULL if none. The search starts at `likely`.
-const tr_field *tr_field_named(const tr_type *type, const char *name, size_t likely);
+TR_INTERNAL const tr_field *tr_field_named(const tr_type *type, const char *name, size_t likely);
 const tr_member *tr_member_named(const tr_type *type, const char *name);
 
 // Fails an assertion if a name in a file could mean two of a type's fields or members.

@@ -27,7 +27,7 @@ bool tr_grid_of(const tr_world *w, tr_obj o, tr_grid *grid) {
         .cells = tr_list_items(w, &layer->cells),
         .cell_count = layer->cells.count,
         .rules = tr_list_items(w, &layer->rules),
-        .rule_count = layer->rules.count,
+        .rule_count = layer->orientation == TR_ORIENTATION_ORTHOGONAL ? layer->rules.count : 0,
         .layers = layer->layers,
     };
     return grid->columns > 0 && grid->rows > 0 && grid->cell.x > 0 && grid->cell.y > 0 &&
@@ -93,9 +93,40 @@ bool tr_tile_set(tr_world *w, tr_obj layer, int column, int row, uint32_t cell) 
     return true;
 }
 
+static tr_lattice lattice_of(const tr_tile_layer *layer) {
+    return (tr_lattice){
+        .orientation = layer->orientation,
+        .columns = layer->columns,
+        .rows = layer->rows,
+        .width = layer->cell_size.x,
+        .height = layer->cell_size.y,
+        .side = layer->orientation == TR_ORIENTATION_HEXAGONAL ? layer->hex_side : 0,
+        .stagger_x = layer->stagger_x,
+        .stagger_even = layer->stagger_even,
+    };
+}
+
+tr_vec2 tr_tile_center(const tr_world *w, tr_obj layer, int column, int row) {
+    tr_grid grid;
+    if (!tr_grid_of(w, layer, &grid)) return tr_v2(0, 0);
+    const tr_lattice lattice = lattice_of(tr_get(w, layer, tr_tile_layer));
+    const int from_top = (int)tr_within(grid.rows - 1.0 - row, INT32_MIN, INT32_MAX);
+    const tr_lattice_box box = tr_lattice_cell(&lattice, column, from_top);
+    const double top = grid.origin.y + tr_lattice_whole(&lattice).height;
+    return tr_v2((float)(grid.origin.x + box.x + box.width / 2), (float)(top - box.y - box.height / 2));
+}
+
 bool tr_tile_locate(const tr_world *w, tr_obj layer, tr_vec2 point, int *column, int *row) {
     tr_grid grid;
     if (!tr_grid_of(w, layer, &grid)) return false;
+    const tr_lattice lattice = lattice_of(tr_get(w, layer, tr_tile_layer));
+    if (lattice.orientation != TR_ORIENTATION_ORTHOGONAL) {
+        const double top = grid.origin.y + tr_lattice_whole(&lattice).height;
+        if (!tr_lattice_locate(&lattice, point.x - grid.origin.x, top - point.y, column, row)) return false;
+        *row = grid.rows - 1 - *row;
+        return true;
+    }
+    // As bodies see it: a cell has its left and bottom edges.
     tr_cell_range range = tr_grid_range(&grid, (tr_bounds){point.x, point.y, point.x, point.y});
     if (range.first_column == range.end_column || range.first_row == range.end_row) return false;
     *column = range.first_column;

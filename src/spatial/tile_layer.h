@@ -2,6 +2,7 @@
 #ifndef TROUPE_SPATIAL_TILE_LAYER_H
 #define TROUPE_SPATIAL_TILE_LAYER_H
 
+#include "assets/tiled_lattice.h"
 #include "spatial/bounds.h"
 
 #include <troupe/tilemap.h>
@@ -14,7 +15,7 @@ typedef struct tr_grid {
     const uint32_t *cells;
     size_t cell_count; // a scene file may give fewer than columns x rows
     const tr_tile_rule *rules;
-    size_t rule_count;
+    size_t rule_count; // zero unless it is orthogonal, since bodies meet no other
     uint32_t layers;
 } tr_grid;
 
@@ -39,7 +40,14 @@ typedef struct tr_cell_range {
 /// The cells of the grid in which any of `area` lies.
 tr_cell_range tr_grid_range(const tr_grid *grid, tr_bounds area);
 
-/// The component's on_render.
+/// The milliseconds that tiles have been animated for after so many ticks, and what `tile` shows then.
+uint64_t tr_tile_clock(const tr_world *w, uint64_t ticks);
+const tr_tiled_tile *tr_tile_shown(const tr_tiled_tile *tile, uint64_t milliseconds);
+
+/// Gives the object's sprite the frame that is due after so many ticks.
+void tr_tile_animation_show(tr_world *w, tr_obj o, const tr_tile_animation *self, uint64_t ticks);
+
+/// The tile layer's on_render.
 void tr_tile_layer_draw(const tr_world *w, tr_obj o, const tr_tile_layer *self, tr_frame *frame);
 
 #endif

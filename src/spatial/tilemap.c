@@ -2,6 +2,8 @@
 #include "spatial/tilemap_object.h"
 
 #include "base/array.h"
+#include "spatial/tile_layer.h"
+#include "spatial/tilemap_class.h"
 
 #include <stdlib.h>
 
@@ -20,12 +22,14 @@ typedef struct loading {
     tr_world *w;
     const tr_tiled_map *map;
     tr_tilemap root;
+    tr_class_reader classes;
+    TR_ARRAY(tr_classed) things; // the map, and then each layer followed by its objects
+    size_t spawned;              // how many of them have their objects
 } loading;
 
 // From pixels below the top left corner to units above the bottom left one.
 static tr_vec3 to_units(const loading *l, double x, double y) {
-    double height = (double)l->map->rows * l->map->tile_height;
-    return tr_v3((float)(x / l->root.pixels_per_unit), (float)((height - y) / l->root.pixels_per_unit), 0);
+    return tr_v3((float)(x / l->root.pixels_per_unit), (float)((l->map->size.y - y) / l->root.pixels_per_unit), 0);
 }
 
 static tr_obj spawn_under(tr_world *w, tr_obj parent, const char *name, tr_vec3 position) {
@@ -45,6 +49,13 @@ static void add_sprite(const loading *l, tr_obj o, const branch *layer, tr_sprit
 
 // ---- Objects ----
 
+// In the pixels of the map's picture.
+static tr_vec2 position_of(const tr_tiled_map *map, const tr_tiled_object *object) {
+    if (map->orientation != TR_ORIENTATION_ISOMETRIC) return object->position;
+    const tr_vec2 cell = tr_v2((float)map->tile_width, (float)map->tile_height);
+    return tr_vec2_add(tr_v2((float)map->rows * cell.x / 2, 0), tr_isometric_step(object->position, cell));
+}
+
 typedef struct ranked {
     float y;
     uint32_t index;
@@ -56,29 +67,65 @@ static int by_y(const void *left, const void *right) {
 }
 
 // Each object's place in the drawing order. The caller frees it.
-static uint32_t *rank_objects(const tr_tiled_layer *layer) {
+static uint32_t *rank_objects(const tr_tiled_map *map, const tr_tiled_layer *layer) {
     ranked *sorted = tr_alloc(layer->object_count * sizeof *sorted);
     uint32_t *ranks = tr_alloc(layer->object_count * sizeof *ranks);
     for (uint32_t i = 0; i < layer->object_count; i++)
-        sorted[i] = (ranked){layer->top_down ? layer->objects[i].position.y : 0, i};
+        sorted[i] = (ranked){layer->top_down ? position_of(map, &layer->objects[i]).y : 0, i};
     qsort(sorted, layer->object_count, sizeof *sorted, by_y);
     for (uint32_t i = 0; i < layer->object_count; i++) ranks[sorted[i].index] = i;
     tr_free(sorted);
     return ranks;
 }
 
-static void spawn_objects(const loading *l, int32_t layer_index, const branch *self) {
+static void add_picture(const loading *l, tr_obj o, const tr_tiled_object *object, branch layer, uint32_t rank) {
+    const tr_tiled_tile *tile = object->tile;
+    if (!tile || !tile->texture.path.hash) return;
+    tr_sprite sprite = tr_object_sprite(object, l->root.pixels_per_unit);
+    sprite.order = (float)rank;
+    layer.tint.a *= object->opacity;
+    if (tile->frame_count > 0 && sprite.size.x == 0) // every frame fills the object
+        sprite.size =
+            tr_v2(tile->source.width / l->root.pixels_per_unit, tile->source.height / l->root.pixels_per_unit);
+    add_sprite(l, o, &layer, sprite, object->visible);
+    if (tile->frame_count == 0) return;
+
+    tr_tile_animation *animation = tr_add(l->w, o, tr_tile_animation);
+    tr_tile_frame *frames = tr_list_resize(l->w, &animation->frames, tr_tile_frame, tile->frame_count);
+    for (size_t i = 0; i < tile->frame_count; i++) {
+        frames[i].texture = tile->frames[i].tile->texture;
+        frames[i].source = tile->frames[i].tile->source;
+        frames[i].milliseconds = tile->frames[i].milliseconds;
+    }
+    tr_tile_animation_show(l->w, o, animation, tr_tick_count(l->w));
+}
+
+// The tile of an instance only stands for it in the editor.
+static tr_obj spawn_object(const loading *l, const tr_classed *thing, const branch *layer, uint32_t rank) {
+    const tr_tiled_object *object = thing->data;
+    const tr_vec2 pixel = position_of(l->map, object);
+    const tr_vec3 position = to_units(l, pixel.x, pixel.y);
+    const tr_quat rotation = tr_quat_from_angle(tr_object_angle(object));
+    tr_prefab prefab;
+    if (tr_class_prefab(&l->classes, thing, &prefab) && prefab.path.hash) {
+        const tr_spawn_options place = {layer->obj, &position, object->rotation != 0 ? &rotation : NULL};
+        const tr_obj instance = tr_spawn_prefab(l->w, prefab, &place);
+        if (*object->name) tr_set_name(l->w, instance, object->name);
+        return instance;
+    }
+    const tr_obj o = spawn_under(l->w, layer->obj, object->name, position);
+    if (object->rotation != 0) tr_set_angle(l->w, o, tr_object_angle(object));
+    add_picture(l, o, object, *layer, rank);
+    return o;
+}
+
+static void spawn_objects(loading *l, int32_t layer_index, const branch *self) {
     const tr_tiled_layer *layer = &l->map->layers[layer_index];
-    uint32_t *ranks = rank_objects(layer);
+    uint32_t *ranks = rank_objects(l->map, layer);
     for (size_t i = 0; i < layer->object_count; i++) {
-        const tr_tiled_object *object = &layer->objects[i];
-        tr_obj o = spawn_under(l->w, self->obj, object->name, to_units(l, object->position.x, object->position.y));
-        if (object->rotation != 0) tr_set_angle(l->w, o, tr_object_angle(object));
-        tr_add(l->w, o, tr_tilemap_entry, .layer = layer_index, .index = (int32_t)i);
-        if (!object->tile || !object->tile->texture.path.hash) continue;
-        tr_sprite sprite = tr_object_sprite(object, l->root.pixels_per_unit);
-        sprite.order = (float)ranks[i];
-        add_sprite(l, o, self, sprite, object->visible);
+        tr_classed *thing = &l->things.at[l->spawned++];
+        thing->obj = spawn_object(l, thing, self, ranks[i]);
+        tr_add(l->w, thing->obj, tr_tilemap_entry, .layer = layer_index, .index = (int32_t)i);
     }
     tr_free(ranks);
 }
@@ -86,11 +133,14 @@ static void spawn_objects(const loading *l, int32_t layer_index, const branch *s
 // ---- Layers ----
 
 static void add_tiles(const loading *l, const tr_tiled_layer *layer, const branch *self) {
-    tr_vec2 cell = tr_v2((float)l->map->tile_width / l->root.pixels_per_unit,
-                         (float)l->map->tile_height / l->root.pixels_per_unit);
+    const tr_lattice lattice = tr_lattice_of_layer(l->map, layer);
+    const float scale = l->root.pixels_per_unit;
+    const tr_vec2 cell = tr_v2((float)lattice.width / scale, (float)lattice.height / scale);
     tr_tile_layer *tiles =
         tr_add(l->w, self->obj, tr_tile_layer, .file = l->root.file, .columns = layer->columns, .rows = layer->rows,
-               .cell_size = cell, .visible = self->visible, .tint = self->tint, .draw_layer = self->draw_layer);
+               .cell_size = cell, .visible = self->visible, .tint = self->tint, .draw_layer = self->draw_layer,
+               .orientation = lattice.orientation, .stagger_x = lattice.stagger_x, .stagger_even = lattice.stagger_even,
+               .hex_side = (float)lattice.side / scale);
     size_t columns = (size_t)layer->columns, rows = (size_t)layer->rows;
     uint32_t *cells = tr_list_resize(l->w, &tiles->cells, uint32_t, columns *rows);
     for (size_t row = 0; columns > 0 && row < rows; row++)
@@ -99,13 +149,13 @@ static void add_tiles(const loading *l, const tr_tiled_layer *layer, const branc
 
 // A tile layer's origin is its bottom left corner, an image's its top left one, and any other's that of the map.
 static tr_vec3 origin_of(const loading *l, const tr_tiled_layer *layer) {
-    double x = layer->offset.x, y = layer->offset.y, width = l->map->tile_width, height = l->map->tile_height;
-    if (layer->kind == TR_TILED_TILES)
-        return to_units(l, x + layer->first_column * width, y + (layer->first_row + layer->rows) * height);
-    return to_units(l, x, layer->kind == TR_TILED_IMAGE ? y : y + l->map->rows * height);
+    const double x = layer->offset.x, y = layer->offset.y;
+    if (layer->kind != TR_TILED_TILES) return to_units(l, x, layer->kind == TR_TILED_IMAGE ? y : y + l->map->size.y);
+    const tr_lattice_box box = tr_lattice_layer_box(l->map, layer);
+    return to_units(l, x + box.x, y + box.y + box.height);
 }
 
-static branch spawn_layer(const loading *l, int32_t index, const branch *group) {
+static branch spawn_layer(loading *l, int32_t index, const branch *group) {
     const tr_tiled_layer *layer = &l->map->layers[index];
     tr_color a = group->tint, b = layer->tint;
     branch self = {
@@ -114,6 +164,7 @@ static branch spawn_layer(const loading *l, int32_t index, const branch *group) 
         .visible = group->visible && layer->visible,
         .draw_layer = index - (int32_t)l->map->layer_count,
     };
+    l->things.at[l->spawned++].obj = self.obj;
     tr_add(l->w, self.obj, tr_tilemap_entry, .layer = index);
     if (layer->parallax.x != 1 || layer->parallax.y != 1) {
         tr_vec3 origin = to_units(l, l->map->parallax_origin.x, l->map->parallax_origin.y);
@@ -131,24 +182,27 @@ static branch spawn_layer(const loading *l, int32_t index, const branch *group) 
 
 // ---- The map ----
 
-// An infinite map's size means nothing, so its bounds are those of its tiles.
-static tr_rect bounds_of(const loading *l) {
-    const tr_tiled_map *map = l->map;
-    int left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
-    for (size_t i = 0; map->infinite && i < map->layer_count; i++) {
-        const tr_tiled_layer *layer = &map->layers[i];
-        for (int cell = 0; cell < layer->columns * layer->rows; cell++) {
-            if (!layer->cells[cell]) continue;
-            int column = layer->first_column + cell % layer->columns, row = layer->first_row + cell / layer->columns;
-            if (column < left) left = column;
-            if (column >= right) right = column + 1;
-            if (row < top) top = row;
-            if (row >= bottom) bottom = row + 1;
+static tr_lattice_box around_tiles(const tr_lattice *lattice, const tr_tiled_layer *layer) {
+    tr_lattice_box all = {.width = -1};
+    for (int row = 0; row < layer->rows; row++) {
+        const uint32_t *cells = layer->cells + (size_t)row * (size_t)layer->columns;
+        for (int i = 0; i < layer->columns; i++) {
+            const bool between = i >= 2 && i + 2 < layer->columns && cells[i - 2] && cells[i + 2];
+            if (!cells[i] || between) continue;
+            all = tr_lattice_join(all, tr_lattice_cell(lattice, layer->first_column + i, layer->first_row + row));
         }
     }
-    if (left > right) left = top = 0, right = map->columns, bottom = map->rows;
-    tr_vec3 low = to_units(l, (double)left * map->tile_width, (double)bottom * map->tile_height);
-    tr_vec3 high = to_units(l, (double)right * map->tile_width, (double)top * map->tile_height);
+    return all;
+}
+
+// An infinite map's size means nothing, so its bounds are those of its tiles.
+static tr_rect bounds_of(const loading *l) {
+    const tr_lattice lattice = tr_lattice_of_map(l->map);
+    tr_lattice_box box = {.width = -1};
+    for (size_t i = 0; l->map->infinite && i < l->map->layer_count; i++)
+        box = tr_lattice_join(box, around_tiles(&lattice, &l->map->layers[i]));
+    if (box.width < 0) box = tr_lattice_whole(&lattice);
+    const tr_vec3 low = to_units(l, box.x, box.y + box.height), high = to_units(l, box.x + box.width, box.y);
     return tr_box(low.x, low.y, high.x - low.x, high.y - low.y);
 }
 
@@ -164,38 +218,68 @@ static bool read_scale(const tr_tiled_map *map, float *pixels_per_unit, tr_error
     return true;
 }
 
-static bool intern_names(const tr_tiled_map *map, tr_error *error) {
+static bool list_things(loading *l, tr_error *error) {
     tr_name name;
-    for (size_t i = 0; i < map->layer_count; i++) {
-        if (!tr_try_intern(map->layers[i].name, &name, error)) return false;
-        for (size_t j = 0; j < map->layers[i].object_count; j++)
-            if (!tr_try_intern(map->layers[i].objects[j].name, &name, error)) return false;
+    tr_array_push(&l->things, (tr_classed){l->map->class_name, l->map->properties, .data = NULL});
+    for (const tr_tiled_layer *layer = l->map->layers; layer && layer < l->map->layers + l->map->layer_count; layer++) {
+        if (!tr_try_intern(layer->name, &name, error)) return false;
+        tr_array_push(&l->things, (tr_classed){layer->class_name, layer->properties, .data = NULL});
+        for (size_t i = 0; i < layer->object_count; i++) {
+            const tr_tiled_object *object = &layer->objects[i];
+            if (!tr_try_intern(object->name, &name, error)) return false;
+            if (object->id && !tr_map_get(&l->classes.ids, (uint64_t)object->id, NULL))
+                tr_map_set(&l->classes.ids, (uint64_t)object->id, l->things.count);
+            tr_array_push(&l->things, (tr_classed){object->class_name, object->properties, .data = object});
+        }
     }
     return true;
+}
+
+static bool check_map(loading *l, tr_error *error) {
+    l->classes = (tr_class_reader){.w = l->w, .map = l->map, .error = error};
+    if (!read_scale(l->map, &l->root.pixels_per_unit, error) || !list_things(l, error)) return false;
+    l->classes.pixels_per_unit = l->root.pixels_per_unit;
+    l->classes.things = l->things.at;
+    for (const tr_classed *thing = l->things.at; thing < l->things.at + l->things.count; thing++) {
+        tr_prefab prefab;
+        if (thing->data && !tr_class_prefab(&l->classes, thing, &prefab)) return false;
+        if (!tr_class_check(&l->classes, thing)) return false;
+    }
+    return true;
+}
+
+// Components come last, so that a reference finds its object, and an on_attach the whole map.
+static tr_obj spawn_map(loading *l, tr_error *error) {
+    l->root.bounds = bounds_of(l);
+    l->root.background = l->map->background;
+    branch root = {.obj = tr_spawn(l->w, "map"), .tint = tr_rgb(1, 1, 1), .visible = true};
+    if (!tr_add_value(l->w, root.obj, tr_tilemap, &l->root)) {
+        tr_error_set(error, NULL, 0, 0, "the world is being destroyed");
+        return TR_NO_OBJ;
+    }
+    l->things.at[l->spawned++].obj = root.obj;
+    branch *layers = tr_alloc(l->map->layer_count * sizeof *layers);
+    for (size_t i = 0; i < l->map->layer_count; i++) {
+        int parent = l->map->layers[i].parent;
+        layers[i] = spawn_layer(l, (int32_t)i, parent < 0 ? &root : &layers[parent]);
+    }
+    tr_free(layers);
+    for (size_t i = 0; i < l->things.count; i++) tr_class_apply(&l->classes, &l->things.at[i]);
+    return root.obj;
 }
 
 tr_obj tr_tilemap_load(tr_world *w, const char *path, tr_error *error) {
     tr_assets *assets = tr_world_assets(w);
     TR_ASSERT(assets, "tr_tilemap_load: the world has no asset cache; call tr_world_set_assets first");
-    tr_error unwanted;
+    tr_error failure;
     loading l = {.w = w, .root.file = {tr_assets_path(assets, path)}};
-    l.map = tr_assets_tiled(assets, l.root.file, error ? error : &unwanted);
-    if (!l.map || !read_scale(l.map, &l.root.pixels_per_unit, error) || !intern_names(l.map, error)) return TR_NO_OBJ;
-    l.root.bounds = bounds_of(&l);
-    l.root.background = l.map->background;
-
-    branch root = {.obj = tr_spawn(w, "map"), .tint = tr_rgb(1, 1, 1), .visible = true};
-    if (!tr_add_value(w, root.obj, tr_tilemap, &l.root)) {
-        tr_error_set(error, path, 0, 0, "the world is being destroyed");
-        return TR_NO_OBJ;
-    }
-    branch *layers = tr_alloc(l.map->layer_count * sizeof *layers);
-    for (size_t i = 0; i < l.map->layer_count; i++) {
-        int parent = l.map->layers[i].parent;
-        layers[i] = spawn_layer(&l, (int32_t)i, parent < 0 ? &root : &layers[parent]);
-    }
-    tr_free(layers);
-    return root.obj;
+    l.map = tr_assets_tiled(assets, l.root.file, &failure);
+    const tr_obj map = l.map && check_map(&l, &failure) ? spawn_map(&l, &failure) : TR_NO_OBJ;
+    tr_array_free(&l.things);
+    tr_map_free(&l.classes.ids);
+    if (tr_same(map, TR_NO_OBJ))
+        tr_error_set(error, *failure.file ? failure.file : path, failure.line, failure.column, "%s", failure.message);
+    return map;
 }
 
 const tr_tiled_map *tr_tilemap_data(const tr_world *w, tr_obj map) {

@@ -1,6 +1,7 @@
 // Handing a map's objects and tiles to the game, with their shapes in units.
 #include "spatial/tilemap_object.h"
 
+#include "assets/tiled_lattice.h"
 #include "base/array.h"
 #include "spatial/placement.h"
 
@@ -58,14 +59,29 @@ static size_t add_outline(point_list *points, const tr_tiled_object *shape) {
     return points->count - first;
 }
 
-// The same for a collision shape of `tile`, where that is drawn in `picture` with `flips`.
+// Lays the last `count` points, which are those of `shape`, on an isometric grid. Text stays upright.
+static void slant(point_list *points, size_t count, const tr_tiled_object *shape, tr_vec2 cell) {
+    for (size_t i = points->count - count; shape->kind != TR_SHAPE_TEXT && i < points->count; i++)
+        points->at[i] = tr_isometric_step(points->at[i], cell);
+}
+
+// Where a collision shape is in its tile's picture. An isometric grid's one cell lies where the tile would stand on it.
+static tr_vec2 position_in(const tr_tiled_tile *tile, const tr_tiled_object *shape) {
+    const tr_vec2 cell = tile->tileset->diamond;
+    if (cell.x == 0) return shape->position;
+    const tr_vec2 top = tr_vec2_sub(tr_v2(cell.x / 2, tile->source.height - cell.y), tile->tileset->offset);
+    return tr_vec2_add(top, tr_isometric_step(shape->position, cell));
+}
+
+// As add_outline, for a collision shape of `tile`, where that is drawn in `picture` with `flips`.
 static size_t add_tile_outline(point_list *points, const tr_tiled_object *shape, const tr_tiled_tile *tile,
                                tr_rect picture, uint32_t flips) {
     size_t count = add_outline(points, shape);
+    if (tile->tileset->diamond.x != 0) slant(points, count, shape, tile->tileset->diamond);
     tr_vec2 size = tr_v2(tr_max(tile->source.width, 1), tr_max(tile->source.height, 1));
     if (flips & TR_TILE_FLIP_DIAGONAL) size = tr_v2(size.y, size.x);
     for (size_t i = points->count - count; i < points->count; i++) {
-        tr_vec2 p = tr_vec2_add(shape->position, turn(points->at[i], shape->rotation));
+        tr_vec2 p = tr_vec2_add(position_in(tile, shape), turn(points->at[i], shape->rotation));
         if (flips & TR_TILE_FLIP_DIAGONAL) p = tr_v2(p.y, p.x);
         if (flips & TR_TILE_FLIP_X) p.x = size.x - p.x;
         if (flips & TR_TILE_FLIP_Y) p.y = size.y - p.y;
@@ -86,6 +102,7 @@ static tr_rect box_around(const tr_vec2 *points, size_t count) {
 // ---- Visiting objects ----
 
 typedef struct visit {
+    const tr_tiled_map *map;
     float pixels_per_unit;
     point_list points; // those of the shapes, in order, and then the corners of a tile object's picture
     TR_ARRAY(tr_tilemap_shape) shapes;
@@ -95,6 +112,8 @@ static void outline_object(visit *v, const tr_tiled_object *data) {
     v->points.count = v->shapes.count = 0;
     if (!data->tile) {
         size_t count = add_outline(&v->points, data);
+        if (v->map->orientation == TR_ORIENTATION_ISOMETRIC)
+            slant(&v->points, count, data, tr_v2((float)v->map->tile_width, (float)v->map->tile_height));
         tr_array_push(&v->shapes, (tr_tilemap_shape){.kind = data->kind, .point_count = count, .data = data});
         return;
     }
@@ -123,6 +142,15 @@ static void measure(visit *v, tr_tilemap_object *object, tr_vec2 origin) {
     object->bounds = object->data->tile ? box_around(v->points.at + used, 4) : object->box;
 }
 
+tr_rect tr_object_box(const tr_tiled_map *map, const tr_tiled_object *object, float pixels_per_unit) {
+    visit v = {.map = map, .pixels_per_unit = pixels_per_unit};
+    tr_tilemap_object measured = {.data = object};
+    measure(&v, &measured, tr_v2(0, 0));
+    tr_array_free(&v.points);
+    tr_array_free(&v.shapes);
+    return measured.box;
+}
+
 // What an object of the map came from, or NULL. An entry may be out of date if it was saved in a scene.
 static const tr_tiled_layer *layer_of(const tr_tiled_map *data, const tr_tilemap_entry *entry) {
     return entry && (size_t)entry->layer < data->layer_count ? &data->layers[entry->layer] : NULL;
@@ -149,7 +177,7 @@ bool tr_tilemap_visit(tr_world *w, tr_obj map, tr_tilemap_visitor *visitor, void
     TR_ARRAY(tr_obj) objects = {0}; // listed first, since the visitor may rearrange them
     for (tr_obj o = map; tr_alive(w, o); o = next_in_map(w, o, map)) tr_array_push(&objects, o);
 
-    visit v = {.pixels_per_unit = tr_get(w, map, tr_tilemap)->pixels_per_unit};
+    visit v = {.map = data, .pixels_per_unit = tr_get(w, map, tr_tilemap)->pixels_per_unit};
     bool going = true;
     for (size_t i = 0; going && i < objects.count; i++) {
         const tr_tilemap_entry *entry = tr_get(w, objects.at[i], tr_tilemap_entry);

@@ -148,7 +148,7 @@ static void a_map_is_told_from_a_scene_by_its_content(void **state) {
 
     tr_error error;
     assert_false(tr_app_load(rig.app, test_write_text("game/old.tmx", "<?xml version=\"1.0\"?><map/>"), &error));
-    assert_contains(error.message, "XML");
+    assert_contains(error.message, "\"orientation\" is missing");
 }
 
 static bool load_again(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {

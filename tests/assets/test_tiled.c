@@ -218,9 +218,8 @@ static void a_broken_layer_gives_its_place_and_cause(void **state) {
         {"{'type':'objectgroup','objects':[{'gid':77}]}", "tile 77 is in none"},
         {"{'type':'objectgroup','objects':[{'template':'gone.tj'}]}", "gone.tj"},
         {"{'type':'group','mode':'multiply'}", "blend mode \"multiply\", from Tiled 1.12"},
-        {"{'type':'objectgroup','objects':[{'capsule':true}]}", "capsules, from Tiled 1.12"},
-        {"{'type':'objectgroup','objects':[{'opacity':0.5}]}", "opacity, from Tiled 1.12"},
-        {"{'type':'group','properties':[{'name':'n','type':'list','value':[]}]}", "list properties, from Tiled 1.12"},
+        {"{'type':'objectgroup','objects':[{'opacity':1.5}]}", "from 0 to 1"},
+        {"{'type':'group','properties':[{'name':'n','type':'list','value':3}]}", "must be an array"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_error(try_map(SET, cases[i][0]), "m.tmj", 3, cases[i][1]);
@@ -246,16 +245,11 @@ static void a_broken_tile_set_is_blamed_in_its_own_file(void **state) {
         write_json("maps/s.tsj", cases[i][0]);
         assert_error(try_map(source, ""), "s.tsj", 2, cases[i][1]);
     }
-    write_json("maps/s.tsj", "<?xml version='1.0'?><tileset/>");
-    assert_error(try_map(source, ""), "s.tsj", 1, "XML formats are not supported");
 }
 
-static void other_orientations_and_deep_nests_are_refused_by_name(void **state) {
-    const char *orientations[] = {"isometric", "staggered", "hexagonal", "oblique"};
-    for (size_t i = 0; i < 4; i++) {
-        write_json("o.tmj", test_format("{\n'orientation':'%s'}", orientations[i]));
-        assert_error(read_file("o.tmj"), "o.tmj", 2, test_format("%s maps are not supported", orientations[i]));
-    }
+static void oblique_maps_and_deep_nests_are_refused_by_name(void **state) {
+    write_json("o.tmj", "{\n'orientation':'oblique'}");
+    assert_error(read_file("o.tmj"), "o.tmj", 2, "oblique maps, from Tiled 1.12");
     const char *groups = "", *classes = "1";
     for (int i = 0; i <= TR_TILED_MAX_DEPTH; i++) {
         groups = test_format("{'type':'group','layers':[%s]}", groups);
@@ -375,6 +369,6 @@ TEST_MAIN(TEST(every_encoding_gives_the_same_cells), TEST(an_atlas_is_cut_by_its
           TEST(properties_are_typed_and_know_their_place),
           TEST(an_object_overrides_its_template_which_overrides_its_tile),
           TEST(a_broken_layer_gives_its_place_and_cause), TEST(a_broken_tile_set_is_blamed_in_its_own_file),
-          TEST(other_orientations_and_deep_nests_are_refused_by_name),
+          TEST(oblique_maps_and_deep_nests_are_refused_by_name),
           TEST(too_many_layers_sets_or_properties_are_refused_by_name), TEST(a_map_too_large_for_memory_is_an_error),
           TEST(a_failure_is_logged_once_or_tried_again), TEST(a_damaged_map_loads_soundly_or_says_where_it_is_wrong))

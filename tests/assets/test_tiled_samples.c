@@ -26,7 +26,7 @@ static void check_layer(const tr_tiled_map *map, const tr_tiled_layer *layer, tr
     assert_int_equal(tile_objects, number(tr_json_optional(expected, "tile_objects")));
 }
 
-static void json_maps_have_the_expected_layers_and_xml_ones_are_refused(void **state) {
+static void every_map_has_the_expected_layers_and_extent(void **state) {
     tr_json_document *document = tr_json_load(test_data_path("tiled/expected.json"), NULL, NULL);
     tr_assets *assets = tr_assets_create(test_data_path("tiled"));
     tr_json maps = tr_json_get(tr_json_root(document), "maps");
@@ -36,21 +36,22 @@ static void json_maps_have_the_expected_layers_and_xml_ones_are_refused(void **s
         const char *path = tr_json_text(tr_json_get(expected, "path"));
         tr_error error;
         const tr_tiled_map *map = tr_assets_tiled(assets, (tr_tiled_file){tr_assets_path(assets, path)}, &error);
-        if (strstr(path, ".tmx")) {
-            assert_null(map);
-            assert_contains(error.message, "XML");
-            continue;
-        }
         if (!map) fail_msg("%s:%d:%d: %s", error.file, error.line, error.column, error.message);
         assert_int_equal(map->columns, number(tr_json_at(tr_json_get(expected, "map_size"), 0)));
         assert_int_equal(map->tile_height, number(tr_json_at(tr_json_get(expected, "tile_size"), 1)));
         assert_int_equal(map->layer_count, tr_json_count(layers));
         for (size_t j = 0; j < map->layer_count; j++) check_layer(map, &map->layers[j], tr_json_at(layers, j));
+        const tr_rect extent = tr_tiled_extent(assets, map);
+        float origin[2], size[2];
+        assert_true(tr_json_floats(tr_json_get(expected, "origin"), origin, 2, NULL) &&
+                    tr_json_floats(tr_json_get(expected, "pixel_size"), size, 2, NULL));
+        assert_true(extent.x == -origin[0] && extent.y == -origin[1]);
+        assert_true(extent.width == size[0] && extent.height == size[1]);
         checked++;
     }
-    assert_true(checked >= 15);
+    assert_true(checked >= 45);
     tr_assets_destroy(assets);
     tr_json_free(document);
 }
 
-TEST_MAIN(TEST(json_maps_have_the_expected_layers_and_xml_ones_are_refused))
+TEST_MAIN(TEST(every_map_has_the_expected_layers_and_extent))

@@ -23,7 +23,7 @@ static void begin(const char *root) {
     "{'id':0,'properties':{'solid':true}},{'id':1,'properties':{'slope':'0_1'}}," \
     "{'id':2,'animation':[{'tileid':0,'duration':100},{'tileid':1,'duration':50}]}," \
     "{'id':3,'properties':{'hazard':true},'objectgroup':{'objects':[{'x':2,'y':6,'width':4,'height':2}]}}]}," \
-    "{'firstgid':5,'tiles':[{'id':0,'image':'a.png','imagewidth':16,'imageheight':32,'properties':{'health':3}," \
+    "{'firstgid':5,'tiles':[{'id':0,'image':'a.png','width':16,'height':32,'properties':{'health':3}," \
     "'objectgroup':{'objects':[{'name':'feet','x':2,'y':24,'width':4,'height':8}]}}]}]"
 
 // A map of 4 x 3 cells of 8 pixels.

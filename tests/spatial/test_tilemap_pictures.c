@@ -2,9 +2,17 @@
 #include "spatial/level.h"
 
 #include "render/renderer.h"
+#include "support/agreement.h"
 
 #include <troupe/json.h>
 #include <troupe/sprite.h>
+
+// Which of the public maps are drawn. A sanitizer makes that slow.
+#ifdef __SANITIZE_ADDRESS__
+enum { EVERY = 11 };
+#else
+enum { EVERY = 1 };
+#endif
 
 static tr_renderer *renderer;
 static tr_assets *assets;
@@ -40,18 +48,6 @@ static uint8_t *capture(int width, int height, tr_vec2 center, float scale) {
     return pixels;
 }
 
-// Of the pixels that either has, the part that agree to 4/255 when premultiplied.
-static double agreement(const uint8_t *a, const uint8_t *b, int count) {
-    int drawn = 0, agreeing = 0;
-    for (; count > 0; count--, a += 4, b += 4) {
-        bool near = abs(a[3] - b[3]) <= 4;
-        for (int c = 0; c < 3; c++) near &= abs(a[c] * a[3] - b[c] * b[3]) <= 4 * 255;
-        drawn += a[3] || b[3];
-        agreeing += (a[3] || b[3]) && near;
-    }
-    return drawn ? (double)agreeing / drawn : 1;
-}
-
 static void compare_with_tiled(tr_obj map, tr_json expected, const char *key) {
     const char *name = tr_json_text(tr_json_get(expected, key));
     tr_image reference;
@@ -60,28 +56,29 @@ static void compare_with_tiled(tr_obj map, tr_json expected, const char *key) {
     assert_true(tr_image_load(test_data_path(test_format("tiled/%s", name)), &reference, NULL));
     assert_true(tr_json_floats(tr_json_get(expected, "origin"), origin, 2, NULL));
     const tr_tiled_map *data = tr_tilemap_data(w, map);
-    tr_vec2 center = tr_v2((float)reference.width / 2 - origin[0],
-                           (float)(data->rows * data->tile_height) + origin[1] - (float)reference.height / 2);
+    tr_vec2 center =
+        tr_v2((float)reference.width / 2 - origin[0], data->size.y + origin[1] - (float)reference.height / 2);
     uint8_t *pixels = capture(reference.width, reference.height, tr_vec2_scale(center, 1 / scale), scale);
-    double agreed = agreement(pixels, reference.pixels, reference.width * reference.height);
+    double agreed = test_agreement(pixels, reference.pixels, reference.width * reference.height);
     if (agreed < 0.99) fail_msg("%s: only %.1f%% of the pixels agree", name, agreed * 100);
     free(pixels);
     tr_image_free(&reference);
 }
 
-static void json_maps_look_as_tiled_draws_them(void **state) {
+static void maps_look_as_tiled_draws_them(void **state) {
     tr_json_document *document = tr_json_load(test_data_path("tiled/expected.json"), NULL, NULL);
     tr_json maps = tr_json_get(tr_json_root(document), "maps");
     assert_true(tr_json_count(maps) > 0);
     for (size_t i = 0; i < tr_json_count(maps); i++) {
         tr_json expected = tr_json_at(maps, i), hidden = tr_json_get(expected, "hidden_layers");
         const char *path = tr_json_text(tr_json_get(expected, "path"));
-        if (strstr(path, ".tmx")) continue;
+        if (i % EVERY != 0) continue;
         tr_obj map = load(test_data_path("tiled"), path);
         tr_each_object (w, o, .type = TR_TYPE(tr_parallax)) tr_remove(w, o, tr_parallax);
         compare_with_tiled(map, expected, "reference_with_tile_objects");
         for (size_t j = 0; j < tr_json_count(hidden); j++)
-            tr_set_active(w, tr_find(w, tr_json_text(tr_json_at(hidden, j))), false);
+            tr_each_object (w, o, .type = TR_TYPE(tr_tilemap_entry))
+                if (strcmp(tr_name_of(w, o), tr_json_text(tr_json_at(hidden, j))) == 0) tr_set_active(w, o, false);
         compare_with_tiled(map, expected, "reference");
     }
     tr_json_free(document);
@@ -127,5 +124,5 @@ static void no_seam_shows_at_a_fractional_position_and_zoom(void **state) {
     }
 }
 
-TEST_MAIN(TEST(json_maps_look_as_tiled_draws_them), TEST(all_eight_flips_are_drawn_as_the_format_defines),
+TEST_MAIN(TEST(maps_look_as_tiled_draws_them), TEST(all_eight_flips_are_drawn_as_the_format_defines),
           TEST(no_seam_shows_at_a_fractional_position_and_zoom))
