@@ -105,7 +105,7 @@ endfunction()
 troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene LINK -pthread INSTALLED_LINK -pthread)
 
 if(TROUPE_ENGINE_DEPENDENCIES)
-    troupe_add_library(troupe FILE troupe BASE core LAYERS assets draw spatial anim platform render audio app
+    troupe_add_library(troupe FILE troupe BASE core LAYERS assets sound draw spatial anim platform render audio app
         LINK ${TROUPE_ENGINE_DEPENDENCIES} -pthread INSTALLED_LINK ${TROUPE_ENGINE_LINK_FLAGS})
 endif()
 if(NOT TARGET troupe::troupe)

@@ -15,6 +15,7 @@
 #ifndef TROUPE_GAME_H
 #define TROUPE_GAME_H
 
+#include <troupe/audio.h>
 #include <troupe/core.h>
 #include <troupe/cue.h>
 #include <troupe/detail/each.h>
@@ -60,8 +61,8 @@ typedef struct tr_game {
     /// objects again.
     bool (*on_add)(tr_app *app, tr_world *w, tr_obj scene, tr_obj map, tr_error *error);
 
-    /// For each cue that starts or is cancelled, after `between_ticks` and after each tick: the place to play sounds
-    /// and effects.
+    /// For each cue that starts or is cancelled, after `between_ticks` and after each tick: the place to start
+    /// effects. The app plays a tr_sound_cue itself.
     void (*on_cue)(tr_app *app, const tr_world *w, const tr_cue *cue);
 } tr_game;
 
@@ -88,6 +89,9 @@ TR_API tr_world *tr_app_world(const tr_app *app);
 
 /// For `on_frame` and `on_render` hooks, which have a frame to show: the app that runs the world, or NULL.
 TR_API const tr_app *tr_app_of(const tr_world *w, const tr_frame *frame);
+
+/// What plays the game's sound, which the app owns: the place to set volumes. Never NULL, even with no device.
+TR_API tr_audio *tr_app_audio(const tr_app *app);
 
 /// The number of the running step, from 1, and so of the steps that have begun. An input script's ticks count these.
 TR_API uint64_t tr_app_steps(const tr_app *app);

@@ -7,6 +7,7 @@
 #include <troupe/animation.h>
 #include <troupe/app.h>
 #include <troupe/assets.h>
+#include <troupe/audio.h>
 #include <troupe/body.h>
 #include <troupe/camera.h>
 #include <troupe/code.h>
@@ -14,6 +15,9 @@
 #include <troupe/draw.h>
 #include <troupe/game.h>
 #include <troupe/index.h>
+#include <troupe/picture.h>
+#include <troupe/sound.h>
+#include <troupe/sound_file.h>
 #include <troupe/spelling.h>
 #include <troupe/sprite.h>
 #include <troupe/texture.h>

@@ -65,6 +65,8 @@ tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr
     app->check_rewind = options->check_rewind;
     app->save_folder = options->save_folder ? tr_path_absolute(options->save_folder) : tr_default_save_folder(config);
 
+    tr_app_open_audio(app, options->headless ? TR_AUDIO_NONE : TR_AUDIO_DEVICE);
+
     // The window comes last, so that a bad file does not flash one.
     if (choose_game(app, options->game, error) && read_script(app, options, error) &&
         start_game(app, options->scene, error) && (options->headless || tr_app_open_window(app, error)))
@@ -83,6 +85,7 @@ void tr_app_destroy(tr_app *app) {
     app->turn = TR_TURN_WORLD;
     if (app->started && app->game.on_quit) app->game.on_quit(app);
 
+    tr_audio_destroy(app->audio);
     tr_renderer_destroy(app->renderer);
     tr_window_destroy(app->window);
     tr_draw_list_free(&app->list);

@@ -62,6 +62,9 @@ struct tr_app {
     tr_timings tick_times;
     tr_profile *profile;
 
+    tr_audio *audio;
+    bool audible; // the audio has an output
+
     tr_window *window;
     tr_renderer *renderer;
     tr_draw_list list;    // of the last frame
@@ -132,7 +135,7 @@ bool tr_app_delete_slot(const tr_app *app, const char *slot, tr_error *error);
 /// The callbacks that TR_GAME registered, if any. Two sets are an error.
 bool tr_registered_game(tr_game *game, tr_error *error);
 
-/// Passes the cues of every world to the game.
+/// Passes the cues of every world to the audio and to the game.
 void tr_app_deliver_cues(tr_app *app);
 
 // ---- level.c ----
@@ -164,6 +167,14 @@ void tr_app_drop_retired(tr_app *app);
 
 /// Leaves `level` all zero.
 void tr_level_free(tr_app *app, tr_level *level);
+
+// ---- hearing.c ----
+
+/// Gives the app its audio, with the configured volumes, in place of any that it had.
+void tr_app_open_audio(tr_app *app, tr_audio_output output);
+
+/// Once a frame, whether or not anybody can see it, in a window of that size.
+void tr_app_sound(tr_app *app, float dt, int width, int height);
 
 // ---- display.c ----
 

@@ -78,6 +78,7 @@ static void fill_list(tr_app *app, const tr_window_state *window, float dt, floa
 
 bool tr_app_draw(tr_app *app, float dt, float alpha) {
     tr_window_state window = window_of(app);
+    tr_app_sound(app, dt, window.width, window.height);
     if (!window.visible) return false;
     fill_list(app, &window, dt, alpha);
     app->frames++;

@@ -30,11 +30,14 @@ bool tr_registered_game(tr_game *game, tr_error *error) {
 static void deliver_cues_of(tr_app *app, tr_world *w) {
     size_t count;
     const tr_cue *cues = tr_cues_take(w, &count);
-    for (size_t i = 0; i < count; i++) app->game.on_cue(app, w, &cues[i]);
+    for (size_t i = 0; i < count; i++) {
+        tr_audio_cue(app->audio, w, &cues[i]);
+        if (app->game.on_cue) app->game.on_cue(app, w, &cues[i]);
+    }
 }
 
 void tr_app_deliver_cues(tr_app *app) {
-    if (!app->game.on_cue) return;
+    if (!app->game.on_cue && !app->audible) return;
     const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
     for (size_t i = 0; i < app->retired.count; i++) deliver_cues_of(app, app->retired.at[i].world);
     for (size_t i = tr_app_depth(app); i-- > 0;) deliver_cues_of(app, tr_app_level(app, i)->world);

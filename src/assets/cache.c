@@ -90,6 +90,14 @@ tr_name tr_assets_path(const tr_assets *assets, const char *path) {
     return name;
 }
 
+tr_name tr_asset_name(const char *path) {
+    if (!path || !*path) return (tr_name){0};
+    char *normal = tr_path_normalize(path);
+    tr_name name = tr_intern(normal);
+    tr_free(normal);
+    return name;
+}
+
 // ---- Loading ----
 
 static entry *find_or_add(tr_assets *assets, const tr_asset_kind *kind, tr_name path) {

@@ -27,6 +27,9 @@ char *tr_assets_locate(const tr_assets *assets, const char *path);
 /// What tr_assets_path interns, which the caller frees.
 char *tr_assets_relate(const tr_assets *assets, const char *path);
 
+/// What state calls the file at `path` where no root is known. NULL and "" give zero.
+tr_name tr_asset_name(const char *path);
+
 /// What follows a texture's file in its path, before six hex digits, to name a colour that is left out.
 #define TR_TRANSPARENT_SUFFIX "?transparent="
 

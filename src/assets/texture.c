@@ -11,11 +11,7 @@
 #include <string.h>
 
 tr_texture tr_texture_at(const char *path) {
-    if (!path || !*path) return (tr_texture){0};
-    char *normal = tr_path_normalize(path);
-    tr_texture texture = {tr_intern(normal)};
-    tr_free(normal);
-    return texture;
+    return (tr_texture){tr_asset_name(path)};
 }
 
 // ---- The placeholder ----

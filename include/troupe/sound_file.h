@@ -1,0 +1,42 @@
+// Sound files: WAV, Ogg, MP3 and FLAC, told apart by content. Nothing here needs a device, and any thread may call it.
+#ifndef TROUPE_SOUND_FILE_H
+#define TROUPE_SOUND_FILE_H
+
+#include <troupe/assets.h>
+
+TR_BEGIN_C_
+
+/// A sound file, by its path from the game's folder. Zero is none.
+TR_ASSET(tr_sound);
+
+/// The sound at a path such as "sounds/jump.wav". It reads no file.
+TR_API tr_sound tr_sound_at(const char *path);
+
+/// The most frames a second, the most seconds, and the largest file in bytes. A sound is mono or stereo.
+enum { TR_SOUND_MAX_RATE = 384000, TR_SOUND_MAX_SECONDS = 2 * 3600, TR_SOUND_MAX_SIZE = 1 << 29 };
+
+typedef struct tr_sound_info {
+    int rate, channels;
+    int64_t frames; ///< Each has a sample for every channel. Never zero.
+    double seconds;
+} tr_sound_info;
+
+/// Loads a sound into the cache, which owns the result. NULL for no sound, for no cache, and for a file that cannot be
+/// loaded, which is logged once.
+TR_API const tr_sound_info *tr_assets_sound(tr_assets *assets, tr_sound sound);
+
+/// What decoding a whole file shows. The levels are over all samples, and full scale is 1.
+typedef struct tr_sound_levels {
+    tr_sound_info info;
+    float peak, rms;
+} tr_sound_levels;
+
+/// Decodes a file from end to end, past the cache. Gives false and an error if it is missing, broken or too large.
+TR_API bool tr_sound_measure(const char *path, tr_sound_levels *levels, tr_error *error);
+
+/// Whether a file that starts with these bytes is meant as a sound. Twelve are enough.
+TR_API bool tr_is_sound_file(const void *bytes, size_t size);
+
+TR_END_C_
+
+#endif

@@ -1,0 +1,58 @@
+// The system's device, and a machine that has none. OpenAL reads its settings once, so each case is a process.
+#include "audio/booth.h"
+
+#include <time.h>
+
+static const char *program;
+
+// Prints the world's hash, and then whether anything had a voice.
+static int play(const char *output) {
+    tr_world *w = booth_open((tr_audio_options){.output = *output == 'd' ? TR_AUDIO_DEVICE : TR_AUDIO_NONE});
+    hum("scale.wav", ORIGIN, .loop = false, .pitch = 4);
+    int voices = 0;
+    for (int i = 0; i < 40; i++) {
+        tr_play_sound(w, TR_NO_OBJ, "a.wav", .pitch = 8);
+        tr_play_music(w, i % 10 < 5 ? "b.wav" : "left.wav", .fade = 0.01f);
+        tr_tick(w);
+        booth_update();
+        voices += tr_audio_voices(booth.audio);
+        if (voices) nanosleep(&(struct timespec){.tv_nsec = 4000000}, NULL);
+    }
+    printf("%016llx %s", (unsigned long long)tr_hash(w), voices ? "heard" : "silent");
+    return booth_stop(NULL);
+}
+
+static test_process run_with(const char *drivers, const char *output) {
+    setenv("ALSOFT_DRIVERS", drivers, 1);
+    const test_process process = test_run((const char *const[]){program, "--play", output, NULL});
+    if (process.status != 0) fail_msg("%s", process.err);
+    return process;
+}
+
+static void with_no_sound_card_there_is_one_line_and_the_same_hash(void **state) {
+    // ALSA is told of no device and no sound server, and complains as it does on a machine without a card.
+    setenv("ALSA_CONFIG_PATH", test_write_text("alsa.conf", "\n"), 1);
+    const test_process unheard = run_with("null", "none"), cardless = run_with("alsa", "device");
+    assert_string_equal(unheard.err, "");
+    assert_contains(cardless.out, "silent");
+    assert_string_equal(cardless.out, unheard.out);
+    assert_contains(cardless.err, "there is no sound device");
+    if (strcmp(strchr(cardless.err, '\n'), "\n") != 0) fail_msg("%s", cardless.err);
+}
+
+static void a_device_mixes_on_its_own_thread_and_leaves_the_hash_alone(void **state) {
+    const test_process unheard = run_with("null", "none"), heard = run_with("null", "device");
+    assert_string_equal(heard.err, "");
+    assert_contains(heard.out, "heard");
+    assert_memory_equal(heard.out, unheard.out, 16);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "--play") == 0) return play(argv[2]);
+    program = argv[0];
+    // The null device would ask the system's services for a real-time thread.
+    setenv("ALSOFT_CONF", test_write_text("alsoft.conf", "rt-prio = 0\n"), 1);
+    const struct CMUnitTest tests[] = {TEST(with_no_sound_card_there_is_one_line_and_the_same_hash),
+                                       TEST(a_device_mixes_on_its_own_thread_and_leaves_the_hash_alone)};
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
