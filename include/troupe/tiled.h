@@ -93,6 +93,8 @@ typedef struct tr_tiled_object {
     size_t point_count;
     const char *text;
     tr_properties properties;
+    const char *file; ///< Where it is written, for a game's own errors.
+    int line, column;
 } tr_tiled_object;
 
 /// One step of a tile's animation.

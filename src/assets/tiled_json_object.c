@@ -130,7 +130,11 @@ static bool read_object(const tr_tiled_reader *r, tr_json json, bool is_shape, t
     tr_json name = tr_json_optional(json, "template");
     const tr_tiled_object *start = tr_json_exists(name) ? find_or_read_template(r, name, is_shape) : &blank;
     if (!start) return false;
+    const tr_json_place place = tr_json_place_of(json);
     *object = *start;
+    object->file = r->location;
+    object->line = place.line;
+    object->column = place.column;
     return read_fields(r, json, object) && (is_shape || read_tile(r, json, NULL, 0, object)) &&
            tr_tiled_blame(r, json, tr_tiled_complete_object(r->b, object));
 }

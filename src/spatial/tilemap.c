@@ -10,6 +10,8 @@
 TR_COMPONENT(tr_tilemap, .needs = TR_TYPES(tr_transform));
 TR_COMPONENT(tr_tilemap_entry);
 
+enum { MOST_FRAMES = 1 << 22 }; // each animated object has its own
+
 // A layer's object, with what the groups around it add to its look.
 typedef struct branch {
     tr_obj obj;
@@ -100,6 +102,11 @@ static void add_picture(const loading *l, tr_obj o, const tr_tiled_object *objec
     tr_tile_animation_show(l->w, o, animation, tr_tick_count(l->w));
 }
 
+static void hide_sprites(tr_world *w, tr_obj root) {
+    for (tr_obj o = root; tr_alive(w, o); o = tr_next_within(w, o, root))
+        if (tr_has(w, o, tr_sprite)) tr_enable(w, o, tr_get(w, o, tr_sprite), false);
+}
+
 // The tile of an instance only stands for it in the editor.
 static tr_obj spawn_object(const loading *l, const tr_classed *thing, const branch *layer, uint32_t rank) {
     const tr_tiled_object *object = thing->data;
@@ -111,6 +118,7 @@ static tr_obj spawn_object(const loading *l, const tr_classed *thing, const bran
         const tr_spawn_options place = {layer->obj, &position, object->rotation != 0 ? &rotation : NULL};
         const tr_obj instance = tr_spawn_prefab(l->w, prefab, &place);
         if (*object->name) tr_set_name(l->w, instance, object->name);
+        if (!object->visible || !layer->visible) hide_sprites(l->w, instance);
         return instance;
     }
     const tr_obj o = spawn_under(l->w, layer->obj, object->name, position);
@@ -220,6 +228,7 @@ static bool read_scale(const tr_tiled_map *map, float *pixels_per_unit, tr_error
 
 static bool list_things(loading *l, tr_error *error) {
     tr_name name;
+    size_t frames = 0;
     tr_array_push(&l->things, (tr_classed){l->map->class_name, l->map->properties, .data = NULL});
     for (const tr_tiled_layer *layer = l->map->layers; layer && layer < l->map->layers + l->map->layer_count; layer++) {
         if (!tr_try_intern(layer->name, &name, error)) return false;
@@ -227,6 +236,9 @@ static bool list_things(loading *l, tr_error *error) {
         for (size_t i = 0; i < layer->object_count; i++) {
             const tr_tiled_object *object = &layer->objects[i];
             if (!tr_try_intern(object->name, &name, error)) return false;
+            if (object->tile && (frames += object->tile->frame_count) > MOST_FRAMES)
+                return tr_error_set(error, object->file, object->line, object->column,
+                                    "the objects have more than the limit of %d animation frames", MOST_FRAMES);
             if (object->id && !tr_map_get(&l->classes.ids, (uint64_t)object->id, NULL))
                 tr_map_set(&l->classes.ids, (uint64_t)object->id, l->things.count);
             tr_array_push(&l->things, (tr_classed){object->class_name, object->properties, .data = object});

@@ -20,9 +20,9 @@ bool tr_class_prefab(const tr_class_reader *r, const tr_classed *thing, tr_prefa
         prefab->path = tr_assets_path(tr_world_assets(r->w), thing->class_name);
     if (!prefab->path.hash || tr_prefabs_load(tr_world_prefabs(r->w), *prefab, r->error)) return true;
     if (r->error->line > 0) return false; // the fault lies within the prefab
-    return tr_error_set(r->error, p ? p->file : NULL, p ? p->line : 0, p ? p->column : 0,
-                        "the prefab %s of object %d: %s", tr_name_text(prefab->path), thing->data->id,
-                        r->error->message);
+    const tr_tiled_object *data = thing->data;
+    return tr_error_set(r->error, p ? p->file : data->file, p ? p->line : data->line, p ? p->column : data->column,
+                        "the prefab %s of object %d: %s", tr_name_text(prefab->path), data->id, r->error->message);
 }
 
 // ---- What is asked for ----

@@ -24,8 +24,7 @@ typedef struct tr_class_reader {
     tr_error *error; // never NULL
 } tr_class_reader;
 
-/// Finds the prefab that an object is an instance of, or none, and reads it. The error has no place if the class is at
-/// fault.
+/// Finds the prefab that an object is an instance of, or none, and reads it.
 bool tr_class_prefab(const tr_class_reader *r, const tr_classed *thing, tr_prefab *prefab);
 
 /// Checks all that tr_class_apply would do, and changes nothing.

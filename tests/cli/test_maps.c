@@ -150,6 +150,31 @@ static void check_follows_xml_files_to_all_that_is_missing(void **state) {
                    "lose this Tiled map");
 }
 
-TEST_MAIN(TEST(info_gives_the_expected_counts_for_every_public_map), TEST(render_matches_the_pictures_of_tiled),
+// The game has no loader. Its digger empties one more cell of the layer on each tick.
+static void tiles_that_a_class_digs_up_are_rewound_and_replayed(void **state) {
+    setenv("XDG_CACHE_HOME", test_scratch_path("cache"), 1);
+    test_write_text("mine/troupe.json", "{\"troupe\": 1, \"scene\": \"m.tmx\"}");
+    test_write_text("mine/game.c", "#include <troupe/troupe.h>\n"
+                                   "TR_STRUCT(Digger, (int32_t, column) (int32_t, found));\n"
+                                   "static void dig(tr_world *w, tr_obj o, Digger *self, float dt) {\n"
+                                   "    self->found += (int32_t)tr_tile_get(w, o, self->column, 0);\n"
+                                   "    tr_tile_set(w, o, self->column++, 0, 0);\n"
+                                   "}\n"
+                                   "TR_COMPONENT(Digger, .on_update = dig);\n");
+    test_write_text("mine/m.tmx",
+                    "<map orientation='isometric' width='5' height='1' tilewidth='8' tileheight='4'>"
+                    "<tileset firstgid='1'><tile id='6'/></tileset><layer class='Digger' width='5' height='1'>"
+                    "<properties><property name='column' type='int' value='1'/></properties>"
+                    "<data encoding='csv'>7,7,7,7,7</data></layer></map>");
+    const char *game = test_scratch_path("mine"), *tape = test_scratch_path("a.rec"),
+               *end = test_scratch_path("end.json");
+    output_of(test_run_troupe("run", game, "--headless", "--ticks=3", "--check-rewind=2", "--record", tape));
+    output_of(test_run_troupe("replay", tape, "--game", game, "--verify", "--save", end));
+    assert_contains(test_read_text(end), "[7, 0, 0, 0, 7]");
+    assert_contains(test_read_text(end), "\"found\": 21");
+}
+
+TEST_MAIN(TEST(tiles_that_a_class_digs_up_are_rewound_and_replayed),
+          TEST(info_gives_the_expected_counts_for_every_public_map), TEST(render_matches_the_pictures_of_tiled),
           TEST(render_takes_a_region_a_time_and_layers_to_hide), TEST(render_shows_a_scene_through_its_camera),
           TEST(render_refuses_a_wrong_call_and_bad_data), TEST(check_follows_xml_files_to_all_that_is_missing))

@@ -124,9 +124,10 @@ static void an_object_inherits_from_its_tile_and_changes_what_it_has(void **stat
 }
 
 static void write_orc(void) {
-    level_write_json("game/prefabs/orc.json",
-                     "{'troupe':1,'objects':[{'id':'o','name':'orc','components':["
-                     "{'type':'Health','points':20,'armour':2}],'children':[{'name':'axe'}]}]}");
+    level_write_json(
+        "game/prefabs/orc.json",
+        "{'troupe':1,'objects':[{'id':'o','name':'orc','components':["
+        "{'type':'Health','points':20,'armour':2}],'children':[{'name':'axe','components':[{'type':'Sprite'}]}]}]}");
 }
 
 static void a_prefab_stands_in_the_objects_place_with_its_overrides(void **state) {
@@ -146,6 +147,18 @@ static void a_prefab_stands_in_the_objects_place_with_its_overrides(void **state
     assert_string_equal(tr_name_of(w, plain), "orc");
     assert_int_equal(tr_get(w, plain, Health)->points, 20);
     assert_false(tr_prefab_of(w, tr_tilemap_find(w, map, 3)).path.hash);
+}
+
+static void a_hidden_instance_is_not_drawn_and_a_missing_one_is_placed(void **state) {
+    write_orc();
+    const tr_obj map =
+        load("<object id='1' type='prefabs/orc.json'/><object id='2' type='prefabs/orc.json' visible='0'/>");
+    for (int id = 1; id <= 2; id++) {
+        const tr_obj axe = tr_first_child(w, tr_tilemap_find(w, map, id));
+        assert_true(tr_is_active(w, axe) && tr_enabled(w, axe, tr_get(w, axe, tr_sprite)) == (id == 1));
+    }
+    assert_false(tr_alive(w, try_in("game", "  <object type='gone.json'/>")));
+    assert_true(error.line == 2 && error.column == 3);
 }
 
 static void a_bad_property_is_refused_at_its_place_and_nothing_is_made(void **state) {
@@ -213,6 +226,7 @@ TEST_MAIN(TEST(a_class_is_a_component_and_properties_are_its_fields),
           TEST(the_untyped_members_of_a_class_in_json_follow_their_fields),
           TEST(an_object_inherits_from_its_tile_and_changes_what_it_has),
           TEST(a_prefab_stands_in_the_objects_place_with_its_overrides),
+          TEST(a_hidden_instance_is_not_drawn_and_a_missing_one_is_placed),
           TEST(a_bad_property_is_refused_at_its_place_and_nothing_is_made),
           TEST(a_property_that_nearly_names_a_field_is_warned_of),
           TEST(a_tile_object_is_animated_by_the_tick_count_and_rewinds),
