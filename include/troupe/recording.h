@@ -118,11 +118,10 @@ TR_API bool tr_recording_check(const tr_recording *recording, tr_error *error);
 
 /// What the recording itself knows of a step's topmost world, whatever a replay makes of it.
 typedef struct tr_recorded_step {
-    bool key;       ///< It has a key frame, so a replay shows it as it was even if the game has changed.
-    bool replaced;  ///< It is another world than in the step before.
-    bool rewound;   ///< The step went back in time.
-    bool has_check; ///< Whether there is a `check`.
-    uint16_t check; ///< Bits of a hash of all its state but the input.
+    bool key;      ///< It has a key frame, so a replay shows it as it was even if the game has changed.
+    bool replaced; ///< It is another world than in the step before.
+    bool rewound;  ///< The step went back in time.
+    bool hashed;   ///< Its tick has a hash, by which a replay tells whether it has parted.
 } tr_recorded_step;
 
 /// All zero past the last step.

@@ -136,7 +136,7 @@ static void print_text(FILE *to, const findings *f) {
 
 static void print_steps_json(FILE *to, const findings *f) {
     const tr_diff_steps *steps = f->held->steps;
-    fprintf(to, ", \"ticks\": [%" PRIu64 ", %" PRIu64 "], \"parted\": ", steps->a_count, steps->b_count);
+    fprintf(to, ", \"ticks\": [%" PRIu64 ", %" PRIu64 "], \"parting\": ", steps->a_count, steps->b_count);
     fprintf(to, steps->parted ? "{\"first\": %" PRIu64 ", \"last\": %" PRIu64 "}" : "null", steps->first, steps->last);
     fprintf(to, steps->input ? ", \"input\": {\"tick\": %" PRIu64 ", \"difference\": " : ", \"input\": null",
             steps->input_step);

@@ -185,7 +185,7 @@ tr_recorded_step tr_recording_step(const tr_recording *recording, uint64_t step)
     const tr_placing *placings = tr_placings_of(recording, (size_t)step, &count);
     const tr_recorded_state *state = &recording->states.at[placings[count - 1].state];
     const tr_step_entry *entry = &recording->steps.at[step];
-    return (tr_recorded_step){state->key != 0, entry->replaced, entry->rewound, state->has_check, state->check};
+    return (tr_recorded_step){state->key != 0, entry->replaced, entry->rewound, state->has_check};
 }
 
 tr_saved *tr_recorded_key_open(const tr_recording *recording, uint32_t key, tr_key_reader *reader, tr_error *error) {

@@ -144,7 +144,7 @@ static void recordings_say_where_their_inputs_and_states_part(void **state) {
     const test_process json = test_run_troupe("diff", early, late, "--json");
     tr_json_free(json_of(json, 1));
     assert_contains(json.out,
-                    "\"ticks\": [40, 40], \"parted\": {\"first\": 10, \"last\": 10}, \"input\": {\"tick\": 10,");
+                    "\"ticks\": [40, 40], \"parting\": {\"first\": 10, \"last\": 10}, \"input\": {\"tick\": 10,");
 
     output_of(haunt("Walker", "--record", "short.rec", "--ticks", "2"), 0);
     assert_string_equal(output_of(test_run_troupe("diff", early, "short.rec"), 1),

@@ -145,7 +145,7 @@ static void input_and_writes_that_change_nothing_take_no_key_frames(void **state
             tick(1);
         }
         assert_int_equal(finish()->key_frames, 2); // the start and the end
-        assert_false(tr_recording_step(t.recording, 50).has_check);
+        assert_false(tr_recording_step(t.recording, 50).hashed);
         clean_up(NULL);
 
         start(history, (tr_recorder_options){.hash_interval = 1000});
@@ -172,7 +172,7 @@ static void drawing_a_world_takes_no_key_frame_and_no_hash(void **state) {
         tr_world_matrix(t.w, tr_find(t.w, "Bo"));
     }
     assert_int_equal(finish()->key_frames, 5); // the start, the edit, two on the way and the end
-    assert_false(tr_recording_step(t.recording, 613).has_check);
+    assert_false(tr_recording_step(t.recording, 613).hashed);
 }
 
 static void a_rollback_in_every_step_takes_no_more_key_frames(void **state) {
