@@ -6,6 +6,7 @@
 
 #include <troupe/recording.h>
 #include <troupe/save.h>
+#include <troupe/sound_file.h>
 #include <troupe/tilemap.h>
 
 // How much of a reading is done after each of its parts. Textures take the rest.
@@ -58,6 +59,7 @@ static bool take_map(tr_level_file *file, const tr_tiled_map *map) {
 static void note_asset(void *context, const tr_asset_use *use) {
     tr_level_file *file = context;
     if (use->type == TR_TYPE(tr_texture)) note_texture(file, (tr_texture){use->path});
+    if (use->type == TR_TYPE(tr_sound)) tr_assets_sound(file->assets, (tr_sound){use->path});
     if (use->type == TR_TYPE(tr_tiled_file))
         take_map(file, tr_assets_tiled(file->assets, (tr_tiled_file){use->path}, NULL));
 }

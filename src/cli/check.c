@@ -38,6 +38,7 @@ static void take_asset(void *context, const tr_asset_use *use) {
     if (colour_key) *colour_key = '\0';
     if (!findings_expect_file(&c->findings, use->place, use->object, c->folder, path)) return;
     if (use->type == TR_TYPE(tr_texture)) findings_expect_image(&c->findings, c->folder, path);
+    if (use->type == TR_TYPE(tr_sound)) findings_expect_sound(&c->findings, c->folder, path);
     tr_error error;
     if (use->type == TR_TYPE(tr_prefab) && !tr_prefabs_load(c->prefabs, (tr_prefab){use->path}, &error))
         take_error(c, &error);
@@ -80,6 +81,7 @@ static bool check_by_kind(checker *c, const subject *subject, tr_error *error) {
     case SUBJECT_MAP: return check_map(c, subject, error);
     case SUBJECT_SAVE: return check_save(c, subject->path, error);
     case SUBJECT_RECORDING: return check_recording(subject->path, error);
+    case SUBJECT_SOUND: findings_expect_sound(&c->findings, "", subject->path); break;
     case SUBJECT_IMAGE: findings_expect_image(&c->findings, "", subject->path); break;
     case SUBJECT_TILESET:
     case SUBJECT_TEMPLATE: check_tiled_files(&c->findings, tr_json_root(subject->document)); break;
@@ -153,7 +155,8 @@ const command check_command = {
     .summary = "Report every error in some files, or in a game",
     .details =
         "Reads each FILE and reports every error, and every asset that is missing. A FILE is a scene, a prefab, a\n"
-        "Tiled map or tile set, a troupe.json, a saved game, a recording or a PNG. A folder stands for all such\n"
+        "Tiled map or tile set, a troupe.json, a saved game, a recording, a sound or a PNG. A folder stands for all "
+        "such\n"
         "files in it, and a game's folder brings its own --game.",
     .options = options,
     .option_count = OPTION_COUNT,

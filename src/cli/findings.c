@@ -110,3 +110,11 @@ void findings_expect_image(findings *findings, const char *folder, const char *p
     else
         findings_add(findings, &error);
 }
+
+void findings_expect_sound(findings *findings, const char *folder, const char *path) {
+    char whole[PATH_MAX];
+    tr_sound_levels levels;
+    tr_error error;
+    if (!join_path(whole, folder, path) || !is_news(findings, whole, " has been heard")) return;
+    if (!tr_sound_measure(whole, &levels, &error)) findings_add(findings, &error);
+}

@@ -27,6 +27,9 @@ bool findings_expect_file(findings *findings, tr_json_place place, const char *o
 /// Adds an error if the file that `path` means from `folder` is no sound PNG. It reads each file once.
 void findings_expect_image(findings *findings, const char *folder, const char *path);
 
+/// The same for a sound.
+void findings_expect_sound(findings *findings, const char *folder, const char *path);
+
 /// Stores where `path`, which may have backslashes, leads from `folder`. Gives false if that is too long.
 bool join_path(char out[PATH_MAX], const char *folder, const char *path);
 

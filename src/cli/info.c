@@ -268,6 +268,19 @@ static bool describe_image(const sheet *s, const char *path, tr_error *error) {
     return true;
 }
 
+static bool describe_sound(const sheet *s, const char *path, tr_error *error) {
+    tr_sound_levels levels;
+    if (!tr_sound_measure(path, &levels, error)) return false;
+    begin_sheet(s, "sound");
+    put_count(s, "rate", (uint64_t)levels.info.rate);
+    put_count(s, "channels", (uint64_t)levels.info.channels);
+    put_count(s, "frames", (uint64_t)levels.info.frames);
+    put_float(s, "seconds", (float)levels.info.seconds);
+    put_float(s, "peak", levels.peak);
+    put_float(s, "rms", levels.rms);
+    return true;
+}
+
 static bool describe(sheet *s, const subject *subject, const char *folder, tr_error *error) {
     switch (subject->kind) {
     case SUBJECT_SCENE:
@@ -276,6 +289,7 @@ static bool describe(sheet *s, const subject *subject, const char *folder, tr_er
     case SUBJECT_SAVE: return describe_save(s, subject->path, error);
     case SUBJECT_RECORDING: return describe_recording(s, subject->path, error);
     case SUBJECT_CONFIG: return describe_game(s, subject->path, error);
+    case SUBJECT_SOUND: return describe_sound(s, subject->path, error);
     case SUBJECT_IMAGE: return describe_image(s, subject->path, error);
     default:
         return tr_error_set(error, subject->path, 0, 0, "this is %s: ask about a map that uses it",
@@ -311,7 +325,7 @@ const command info_command = {
     .summary = "Say what the engine makes of a file",
     .details =
         "Prints the objects of a scene or a prefab, depth first and with no hook run; the layers of a Tiled map; or\n"
-        "the facts of a saved game, a recording, a game or a PNG.",
+        "the facts of a saved game, a recording, a game, a sound or a PNG.",
     .options = options,
     .option_count = OPTION_COUNT,
     .run = run,

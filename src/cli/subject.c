@@ -44,6 +44,7 @@ static subject_kind kind_of_bytes(const head *head) {
     if (tr_is_saved_game(head->bytes, head->size)) return SUBJECT_SAVE;
     if (tr_is_recording(head->bytes, head->size)) return SUBJECT_RECORDING;
     if (memcmp(head->bytes, "\x89PNG", 4) == 0) return SUBJECT_IMAGE;
+    if (tr_is_sound_file(head->bytes, head->size)) return SUBJECT_SOUND;
     return SUBJECT_OTHER;
 }
 
@@ -95,6 +96,7 @@ const char *subject_words(subject_kind kind) {
         [SUBJECT_SAVE] = "a saved game",
         [SUBJECT_RECORDING] = "a recording",
         [SUBJECT_IMAGE] = "an image",
+        [SUBJECT_SOUND] = "a sound",
         [SUBJECT_OTHER] = "JSON of no known kind",
     };
     return words[kind];

@@ -13,6 +13,7 @@ typedef enum subject_kind {
     SUBJECT_SAVE,
     SUBJECT_RECORDING,
     SUBJECT_IMAGE,
+    SUBJECT_SOUND,
     SUBJECT_OTHER, ///< JSON that is none of these.
 } subject_kind;
 
