@@ -1,6 +1,8 @@
 // The geometry of orthogonal, isometric, staggered and hexagonal grids.
 #include "assets/tiled_lattice.h"
 
+#include "base/doubles.h"
+
 static bool is_staggered(const tr_lattice *l) {
     return l->orientation == TR_ORIENTATION_STAGGERED || l->orientation == TR_ORIENTATION_HEXAGONAL;
 }
@@ -81,8 +83,9 @@ tr_lattice_box tr_lattice_cell(const tr_lattice *l, int column, int row) {
 
 tr_lattice_box tr_lattice_join(tr_lattice_box a, tr_lattice_box b) {
     if (a.width < 0 || b.width < 0) return a.width < 0 ? b : a;
-    const double x = fmin(a.x, b.x), y = fmin(a.y, b.y);
-    return (tr_lattice_box){x, y, fmax(a.x + a.width, b.x + b.width) - x, fmax(a.y + a.height, b.y + b.height) - y};
+    const double x = tr_lesser(a.x, b.x), y = tr_lesser(a.y, b.y);
+    return (tr_lattice_box){x, y, tr_greater(a.x + a.width, b.x + b.width) - x,
+                            tr_greater(a.y + a.height, b.y + b.height) - y};
 }
 
 // ---- Visiting ----
@@ -92,7 +95,7 @@ typedef struct range {
 } range;
 
 static int held(double value, int count) {
-    return value > 0 ? (int)fmin(value, count) : 0;
+    return (int)tr_within(value, 0, count);
 }
 
 // Of `count` things that lie `step` apart and are `size` long, those that meet a stretch.
@@ -148,10 +151,10 @@ static void consider(void *context, int column, int row) {
     const tr_lattice *l = s->lattice;
     const tr_lattice_box box = tr_lattice_cell(l, column, row);
     const double x = fabs((s->x - box.x) * 2 / box.width - 1), y = fabs((s->y - box.y) * 2 / box.height - 1);
-    double distance = fmax(x, y);
+    double distance = tr_greater(x, y);
     if (l->orientation != TR_ORIENTATION_ORTHOGONAL) {
         const double slanted = l->stagger_x ? x + y * (1 - l->side / l->width) : y + x * (1 - l->side / l->height);
-        distance = fmax(distance, slanted);
+        distance = tr_greater(distance, slanted);
     }
     if (distance < s->nearest) *s = (search){l, s->x, s->y, distance, column, row};
 }

@@ -2,6 +2,8 @@
 #ifndef TROUPE_SPATIAL_BOUNDS_H
 #define TROUPE_SPATIAL_BOUNDS_H
 
+#include "base/doubles.h"
+
 #include <troupe/math.h>
 
 typedef struct tr_point {
@@ -11,19 +13,6 @@ typedef struct tr_point {
 typedef struct tr_bounds {
     double left, bottom, right, top;
 } tr_bounds;
-
-static inline double tr_lesser(double a, double b) {
-    return b < a ? b : a;
-}
-
-static inline double tr_greater(double a, double b) {
-    return b > a ? b : a;
-}
-
-/// `value` held between `low` and `high`. NaN gives `low`.
-static inline double tr_within(double value, double low, double high) {
-    return tr_lesser(tr_greater(low, value), high);
-}
 
 /// `from`, moved by `part` of `by`.
 static inline tr_point tr_point_along(tr_point from, tr_point by, double part) {
