@@ -31,7 +31,7 @@ function(troupe_add_test name)
         "UBSAN_OPTIONS=print_stacktrace=1"
         "TSAN_OPTIONS=halt_on_error=1"
         "XDG_DATA_HOME=${PROJECT_BINARY_DIR}/tests/user-data" # so that no test saves a game in the real home
-        "ALSOFT_DRIVERS=null" # nor plays through the real speakers
+        "ALSOFT_CONF=${PROJECT_SOURCE_DIR}/tests/support/alsoft.conf"
         "TROUPE_BUILD_DIR=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
     # The software GPU driver is not instrumented, so ThreadSanitizer would report its every lock-free step.

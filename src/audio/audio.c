@@ -178,7 +178,7 @@ void tr_audio_update(tr_audio *audio, const tr_audio_frame *frame) {
     if (!audio->mixer && audio->claims.count > 0 && (!audio->had_device || audio->retry_in <= 0)) open_mixer(audio);
     if (!audio->mixer) return;
     hand_out_voices(audio);
-    tr_mixer_end(audio->mixer);
+    tr_mixer_end();
 }
 
 int tr_audio_voices(const tr_audio *audio) {

@@ -198,9 +198,9 @@ bool tr_mixer_begin(tr_mixer *mixer) {
     return true;
 }
 
-void tr_mixer_end(tr_mixer *mixer) {
-    tr_speakers_use(&mixer->speakers);
+void tr_mixer_end(void) {
     alProcessUpdatesSOFT();
+    tr_speakers_leave();
 }
 
 void tr_mixer_render(tr_mixer *mixer, float *samples, size_t frames) {

@@ -27,7 +27,7 @@ void tr_mixer_close(tr_mixer *mixer);
 /// Comes before each round of calls on voices, which take effect together at tr_mixer_end. Gives false if the device
 /// is gone, and then only closing is left.
 bool tr_mixer_begin(tr_mixer *mixer);
-void tr_mixer_end(tr_mixer *mixer);
+void tr_mixer_end(void);
 
 void tr_mixer_render(tr_mixer *mixer, float *samples, size_t frames);
 

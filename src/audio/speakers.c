@@ -1,4 +1,4 @@
-// Opening an OpenAL device, without the pages that it and ALSA print on a machine that has none.
+// Opening an OpenAL device, without the pages that ALSA prints on a machine that has none.
 #include "audio/speakers.h"
 
 #include "base/thread.h"
@@ -17,6 +17,7 @@ static void ignore(const char *file, int line, const char *function, int error, 
 
 // OpenAL loads ALSA at run time, and finds this copy, which stays loaded.
 static void quiet_alsa(void) {
+    if (getenv("ALSOFT_LOGLEVEL")) return; // whoever sets that wants to see what goes wrong
     void *library = dlopen("libasound.so.2", RTLD_NOW);
     void *symbol = library ? dlsym(library, "snd_lib_error_set_handler") : NULL;
     if (!symbol) return;
@@ -25,15 +26,9 @@ static void quiet_alsa(void) {
     set_handler(ignore);
 }
 
-// Whoever sets OpenAL's log level wants to see what goes wrong.
-static void quiet_libraries(void) {
-    if (getenv("ALSOFT_LOGLEVEL")) return;
-    quiet_alsa();
-}
-
 static ALCdevice *open_default(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, quiet_libraries);
+    pthread_once(&once, quiet_alsa);
     return alcOpenDevice(NULL);
 }
 
@@ -58,7 +53,7 @@ bool tr_speakers_open(tr_speakers *speakers, bool loopback, int sources) {
 }
 
 void tr_speakers_close(tr_speakers *speakers) {
-    alcSetThreadContext(NULL);
+    tr_speakers_leave();
     if (speakers->context) alcDestroyContext(speakers->context);
     alcCloseDevice(speakers->device);
 }
@@ -68,4 +63,8 @@ bool tr_speakers_use(const tr_speakers *speakers) {
     alcSetThreadContext(speakers->context);
     alcGetIntegerv(speakers->device, ALC_CONNECTED, 1, &connected);
     return connected;
+}
+
+void tr_speakers_leave(void) {
+    alcSetThreadContext(NULL);
 }

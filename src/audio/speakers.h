@@ -19,4 +19,7 @@ void tr_speakers_close(tr_speakers *speakers);
 /// Directs this thread's OpenAL calls to it, and gives whether it is still connected.
 bool tr_speakers_use(const tr_speakers *speakers);
 
+/// Directs them back to where the program, if it uses OpenAL itself, had them.
+void tr_speakers_leave(void);
+
 #endif

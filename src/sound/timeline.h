@@ -9,11 +9,12 @@ typedef struct tr_sound_loop {
     double start, end;
 } tr_sound_loop;
 
-/// Puts loop points inside the sound. Those that leave less than a frame between them give way to its ends.
+/// Puts loop points inside the sound. Those that are too close give way to its ends: each round of a stream is a seek.
 static inline tr_sound_loop tr_sound_loop_of(const tr_sound_info *info, bool loop, double start, double end) {
     if (!loop) return (tr_sound_loop){0};
-    if (!(end * info->rate >= 1 && end < info->seconds)) end = info->seconds;
-    return (tr_sound_loop){start > 0 && (end - start) * info->rate >= 1 ? start : 0, end};
+    const double shortest = (info->seconds < 25 ? info->seconds / 100 : 0.25) + 1.0 / info->rate;
+    if (!(end >= shortest && end < info->seconds)) end = info->seconds;
+    return (tr_sound_loop){start > 0 && end - start >= shortest ? start : 0, end};
 }
 
 /// Where playing for `time` from the start leads. Code can put anything into a field, and what is no time gives zero.

@@ -5,6 +5,10 @@
 
 static const char *program;
 
+static void doze(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 4000000}, NULL);
+}
+
 // Prints the world's hash, and then whether anything had a voice.
 static int play(const char *output) {
     tr_world *w = booth_open((tr_audio_options){.output = *output == 'd' ? TR_AUDIO_DEVICE : TR_AUDIO_NONE});
@@ -16,9 +20,23 @@ static int play(const char *output) {
         tr_tick(w);
         booth_update();
         voices += tr_audio_voices(booth.audio);
-        if (voices) nanosleep(&(struct timespec){.tv_nsec = 4000000}, NULL);
+        if (voices) doze();
     }
     printf("%016llx %s", (unsigned long long)tr_hash(w), voices ? "heard" : "silent");
+    return booth_stop(NULL);
+}
+
+// Plays music until the device has been lost twice, for which it must have been opened again.
+static int lose_twice(void) {
+    tr_play_music(booth_open((tr_audio_options){0}), "a.wav");
+    booth.frame.dt = 1;
+    test_log_capture();
+    for (int i = 0; i < 5000 && test_log_count("device is gone") < 2; i++) {
+        booth_update();
+        doze();
+    }
+    test_log_release();
+    printf("lost %d times", test_log_count("device is gone"));
     return booth_stop(NULL);
 }
 
@@ -47,12 +65,18 @@ static void a_device_mixes_on_its_own_thread_and_leaves_the_hash_alone(void **st
     assert_memory_equal(heard.out, unheard.out, 16);
 }
 
+// OpenAL takes a file that it cannot write to for a device that was unplugged.
+static void a_device_that_is_lost_is_opened_again(void **state) {
+    assert_string_equal(run_with("wave", "lost").out, "lost 2 times");
+}
+
 int main(int argc, char **argv) {
-    if (argc == 3 && strcmp(argv[1], "--play") == 0) return play(argv[2]);
+    if (argc == 3 && strcmp(argv[1], "--play") == 0) return strcmp(argv[2], "lost") == 0 ? lose_twice() : play(argv[2]);
     program = argv[0];
     // The null device would ask the system's services for a real-time thread.
-    setenv("ALSOFT_CONF", test_write_text("alsoft.conf", "rt-prio = 0\n"), 1);
+    setenv("ALSOFT_CONF", test_write_text("alsoft.conf", "rt-prio = 0\n[wave]\nfile = /dev/full\n"), 1);
     const struct CMUnitTest tests[] = {TEST(with_no_sound_card_there_is_one_line_and_the_same_hash),
-                                       TEST(a_device_mixes_on_its_own_thread_and_leaves_the_hash_alone)};
+                                       TEST(a_device_mixes_on_its_own_thread_and_leaves_the_hash_alone),
+                                       TEST(a_device_that_is_lost_is_opened_again)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

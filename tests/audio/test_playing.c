@@ -43,6 +43,15 @@ static void what_precedes_a_loop_is_played_once(void **state) {
     assert_about(source_of(obj)->time, 0.5, 1e-4);
 }
 
+static void loop_points_that_make_no_sense_give_way_to_the_ends(void **state) {
+    const tr_obj obj = hum("scale.wav", ORIGIN, .loop_start = 0.9999, .loop_end = 7);
+    run(60);
+    assert_about(settled().hertz, 400, 2);
+    source_of(obj)->loop_end = 0.0001;
+    run(10);
+    assert_about(settled().hertz, 800, 2);
+}
+
 static void writing_the_state_pauses_seeks_and_bends_without_a_click(void **state) {
     const tr_obj obj = hum("scale.wav", ORIGIN, .time = 0.1);
     run(3);
@@ -262,6 +271,7 @@ static void a_saved_game_and_a_scene_hold_sources_and_music(void **state) {
 TEST_MAIN(BOOTH_TEST(a_source_plays_all_of_its_sound_and_can_play_it_again),
           BOOTH_TEST(a_sound_shorter_than_a_tick_is_heard), BOOTH_TEST(a_loop_has_no_seam),
           BOOTH_TEST(what_precedes_a_loop_is_played_once),
+          BOOTH_TEST(loop_points_that_make_no_sense_give_way_to_the_ends),
           BOOTH_TEST(writing_the_state_pauses_seeks_and_bends_without_a_click),
           BOOTH_TEST(a_source_fades_in_a_straight_line),
           BOOTH_TEST(an_object_has_several_sources_and_only_active_ones_play),
