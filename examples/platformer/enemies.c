@@ -10,6 +10,7 @@ static void die(tr_world *w, tr_obj enemy, Enemy *self, tr_event *event) {
     tr_vec3 middle = tr_world_position(w, enemy);
     middle.y += tr_get(w, enemy, tr_body)->box.height / 2;
     tr_defer(w, Effect, .kind = POOF, .at = middle);
+    tr_play_sound(w, enemy, "assets/sounds/stomp.wav");
     tr_destroy(w, enemy);
 }
 TR_COMPONENT(Enemy, .needs = TR_TYPES(tr_body, Health, Pose), .on_event = die);

@@ -10,6 +10,7 @@ static bool start_level(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
     if (tr_app_depth(app) == 0 && slash) progress->first_level = tr_intern(slash + 1);
     if (!tr_alive(w, map)) return true; // a scene has its components already
     if (!read_level(w, map, tr_app_scene(app), error)) return false;
+    tr_play_music(w, "assets/sounds/theme.wav", .volume = 0.5f, .fade = 1);
 
     Level *level = tr_single(w, Level);
     level->gems += progress->baggage.gems;

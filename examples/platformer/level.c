@@ -144,7 +144,7 @@ static bool read_object(tr_world *w, tr_tilemap_object *object, void *context) {
     if (!read_clips(w, object, reader->error)) return false;
 
     const tr_property *sound = tr_property_find(object->properties, "sound");
-    if (sound) tr_log_once(TR_LOG_WARN, "%s: its sounds are not available; going on without them", sound->file);
+    if (sound) tr_log_once(TR_LOG_WARN, "%s: its sounds are not played; the game has its own", sound->file);
 
     const tr_property *property = tr_property_find(object->properties, "tag");
     const char *tag = property ? property->text : "";

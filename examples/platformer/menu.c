@@ -17,13 +17,13 @@ static void choose(tr_world *w, Choice choice) {
 }
 
 static void navigate(tr_world *w, tr_obj menu, Menu *self, const tr_input *input) {
-    (void)menu;
-    const uint32_t count = self->entries.count;
+    const uint32_t count = self->entries.count, before = self->selected;
     if (count == 0 || tr_pressed(input, "pause")) {
         choose(w, RESUME);
         return;
     }
     self->selected = (self->selected + count + tr_pressed(input, "move_down") - tr_pressed(input, "move_up")) % count;
+    if (self->selected != before) tr_play_sound(w, menu, "assets/sounds/select.wav");
     if (tr_pressed(input, "jump")) choose(w, tr_list_get(w, &self->entries, self->selected)->choice);
 }
 

@@ -46,6 +46,7 @@ static void jump(tr_world *w, tr_obj player, Player *self, tr_body *body, Contro
         body->drop_through = true;
     } else {
         if (body->on_ground) tr_defer(w, Effect, .kind = DUST, .at = tr_world_position(w, player));
+        tr_play_sound(w, player, "assets/sounds/jump.wav", .volume = 0.6f);
         body->velocity.y = JUMP_SPEED;
         self->jumping = true;
         self->hang = HANG_TIME;
@@ -122,7 +123,9 @@ static void react(tr_world *w, tr_obj player, Player *self, tr_event *event) {
     if (damage) {
         launch(self, tr_mut(w, player, tr_body), tr_v2(damage->push * KNOCK_BACK.x, KNOCK_BACK.y));
         self->stunned = STUN_TIME;
-        if (tr_get(w, player, Health)->points == 0) tr_single(w, Level)->outcome = DIED;
+        bool dies = tr_get(w, player, Health)->points == 0;
+        tr_play_sound(w, player, dies ? "assets/sounds/die.wav" : "assets/sounds/hurt.wav");
+        if (dies) tr_single(w, Level)->outcome = DIED;
     }
 }
 
@@ -142,7 +145,9 @@ static void animate(tr_world *w, tr_obj player, Player *self, float dt) {
     tr_mut(w, player, tr_animator)->speed = body->climbing && body->velocity.y == 0 ? 0 : 1;
 
     bool landed = self->airborne && body->on_ground && tr_tick_count(w) > 0;
-    if (landed) tr_defer(w, Effect, .kind = DUST, .at = tr_world_position(w, player));
+    if (!landed) return;
+    tr_defer(w, Effect, .kind = DUST, .at = tr_world_position(w, player));
+    tr_play_sound(w, player, "assets/sounds/land.wav", .volume = 0.4f);
 }
 
 TR_COMPONENT(Player, .needs = TR_TYPES(tr_sprite, tr_body, Controls, Health, tr_animator, Pose), .on_update = move,

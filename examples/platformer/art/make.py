@@ -8,6 +8,7 @@ from font import font
 from hero import player
 from items import effects, hud, items
 from levels import LEVELS
+from sounds import write_sounds
 from tilemap import write_level
 
 
@@ -20,6 +21,7 @@ def main() -> None:
     tiled.write_actors(folder, actors)
     for level in LEVELS:
         write_level(folder, level, actors)
+    write_sounds(folder / "sounds")
 
 
 if __name__ == "__main__":
