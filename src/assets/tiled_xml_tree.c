@@ -118,6 +118,7 @@ static void XMLCALL end_element(void *context, const char *name) {
 
 static void XMLCALL add_text(void *context, const char *text, int size) {
     parsing *p = context;
+    if (size == 1 && *text == '\n' && holds_cells(p->open)) text = " "; // JSON with no escape is read in place
     if (p->depth_in_cell == 0) tr_text_add_bytes(&p->text, text, (size_t)size);
 }
 
@@ -140,6 +141,14 @@ static void explain_failure(const parsing *p) {
     tr_xml_fail(p->source, offset_of(p), p->error, cause);
 }
 
+// In parts, since expat copies what it is given.
+static bool feed(XML_Parser parser, const char *text, size_t size) {
+    enum { PART = 1 << 16 };
+    for (; size > PART; text += PART, size -= PART)
+        if (XML_Parse(parser, text, PART, XML_FALSE) != XML_STATUS_OK) return false;
+    return XML_Parse(parser, text, (int)size, XML_TRUE) == XML_STATUS_OK;
+}
+
 const tr_xml_element *tr_xml_parse(const tr_json_document *source, tr_arena *arena, tr_error *error) {
     parsing p = {.source = source, .skipped = strspn(source->text, SPACE), .arena = arena, .error = error};
     p.text.may_fail = true;
@@ -152,8 +161,7 @@ const tr_xml_element *tr_xml_parse(const tr_json_document *source, tr_arena *are
     XML_SetElementHandler(p.parser, begin_element, end_element);
     XML_SetCharacterDataHandler(p.parser, add_text);
     XML_SetStartDoctypeDeclHandler(p.parser, begin_doctype);
-    const bool ok =
-        XML_Parse(p.parser, source->text + p.skipped, (int)(source->size - p.skipped), XML_TRUE) == XML_STATUS_OK;
+    const bool ok = feed(p.parser, source->text + p.skipped, source->size - p.skipped);
     if (!ok && !p.failed) explain_failure(&p);
     XML_ParserFree(p.parser);
     tr_text_free(&p.text);

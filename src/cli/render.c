@@ -49,7 +49,7 @@ static int read_job(const call *call, job *job) {
     char *end = NULL;
     *job = (struct job){call, .seconds = time ? strtod(time, &end) : 0};
     if (!call->options[OUTPUT].text) return refuse_call(&render_command, "say where the picture goes: -o PNG");
-    if (time && (*end || !(job->seconds >= 0 && job->seconds <= MOST_SECONDS)))
+    if (time && (*end || !(job->seconds >= 0 && job->seconds <= (double)MOST_SECONDS)))
         return refuse_call(&render_command, "--time takes a number from 0 to %d, not \"%s\"", MOST_SECONDS, time);
     if (region && !read_region(region, &job->region))
         return refuse_call(&render_command, "--region takes four whole numbers, the last two above 0, not \"%s\"",

@@ -188,6 +188,11 @@ static void a_fault_is_placed_at_its_attribute_or_element(void **state) {
     }
 }
 
+static void a_fault_far_into_a_file_keeps_its_place(void **state) {
+    assert_null(try_body(test_format("<group name='%200000s'/>\n<group class='%70000s' visible='2'/>", "", "")));
+    assert_true(error.line == 3 && error.column == 70017);
+}
+
 static void entities_deep_nests_and_other_xml_are_refused(void **state) {
     const char *entities = "<!ENTITY e0 'ha'>", *groups = "";
     for (int i = 1; i < 40; i++) entities = test_format("%s<!ENTITY e%d '&e%d;&e%d;'>", entities, i, i - 1, i - 1);
@@ -227,5 +232,5 @@ TEST_MAIN(TEST(every_encoding_gives_the_same_cells), TEST(an_empty_layer_of_an_i
           TEST(a_collision_shape_without_its_template_is_warned_of_once),
           TEST(an_image_that_has_changed_is_cut_by_its_present_size),
           TEST(old_maps_load_with_their_doctype_and_image_positions),
-          TEST(a_fault_is_placed_at_its_attribute_or_element), TEST(entities_deep_nests_and_other_xml_are_refused),
-          TEST(a_damaged_map_loads_or_has_a_placed_error))
+          TEST(a_fault_is_placed_at_its_attribute_or_element), TEST(a_fault_far_into_a_file_keeps_its_place),
+          TEST(entities_deep_nests_and_other_xml_are_refused), TEST(a_damaged_map_loads_or_has_a_placed_error))
