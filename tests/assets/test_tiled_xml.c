@@ -41,8 +41,8 @@ static void every_encoding_gives_the_same_cells(void **state) {
         "<data encoding='base64'>\n  AQAAAAAAAAAC\n  AACABAAAAA==\n</data>",
         "<data encoding='base64' compression='zlib'>eJxjZIAAJgaGBhYgDQACwACI</data>",
         "<data encoding='csv'><![CDATA[1,0,2415919106,4]]><!-- the bit for hexagons is dropped --></data>",
-        "<data encoding='csv'><chunk x='0' y='0' width='2' height='1'>1,0</chunk>"
-        "<chunk x='0' y='1' width='2' height='1'>2147483650,4</chunk></data>",
+        ("<data encoding='csv'><chunk x='0' y='0' width='2' height='1'>1,0</chunk>"
+         "<chunk x='0' y='1' width='2' height='1'>2147483650,4</chunk></data>"),
     };
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         const tr_tiled_layer *layer = sound(try_body(test_format(LAYER "%s</layer>", forms[i])))->layers;
