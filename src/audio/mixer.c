@@ -21,7 +21,7 @@ struct tr_voice {
 
 struct tr_mixer {
     tr_speakers speakers;
-    int count;
+    int room, count; // the player's own settings for OpenAL may allow fewer sources than were asked for
     tr_voice voices[];
 };
 
@@ -155,19 +155,25 @@ static void clear(tr_voice *voice) {
 
 // ---- The mixer ----
 
+static void free_mixer(tr_mixer *mixer) {
+    for (int i = 0; i < mixer->room; i++) tr_mutex_destroy(&mixer->voices[i].lock);
+    tr_free(mixer);
+}
+
 tr_mixer *tr_mixer_open(bool loopback, int voices) {
-    tr_speakers speakers;
-    if (!tr_speakers_open(&speakers, loopback, voices)) return NULL;
+    // The locks are made before the thread that takes them.
     tr_mixer *mixer = tr_alloc_zero(sizeof *mixer + (size_t)voices * sizeof(tr_voice));
-    mixer->speakers = speakers;
+    for (; mixer->room < voices; mixer->room++) tr_mutex_init(&mixer->voices[mixer->room].lock);
+    if (!tr_speakers_open(&mixer->speakers, loopback, voices)) {
+        free_mixer(mixer);
+        return NULL;
+    }
     alDistanceModel(AL_NONE);
-    // The player's own settings for OpenAL may allow fewer sources.
     for (tr_voice *voice = mixer->voices; mixer->count < voices; voice++, mixer->count++) {
         alGenSources(1, &voice->source);
         if (alGetError() != AL_NO_ERROR) break;
         alGenBuffers(1, &voice->buffer);
         alSourcef(voice->source, AL_MAX_GAIN, TR_MIXER_MAX_GAIN);
-        tr_mutex_init(&voice->lock);
     }
     if (mixer->count > 0) return mixer;
     tr_mixer_close(mixer);
@@ -183,8 +189,7 @@ void tr_mixer_close(tr_mixer *mixer) {
         alDeleteBuffers(1, &mixer->voices[i].buffer);
     }
     tr_speakers_close(&mixer->speakers);
-    for (int i = 0; i < mixer->count; i++) tr_mutex_destroy(&mixer->voices[i].lock);
-    tr_free(mixer);
+    free_mixer(mixer);
 }
 
 bool tr_mixer_begin(tr_mixer *mixer) {

@@ -5,6 +5,15 @@
 
 static const char *program;
 
+// ThreadSanitizer sees OpenAL's copies but not the atomics that order them. Our callback is still watched.
+// NOLINTBEGIN
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void) {
+    return "called_from_lib:libopenal.so\n"
+           "mutex:tr_speakers_close\n"; // alcCloseDevice unlocks in a tail call, which looks like ours
+}
+// NOLINTEND
+
 static void doze(void) {
     nanosleep(&(struct timespec){.tv_nsec = 4000000}, NULL);
 }
