@@ -102,7 +102,8 @@ function(troupe_add_shaders target)
     target_include_directories(${target} PRIVATE "${folder}")
 endfunction()
 
-troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene LINK -pthread INSTALLED_LINK -pthread)
+troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene saved replay
+    LINK -pthread INSTALLED_LINK -pthread)
 
 if(TROUPE_ENGINE_DEPENDENCIES)
     troupe_add_library(troupe FILE troupe BASE core LAYERS assets sound draw spatial anim platform render audio app

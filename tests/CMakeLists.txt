@@ -7,7 +7,7 @@ if(NOT cmocka_FOUND)
     return()
 endif()
 
-set(core_folders support base reflect world sim scene core)
+set(core_folders support base reflect world sim scene saved replay core)
 set(module_folder "${CMAKE_CURRENT_BINARY_DIR}/modules")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_compile_definitions(${TROUPE_POSIX_DEFINITION})

@@ -20,6 +20,9 @@ typedef struct tr_allocator {
 /// allocator is then in force, so call this before anything else, unless the new one wraps the old.
 TR_API void tr_set_allocator(const tr_allocator *allocator);
 
+/// Frees the bytes or the text that a call has given to its caller. NULL does nothing. Any thread may call it.
+TR_API void tr_bytes_free(void *bytes);
+
 TR_END_C_
 
 #endif

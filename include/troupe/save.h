@@ -7,6 +7,7 @@
 
 #include <troupe/declare.h>
 #include <troupe/error.h>
+#include <troupe/memory.h>
 
 #include <stdio.h>
 
@@ -26,11 +27,8 @@ TR_API bool tr_world_save(tr_world *w, const char *path, tr_error *error);
 /// longer has are logged as warnings, and kept for the next save.
 TR_API bool tr_world_load(tr_world *w, const char *path, tr_error *error);
 
-/// As tr_world_save, to `*size` bytes that the caller frees with tr_save_free. NULL on failure.
+/// As tr_world_save, to `*size` bytes that the caller frees with tr_bytes_free. NULL on failure.
 TR_API void *tr_world_save_bytes(tr_world *w, size_t *size, tr_error *error);
-
-/// NULL does nothing. Any thread may call it.
-TR_API void tr_save_free(void *bytes);
 
 /// As tr_world_load, from `size` bytes. `file` is for errors, and may be NULL.
 TR_API bool tr_world_load_bytes(tr_world *w, const void *bytes, size_t size, const char *file, tr_error *error);

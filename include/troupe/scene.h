@@ -6,8 +6,8 @@
 
 #include <troupe/declare.h>
 #include <troupe/json.h>
+#include <troupe/memory.h>
 #include <troupe/prefab.h>
-#include <troupe/save.h>
 
 TR_BEGIN_C_
 
@@ -31,7 +31,7 @@ TR_API bool tr_scene_load_text(tr_world *w, const void *text, size_t size, const
 /// comments are not kept: see tr_json_has_comments.
 TR_API bool tr_scene_save(tr_world *w, const char *path, tr_error *error);
 
-/// As tr_scene_save, to text that the caller frees with tr_save_free. It has `*size` bytes and a zero after them;
+/// As tr_scene_save, to text that the caller frees with tr_bytes_free. It has `*size` bytes and a zero after them;
 /// `size` may be NULL. Gives NULL on failure.
 TR_API char *tr_scene_save_text(tr_world *w, size_t *size, tr_error *error);
 

@@ -9,7 +9,7 @@
 #include "app/app.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "scene/saved.h"
+#include "saved/saved.h"
 
 enum { VERSION = 1 };
 

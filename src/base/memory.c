@@ -96,3 +96,7 @@ void tr_free_aligned(void *block) {
     unsigned char *aligned = block;
     if (aligned) tr_free(aligned - aligned[-1]);
 }
+
+void tr_bytes_free(void *bytes) {
+    tr_free(bytes);
+}

@@ -136,7 +136,7 @@ static void it_and_its_descendants_take_the_ids_of_their_namesakes_and_the_refer
     char *text = tr_scene_save_text(top(), NULL, NULL);
     assert_contains(text, "\"id\": \"h\", \"name\": \"hero\", \"tag\": \"player\"");
     assert_contains(text, "\"id\": \"blade\", \"name\": \"sword\", \"active\": false");
-    tr_save_free(text);
+    tr_bytes_free(text);
 }
 
 static void an_instance_of_a_prefab_from_the_games_folder_stays_one(void **state) {

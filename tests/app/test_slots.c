@@ -4,7 +4,7 @@
 #include "app/app.h"
 #include "base/file.h"
 #include "platform/folder.h"
-#include "scene/saved.h"
+#include "saved/saved.h"
 
 #include <sys/time.h>
 

@@ -110,7 +110,7 @@ static void save(run *r) {
     const uint64_t taken = hash(r);
     tr_snapshot_free(s->snapshot);
     s->snapshot = tr_snapshot_take(r->player->world);
-    tr_save_free(s->bytes);
+    tr_bytes_free(s->bytes);
     s->bytes = tr_world_save_bytes(r->player->world, &s->size, NULL);
     s->mark = (mark){r->model.now, taken, r->script_length};
     memcpy(s->script, r->script, (size_t)r->script_length * sizeof *r->script);
@@ -142,7 +142,7 @@ static bool save_alike(tr_world *a, tr_world *b) {
     size_t sizes[2];
     void *bytes[] = {tr_world_save_bytes(a, &sizes[0], NULL), tr_world_save_bytes(b, &sizes[1], NULL)};
     const bool same = bytes[0] && sizes[0] == sizes[1] && memcmp(bytes[0], bytes[1], sizes[0]) == 0;
-    for (int i = 0; i < 2; i++) tr_save_free(bytes[i]);
+    for (int i = 0; i < 2; i++) tr_bytes_free(bytes[i]);
     return same;
 }
 
@@ -258,7 +258,7 @@ static void run_seed(uint64_t seed) {
     check_the_end_of_the_world(r);
 
     for (int i = 0; i < SNAPSHOTS; i++) tr_snapshot_free(r->saves[i].snapshot);
-    for (int i = 0; i < SNAPSHOTS; i++) tr_save_free(r->saves[i].bytes);
+    for (int i = 0; i < SNAPSHOTS; i++) tr_bytes_free(r->saves[i].bytes);
     for (int i = 0; i < 2; i++) play_end(&r->players[i]);
     free(r);
 }

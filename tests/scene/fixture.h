@@ -92,7 +92,7 @@ static inline bool print_to(tr_world *w, const char *path, tr_error *error) {
     assert_non_null(stream);
     assert_int_equal(fwrite(text, 1, size, stream), size);
     assert_int_equal(fclose(stream), 0);
-    tr_save_free(text);
+    tr_bytes_free(text);
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 static void drop_text(void *state) {
     cast *self = state;
-    tr_save_free(self->own);
+    tr_bytes_free(self->own);
     self->own = NULL;
 }
 

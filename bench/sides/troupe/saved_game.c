@@ -19,7 +19,7 @@ static game_file *file_of(void *state) {
 }
 
 static void drop_bytes(void *state) {
-    tr_save_free(file_of(state)->bytes);
+    tr_bytes_free(file_of(state)->bytes);
     file_of(state)->bytes = NULL;
 }
 
