@@ -25,7 +25,7 @@ planted() {
 planted src/base/bad.c '#include "world/table.h"' ':2: world/table.h: the layer base may not include world'
 planted src/base/bad.c '  #  include "../world/table.h" // why' ':2: ../world/table.h: the layer base may not'
 planted src/platform/bad.c '#include "world/table.h"' ':2: world/table.h: the layer platform may not include world'
-planted src/world/bad.c '#include <troupe/core.h>' ':2: troupe/core.h: the layer world may not include scene'
+planted src/world/bad.c '#include <troupe/core.h>' ':2: troupe/core.h: the layer world may not include replay'
 planted src/spatial/bad.c '#include <SDL3/SDL_gpu.h>' ':2: SDL3/SDL_gpu.h: spatial may not use this outside library'
 planted src/app/bad.c '#include "cli/options.h"' ':2: cli/options.h: the layer app may not include src/cli'
 planted src/cli/bad.c '#include "base/array.h"' ':2: base/array.h: src/cli may include public headers only'
