@@ -101,6 +101,14 @@ TR_END_C_
 // Only TR_COMPONENT defines this function and adding a T calls it, so the linker's complaint says what is missing.
 #define TR_COMPONENT_TYPE_(T) tr_defined_by_TR_COMPONENT_##T
 
+// A description runs once, but is compiled in every file that includes its struct. Optimising or instrumenting it would
+// be most of the time that a small file takes.
+#ifdef __clang__
+#define TR_AS_TYPED_ __attribute__((cold, no_sanitize("address", "thread", "undefined")))
+#else
+#define TR_AS_TYPED_ __attribute__((cold, no_sanitize("address", "thread", "undefined"), optimize("O0")))
+#endif
+
 // The three small structs are what a system gets for its read_any, write_any and push terms. Their members' names are
 // how the compiler holds it to them.
 #define TR_STRUCT_(T, fields, extra, ...) \
@@ -108,7 +116,7 @@ TR_END_C_
     typedef struct T { TR_WALK_(TR_MEMBER_FIRST_ fields) } T; \
     _Pragma("GCC diagnostic push") \
     _Pragma("GCC diagnostic ignored \"-Warray-bounds\"") \
-    static void tr_describe_##T(TR_UNUSED_ tr_type *owner_) { \
+    TR_AS_TYPED_ static void tr_describe_##T(TR_UNUSED_ tr_type *owner_) { \
         typedef T TR_UNUSED_ self_; \
         TR_WALK_(TR_FIELD_A_ fields) \
     } \
