@@ -34,6 +34,7 @@ declare -A needs=(
 
 export NODE_PATH=${NODE_PATH:-/usr/share/nodejs} # where Debian keeps what its emcc needs
 export WINEPREFIX=$out/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+export LC_ALL=C.UTF-8 # or Wine cannot name a file in Chinese
 
 die() { printf 'proof: %s\n' "$*" >&2 && exit 1; }
 
