@@ -142,6 +142,11 @@ TR_BUILTIN_STRUCT(tr_character_mover,
     (uint32_t, blocked_by,    .init = TR_ALL_LAYERS)
     (uint32_t, senses,        .init = TR_ALL_LAYERS)
 
+    // What acts on it from outside, so that a game can go on setting `velocity`.
+    (tr_vec3,  momentum, .unsaved = true, .doc = "Of a throw or a blast: a velocity across, until it lands or meets a wall")
+    (tr_vec3,  drift,    .unsaved = true, .doc = "A velocity on top of its own for the next move, which clears it")
+    (float,    pace,     .unsaved = true, .init = 1, .doc = "Scales its walk in the next move, which sets it back to 1")
+
     // Found by the last move.
     (bool,     on_ground,       .unsaved = true)
     (bool,     hit_wall,        .unsaved = true)

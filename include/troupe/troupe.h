@@ -24,6 +24,7 @@
 #include <troupe/mesh_renderer.h>
 #include <troupe/model.h>
 #include <troupe/model_animator.h>
+#include <troupe/motion.h>
 #include <troupe/nav.h>
 #include <troupe/net.h>
 #include <troupe/net_session.h>
