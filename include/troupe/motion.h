@@ -47,6 +47,7 @@ TR_BUILTIN_STRUCT(tr_path_mover,
     (double,      since_time, .unsaved = true, .net = true)
     (float,       since_rate, .unsaved = true, .net = true)
     (double,      last_time,  .unsaved = true)
+    (bool,        has_run,    .unsaved = true)
 );
 
 /// Sent to a mover's object, and pushed on this type's queue, when it comes to a waypoint from either side.
@@ -93,7 +94,7 @@ TR_API bool tr_zone_contains(const tr_world *w, tr_obj zone, tr_vec3 point);
 /// turn with the object. Where volumes overlap, all of them act.
 TR_BUILTIN_STRUCT(tr_movement_volume,
     (tr_vec3, launch,        .net = true, .doc = "A jump pad: the velocity that it throws them with")
-    (tr_vec3, flow,          .net = true, .doc = "A wind, a current or a belt: a velocity on top of their own")
+    (tr_vec3, flow,          .net = true, .doc = "A wind, a current or a belt: a velocity on top of a character's, and what drag brings a body to")
     (tr_vec3, acceleration,  .net = true, .doc = "An updraught or a fan")
     (float,   speed_scale,   .net = true, .init = 1, .min = 0, .max = 1e3, .doc = "Of how fast a character walks")
     (float,   gravity_scale, .net = true, .init = 1, .min = -1e3, .max = 1e3)
@@ -111,7 +112,7 @@ TR_BUILTIN_STRUCT(tr_projectile,
     (tr_vec3,  velocity,      .net = true)
     (float,    radius,        .net = true, .min = 0, .max = 1e3)
     (float,    lifetime,      .net = TR_NET_OWNER, .init = 10, .min = 0, .doc = "The seconds that it has left")
-    (tr_then,  then,          .net = true, .init = TR_THEN_DESTROY, .doc = "What becomes of it as the tick of its end ends")
+    (tr_then,  then,          .net = true, .init = TR_THEN_DESTROY, .doc = "What becomes of its object when it has ended")
 
     // What it meets
     (tr_obj,   owner,         .net = true, .doc = "It passes this object and its descendants")

@@ -17,7 +17,8 @@ typedef struct walker {
     tr_character_mover *mover;
     tr_rigid_part capsule;
     uint32_t index;
-    float least_up; // the y of the normal of its steepest floor
+    float least_up;   // the y of the normal of its steepest floor
+    tr_vec3 velocity; // its own and all that acts on it
 
     // The search at hand
     tr_vec3 from, direction;
@@ -90,7 +91,7 @@ static bool can_stand(walker *k, tr_rigid_hit *hit) {
 }
 
 static void touch(const walker *k, const tr_rigid_hit *hit) {
-    const float speed = -tr_vec3_dot(k->mover->velocity, hit->at.normal);
+    const float speed = -tr_vec3_dot(k->velocity, hit->at.normal);
     tr_contacts_note(k->p, &(tr_jolt_touch){hit->at.index, k->index, hit->at.point, hit->at.normal, speed});
 }
 
@@ -170,7 +171,7 @@ static tr_rigid_hit keep_down(walker *k, tr_vec3 *at, float stride) {
 
 // Gives the floor that it has landed on, if any.
 static tr_rigid_hit fly(walker *k, tr_vec3 *at, float dt) {
-    const float start = at->y, wanted = k->mover->velocity.y * dt;
+    const float start = at->y, wanted = k->velocity.y * dt;
     tr_vec3 rest = tr_v3(0, wanted, 0);
     for (int i = 0; i < SLIDES && rest.y * wanted > 0; i++) {
         tr_rigid_hit hit = advance(k, at, &rest);
@@ -195,7 +196,7 @@ static void shove(const walker *k, const tr_rigid_hit *wall, float dt) {
     const tr_rigid_body *body = dynamic_body(k, wall);
     if (!body) return;
     const tr_vec3 away = tr_vec3_normalize(tr_vec3_scale(level(wall->at.normal), -1));
-    const float lacking = tr_vec3_dot(tr_vec3_sub(k->mover->velocity, body->velocity), away);
+    const float lacking = tr_vec3_dot(tr_vec3_sub(k->velocity, body->velocity), away);
     const float impulse = tr_min(lacking * body->mass, k->mover->strength * dt);
     if (impulse > 0) tr_add_impulse(k->p->w, wall->slot->obj, tr_vec3_scale(away, impulse));
 }
@@ -211,6 +212,7 @@ static void stand(const walker *k, const tr_rigid_hit *floor, float gravity) {
     if (!floor->slot) return;
     touch(k, floor);
     mover->velocity.y = 0;
+    mover->momentum = tr_v3(0, 0, 0);
     const tr_rigid_body *body = dynamic_body(k, floor);
     const float weight = body ? gravity * tr_min(mover->mass, MOST_WEIGHT * body->mass) : 0;
     if (weight < 0) tr_add_force_at(k->p->w, mover->ground, tr_v3(0, weight, 0), floor->at.point);
@@ -218,11 +220,22 @@ static void stand(const walker *k, const tr_rigid_hit *floor, float gravity) {
 
 // ---- A tick ----
 
+// Uses up what lasts for one move.
+static tr_vec3 take_velocity(tr_character_mover *mover) {
+    tr_vec3 velocity = along(tr_vec3_add(level(mover->momentum), mover->drift), level(mover->velocity), mover->pace);
+    velocity.y += mover->velocity.y;
+    if (mover->planar) velocity.z = 0;
+    mover->drift = tr_v3(0, 0, 0);
+    mover->pace = 1;
+    return tr_vec3_limit(velocity, FASTEST);
+}
+
 static tr_vec3 move(walker *k, tr_vec3 at, float gravity, float dt) {
     tr_character_mover *mover = k->mover;
     mover->velocity.y = tr_max(mover->velocity.y + gravity * dt, -FASTEST);
-    const bool grounded = mover->on_ground && mover->velocity.y <= 0;
-    const tr_vec3 from = get_clear(k, carry(k, at)), stride = tr_vec3_scale(level(mover->velocity), dt);
+    k->velocity = take_velocity(mover);
+    const bool grounded = mover->on_ground && k->velocity.y <= 0;
+    const tr_vec3 from = get_clear(k, carry(k, at)), stride = tr_vec3_scale(level(k->velocity), dt);
 
     at = from;
     tr_rigid_hit floor = {0};
@@ -232,6 +245,8 @@ static tr_vec3 move(walker *k, tr_vec3 at, float gravity, float dt) {
     if (mover->hit_wall) {
         touch(k, &wall);
         shove(k, &wall, dt);
+        const tr_vec3 out = tr_vec3_normalize(level(wall.at.normal));
+        if (tr_vec3_dot(mover->momentum, out) < 0) mover->momentum = tr_vec3_slide(mover->momentum, out);
     }
     if (grounded && !floor.slot) floor = keep_down(k, &at, tr_vec3_length(stride));
     if (!floor.slot) floor = fly(k, &at, dt);
@@ -256,6 +271,12 @@ void tr_character_move(tr_physics *p, tr_obj o, float gravity, float dt) {
     if (!tr_amount_sound(k.mover->velocity)) {
         tr_physics_complain(p->w, o, "its CharacterMover.velocity is not a number, or too large", "it is stopped");
         k.mover->velocity = tr_v3(0, 0, 0);
+    }
+    if (!tr_amount_sound(k.mover->momentum) || !tr_amount_sound(k.mover->drift) || !(fabsf(k.mover->pace) <= 1e6f)) {
+        tr_physics_complain(p->w, o, "its CharacterMover.momentum, drift or pace is not a number, or too large",
+                            "they are ignored");
+        k.mover->momentum = k.mover->drift = tr_v3(0, 0, 0);
+        k.mover->pace = 1;
     }
     k.mover->velocity = tr_vec3_limit(k.mover->velocity, FASTEST);
     if (k.mover->planar) k.mover->velocity.z = 0;

@@ -260,6 +260,18 @@ bool tr_contacts_had(const tr_physics *p, const tr_rigid_touch *touch);
 /// Notes what is in each trigger, or has crossed it in this step.
 void tr_triggers_look(tr_physics *p);
 
+/// Replaces the `visitors` with the bodies that can move. With `all` false, only those that have outrun their own
+/// thickness in this step.
+void tr_visitors_list(tr_physics *p, bool all);
+
+/// From a point to the line that comes to `end` by `way`.
+float tr_distance_to_way(tr_vec3 point, tr_vec3 end, tr_vec3 way);
+
+// ---- step.c ----
+
+/// That of the settings, or none if that is unsound.
+tr_vec3 tr_physics_gravity(const tr_world *w);
+
 // ---- character.c ----
 
 void tr_character_move(tr_physics *p, tr_obj o, float gravity, float dt);

@@ -57,13 +57,17 @@ static void place_nested(tr_physics *p) {
 
 // ---- The step ----
 
+tr_vec3 tr_physics_gravity(const tr_world *w) {
+    const tr_vec3 gravity = tr_get_single(w, tr_physics_settings)->gravity;
+    if (tr_amount_sound(gravity)) return gravity;
+    tr_log_once(TR_LOG_ERROR, "PhysicsSettings.gravity is not a number, or too large; there is no gravity");
+    return tr_v3(0, 0, 0);
+}
+
 static tr_physics_settings settings_of(const tr_world *w) {
     tr_physics_settings settings = *tr_get_single(w, tr_physics_settings);
     settings.substeps = settings.substeps < 1 ? 1 : settings.substeps > 16 ? 16 : settings.substeps;
-    if (!tr_amount_sound(settings.gravity)) {
-        tr_log_once(TR_LOG_ERROR, "PhysicsSettings.gravity is not a number, or too large; there is no gravity");
-        settings.gravity = tr_v3(0, 0, 0);
-    }
+    settings.gravity = tr_physics_gravity(w);
     return settings;
 }
 

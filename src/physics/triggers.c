@@ -35,8 +35,7 @@ static tr_rigid_bulk bulk_of(const tr_world *w, const tr_rigid_part *parts, size
     return bulk;
 }
 
-// With `all` false, only those that have outrun their own thickness.
-static void list_visitors(tr_physics *p, bool all) {
+void tr_visitors_list(tr_physics *p, bool all) {
     p->visitors.count = 0;
     for (uint32_t i = 0, count = tr_get_single(p->w, tr_physics_memory)->slots.count; i < count; i++) {
         const tr_built *built = &p->built.at[i];
@@ -95,9 +94,10 @@ static bool look(watch *by, const tr_rigid_slot *only, tr_vec3 travel) {
 
 // ---- Colliders ----
 
-static float distance_to_way(tr_vec3 point, tr_vec3 end, tr_vec3 way) {
+float tr_distance_to_way(tr_vec3 point, tr_vec3 end, tr_vec3 way) {
     const tr_vec3 to_end = tr_vec3_sub(end, point);
-    const float back = tr_clamp(tr_vec3_dot(to_end, way) / tr_vec3_dot(way, way), 0, 1);
+    const float length = tr_vec3_dot(way, way),
+                back = length > 0 ? tr_clamp(tr_vec3_dot(to_end, way) / length, 0, 1) : 0;
     return tr_vec3_length(tr_vec3_sub(to_end, tr_vec3_scale(way, back)));
 }
 
@@ -112,7 +112,7 @@ static void look_for_crossers(watch *by) {
         const tr_rigid_visitor *v = &p->visitors.at[i];
         const tr_vec3 way = tr_vec3_sub(own, v->travel);
         if (tr_vec3_length(way) > bulk.least + v->bulk.least &&
-            distance_to_way(v->slot->state.pose.position, by->pose.position, way) < bulk.reach + v->bulk.reach)
+            tr_distance_to_way(v->slot->state.pose.position, by->pose.position, way) < bulk.reach + v->bulk.reach)
             look(by, v->slot, way);
     }
 }
@@ -190,11 +190,11 @@ void tr_triggers_look(tr_physics *p) {
     bool listed = false;
     tr_each_object (p->w, o, .type = TR_TYPE(tr_tile_layer)) {
         if (!has_trigger_tiles(p->w, o)) continue;
-        if (!listed) list_visitors(p, true);
+        if (!listed) tr_visitors_list(p, true);
         listed = true;
         feel_tiles(p, o);
     }
-    if (p->triggers.count > 0) list_visitors(p, false);
+    if (p->triggers.count > 0) tr_visitors_list(p, false);
     for (size_t i = 0; i < p->triggers.count; i++)
         tr_each (p->w, p->triggers.at[i], tr_rigid_collider, trigger)
             if (trigger->trigger && tr_enabled(p->w, p->triggers.at[i], trigger))

@@ -1,0 +1,30 @@
+// A world's scratch for the motion layer, and how its events go out.
+#include "motion/motion.h"
+
+#define MODULE "motion"
+
+static void destroy(void *data) {
+    tr_motion_scratch *scratch = data;
+    tr_array_free(&scratch->visitors);
+    tr_map_free(&scratch->visitor_places);
+    tr_array_free(&scratch->volumes);
+    tr_array_free(&scratch->passings);
+    tr_array_free(&scratch->crossings);
+    tr_array_free(&scratch->launches);
+    tr_array_free(&scratch->hits);
+    tr_free(scratch);
+}
+
+tr_motion_scratch *tr_motion_scratch_of(tr_world *w) {
+    tr_motion_scratch *scratch = tr_world_module(w, MODULE);
+    if (scratch) return scratch;
+    scratch = tr_alloc_zero(sizeof *scratch);
+    tr_world_add_module(w, &(tr_module){.name = MODULE, .data = scratch, .destroy = destroy});
+    return scratch;
+}
+
+void tr_motion_tell(tr_world *w, const tr_type *type, const void *event, tr_obj first, tr_obj second) {
+    tr_queue_push(w, type, event);
+    tr_event_send(w, first, type, event);
+    tr_event_send(w, second, type, event);
+}

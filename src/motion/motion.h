@@ -1,0 +1,90 @@
+// What the files of the motion layer share. Its state is all in components: here is only scratch.
+#ifndef TROUPE_MOTION_MOTION_H
+#define TROUPE_MOTION_MOTION_H
+
+#include "physics/physics.h"
+
+#include <troupe/motion.h>
+
+/// A character or a moving body, as zones see it: an upright line.
+typedef struct tr_zone_visitor {
+    tr_obj obj;
+    tr_vec3 feet;
+    float height;
+    uint32_t layers;
+    tr_obj listed_in; // the last zone that was found to have it already
+} tr_zone_visitor;
+
+/// A zone where it stands now.
+typedef struct tr_placed_zone {
+    tr_obj obj, own; // and the body that it is on
+    const tr_zone *zone;
+    tr_affine to_zone; // from the world, to a space around its centre
+} tr_placed_zone;
+
+typedef struct tr_passing {
+    double after; // seconds of the mover's
+    uint32_t waypoint;
+} tr_passing;
+
+/// Kept between ticks only so that they need not allocate.
+typedef struct tr_motion_scratch {
+    TR_ARRAY(tr_zone_visitor) visitors;
+    tr_map visitor_places; // by object
+    TR_ARRAY(tr_placed_zone) volumes;
+    TR_ARRAY(tr_passing) passings;
+
+    // Events wait here until a system has done its own work, since a handler may change anything.
+    TR_ARRAY(tr_zone_crossing) crossings;
+    TR_ARRAY(tr_launch) launches;
+    TR_ARRAY(tr_projectile_hit) hits;
+} tr_motion_scratch;
+
+// ---- motion.c ----
+
+tr_motion_scratch *tr_motion_scratch_of(tr_world *w);
+
+/// Pushes an event on its queue, and sends it to two objects, which may be none or dead.
+void tr_motion_tell(tr_world *w, const tr_type *type, const void *event, tr_obj first, tr_obj second);
+
+/// Whether both the object and this component of it are active.
+static inline bool tr_is_at_work(const tr_world *w, tr_obj o, const void *component) {
+    return component && tr_is_active(w, o) && tr_enabled(w, o, component);
+}
+
+/// False for NaN.
+static inline bool tr_is_between(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+static inline tr_vec3 tr_vec3_along(tr_vec3 from, tr_vec3 by, float times) {
+    return tr_vec3_add(from, tr_vec3_scale(by, times));
+}
+
+static inline bool tr_vec3_is_zero(tr_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+// ---- path.c ----
+
+/// NULL, or what is wrong with the mover.
+const char *tr_path_fault(const tr_world *w, const tr_path_mover *mover);
+
+/// For a sound mover: as tr_path_mover_at, and its progress then.
+tr_transform tr_path_pose(const tr_world *w, const tr_path_mover *mover, double time, float *progress);
+
+/// Replaces the scratch's `passings` with the waypoints that it comes to between two times, in order, each visit once.
+void tr_path_list_passings(const tr_world *w, const tr_path_mover *mover, double from, double to,
+                           tr_motion_scratch *scratch);
+
+// ---- zones.c ----
+
+/// False if the object has no active zone, or one that is scaled to nothing.
+bool tr_zone_place(const tr_world *w, tr_obj o, tr_placed_zone *placed);
+
+bool tr_zone_holds(const tr_placed_zone *placed, const tr_zone_visitor *visitor);
+
+/// Replaces the scratch's `visitors`.
+void tr_zone_list_visitors(const tr_world *w, tr_motion_scratch *scratch);
+
+#endif
