@@ -51,7 +51,7 @@ TR_BUILTIN_STRUCT(tr_path_mover,
 );
 
 /// Sent to a mover's object, and pushed on this type's queue, when it comes to a waypoint from either side.
-TR_BUILTIN_STRUCT(tr_arrival, (tr_obj, obj) (uint32_t, waypoint));
+TR_BUILTIN_STRUCT(tr_path_arrival, (tr_obj, obj) (uint32_t, waypoint));
 
 /// The seconds from the first waypoint until the mover stops or repeats itself, at a rate of 1. `w` is the world, or in
 /// a system `it`, and systems may ask side by side.

@@ -47,7 +47,8 @@ static void tell_arrivals(tr_world *w, tr_obj o, const tr_path_mover *mover, dou
     tr_motion_scratch *scratch = tr_motion_scratch_of(w);
     tr_path_list_passings(w, mover, from, mover->time, scratch);
     for (size_t i = 0; i < scratch->passings.count; i++)
-        tr_motion_tell(w, TR_TYPE(tr_arrival), &(tr_arrival){o, scratch->passings.at[i].waypoint}, o, TR_NO_OBJ);
+        tr_motion_tell(w, TR_TYPE(tr_path_arrival), &(tr_path_arrival){o, scratch->passings.at[i].waypoint}, o,
+                       TR_NO_OBJ);
 }
 
 static void run(tr_world *w, tr_obj o, uint64_t tick, float dt) {

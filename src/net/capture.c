@@ -3,6 +3,7 @@
 
 #include "sim/cues.h"
 
+#include <troupe/motion.h>
 #include <troupe/prefab.h>
 
 // Gives the state's words, with a blank head.
@@ -54,6 +55,13 @@ static const tr_transform *list_instances(tr_realm *realm, tr_obj o, bool own_lo
     return transform;
 }
 
+// Whether whoever predicts the object finds its position and rotation from its path alone.
+static bool places_itself(const tr_world *w, tr_obj o, const tr_replicated *replicated) {
+    const tr_path_mover *mover = replicated->predicted_by_all ? tr_get(w, o, tr_path_mover) : NULL;
+    return mover && mover->points.count > 0 && replicated->step == 0 && !tr_player_of(w, o) && tr_is_active(w, o) &&
+           tr_enabled(w, o, mover);
+}
+
 void tr_capture_object(tr_realm *realm, tr_obj o, bool owned) {
     const tr_replicated *replicated = tr_get(realm->w, o, tr_replicated);
     capture_head(realm, o, replicated, owned);
@@ -62,6 +70,7 @@ void tr_capture_object(tr_realm *realm, tr_obj o, bool owned) {
         uint32_t *part = tr_array_add(&realm->words, 1 + TR_TRANSFORM_WORDS);
         *part = tr_label_for(TR_TRANSFORM_TYPE, TR_EXTENT_OPEN, true, TR_TRANSFORM_WORDS);
         tr_transform_to_words(transform, replicated->step, part + 1);
+        if (owned && places_itself(realm->w, o, replicated)) memset(part + 1, 0, TR_POSE_WORDS * sizeof *part);
     }
     const tr_record *controlled = tr_record_of(TR_TYPE(tr_controlled));
     for (size_t i = realm->instances.count; i-- > 0;) {

@@ -63,10 +63,13 @@ static void conform_head(tr_realm *realm, tr_obj o, const uint32_t *has, const u
     if (!tr_name_same(tag, tr_name_of_words(has + TR_HEAD_TAG))) tr_set_tag(w, o, tr_name_text(tag));
 }
 
-static void conform_transform(tr_world *w, tr_obj o, const uint32_t *words) {
-    const tr_transform transform =
-        tr_transform_of_words(words + TR_HEAD_END + 1, tr_float_of_word(words[TR_HEAD_STEP]));
+static void conform_transform(tr_world *w, tr_obj o, const uint32_t *words, size_t count) {
+    tr_transform transform = tr_transform_of_words(words + TR_HEAD_END + 1, tr_float_of_word(words[TR_HEAD_STEP]));
     tr_transform *own = tr_mut(w, o, tr_transform);
+    if (tr_lacks_pose(words, count)) {
+        transform.position = own ? own->position : tr_v3(0, 0, 0);
+        transform.rotation = own ? own->rotation : tr_quat_identity();
+    }
     if (own)
         *own = transform;
     else
@@ -119,7 +122,7 @@ void tr_conform_object(tr_realm *realm, tr_obj o, const uint32_t *words, size_t 
     const bool has_transform = count > TR_HEAD_END && tr_label_type(words[TR_HEAD_END]) == TR_TRANSFORM_TYPE;
     if (has_transform && !(had_transform && has[TR_HEAD_STEP] == words[TR_HEAD_STEP] &&
                            same_part(has + TR_HEAD_END, words + TR_HEAD_END)))
-        conform_transform(w, o, words);
+        conform_transform(w, o, words, count);
     tr_each_part(words, count, at) if (tr_label_type(words[at]) >= TR_FIRST_NET_TYPE)
         conform_component(realm, o, words + at);
 

@@ -46,6 +46,13 @@ static bool has_transform(const tr_held_state *state) {
     return state->count > TR_HEAD_END && tr_label_type(state->words[TR_HEAD_END]) == TR_TRANSFORM_TYPE;
 }
 
+bool tr_lacks_pose(const uint32_t *words, size_t count) {
+    static const uint32_t none[TR_POSE_WORDS];
+    return (words[TR_HEAD_FLAGS] & TR_HEAD_PREDICTED_BY_ALL) && count > TR_HEAD_END &&
+           tr_label_type(words[TR_HEAD_END]) == TR_TRANSFORM_TYPE &&
+           memcmp(words + TR_HEAD_END + 1, none, sizeof none) == 0;
+}
+
 // ---- Checking. The labels' lengths are known to add up. ----
 
 static bool fits_plan(const tr_schema *schema, const uint32_t *part) {

@@ -54,6 +54,7 @@ enum {
     TR_HEAD_PREFAB = TR_HEAD_TAG + 2,
     TR_HEAD_END = TR_HEAD_PREFAB + 2,
     TR_TRANSFORM_WORDS = 10,
+    TR_POSE_WORDS = 7, // the first of those: a position and a rotation
 
     // The world's own state has a head too, and singletons for components.
     TR_HEAD_TICK = TR_HEAD_PARENT, // its tick count: less the frame, unless it is paused
@@ -68,6 +69,9 @@ enum {
     TR_HEAD_PAUSED = 32,
     TR_HEAD_OWN_LOOK = 64,
 };
+
+/// Whether an object's state leaves its position and rotation to its path mover, which every client runs.
+bool tr_lacks_pose(const uint32_t *words, size_t count);
 
 static inline bool tr_is_predicted_by(const uint32_t *head, int player) {
     return (head[TR_HEAD_FLAGS] & TR_HEAD_PREDICTED_BY_ALL) ||

@@ -10,7 +10,7 @@ TR_STRUCT(Ear, (bool, quits));
 
 static void hear(tr_world *world, tr_obj o, Ear *self, tr_event *event) {
     static const char *const outcomes[] = {"stopped", "pierced", "bounced", "expired"};
-    const tr_arrival *arrival = tr_event_as(event, tr_arrival);
+    const tr_path_arrival *arrival = tr_event_as(event, tr_path_arrival);
     const tr_zone_crossing *crossing = tr_event_as(event, tr_zone_crossing);
     const tr_projectile_hit *hit = tr_event_as(event, tr_projectile_hit);
     if (arrival) trace("%u", arrival->waypoint);

@@ -64,7 +64,11 @@ static tr_words *put_whole(tr_still *still, const tr_source *source, size_t slot
             return tr_still_put(still, slot, realm->words.at, realm->words.count);
     }
     const tr_held_state *state = entity->owned ? entity->owned : entity->open;
-    return tr_still_put(still, slot, state->words, state->count);
+    tr_words *put = tr_still_put(still, slot, state->words, state->count);
+    if (tr_lacks_pose(state->words, state->count)) // an onlooker predicts nothing
+        memcpy(put->at + TR_SIGHT_END + TR_HEAD_END + 1, entity->open->words + TR_HEAD_END + 1,
+               TR_POSE_WORDS * sizeof *put->at);
+    return put;
 }
 
 void tr_still_capture(tr_still *still, const tr_still *before, const tr_source *source, uint64_t *teams) {
