@@ -20,6 +20,19 @@ TR_STRUCT(Health,
 /// On a hero that lies where it died, until its seat respawns.
 TR_STRUCT(Dead, (uint8_t, killer, .net = true, .init = NO_SEAT, .doc = "A seat"));
 
+/// For each seat, the tick until which it counts as having hurt this hero, or healed it.
+TR_STRUCT(Assist, (uint32_t, hurt[SEAT_COUNT]) (uint32_t, healed[SEAT_COUNT]));
+
+/// What a projectile does where it ends.
+TR_STRUCT(Warhead,
+    (int16_t,     impact, .min = 0, .doc = "Damage to what it strikes")
+    (int16_t,     splash, .min = 0, .doc = "Damage at the middle of its explosion")
+    (float,       radius, .init = 3, .min = 0)
+    (float,       knock,  .min = 0)
+    (AbilitySlot, ability)
+    (tr_prefab,   leaves, .doc = "On the floor beneath")
+);
+
 // ---- In the map ----
 
 /// With a Health, a Replicated and a collider on LAYER_BREAKABLE. It is inactive while it is broken.
@@ -46,11 +59,15 @@ TR_STRUCT(HealthPack,
 
 // ---- Queues ----
 
-/// A wish to hurt or to heal. Friends are not hurt, but oneself is, by half. Foes are not healed.
+/// An amount that no truce stops.
+enum { LETHAL = INT16_MAX };
+
+/// A wish to hurt or to heal. Friends are not hurt, foes are not healed, and the dead are neither.
 TR_STRUCT(HealthChange,
     (tr_obj,      target)
     (int16_t,     amount,   .min = 0)
     (bool,        heals)
+    (bool,        revives,  .doc = "It heals a breakable that is broken")
     (bool,        critical, .doc = "For show: the amount already counts it")
     (Allegiance,  by)
     (AbilitySlot, ability)
@@ -69,10 +86,20 @@ TR_STRUCT(Death,
     (tr_obj,      victim)
     (bool,        of_hero)
     (uint8_t,     seat,     .doc = "The victim's")
-    (uint8_t,     killer,   .doc = "A seat, or NO_SEAT. It can be the victim's own")
+    (uint8_t,     killer,   .doc = "A seat, or NO_SEAT")
     (uint16_t,    assists,  .doc = "A bit for each other seat that lately hurt the victim or healed the killer")
     (AbilitySlot, ability)
     (bool,        critical)
+);
+
+/// Hurts and shoves the foes that it reaches, and less so toward its rim. Walls and their barriers shelter them.
+TR_STRUCT(Explosion,
+    (tr_vec3,     at)
+    (float,       radius)
+    (int16_t,     damage)
+    (float,       knock,  .doc = "The speed that it throws them with")
+    (Allegiance,  by)
+    (AbilitySlot, ability)
 );
 
 // ---- Cues ----
@@ -106,6 +133,15 @@ static inline bool is_living(const tr_world *w, tr_obj o) {
     const Health *health = tr_get(w, o, Health);
     return health && health->points > 0 && tr_is_active(w, o);
 }
+
+/// What kind of thing a shot has met.
+Struck struck_by(const tr_world *w, tr_obj o);
+
+/// Whether no wall, and no barrier of the attacker's foes, lies between `from` and that point of the object.
+bool is_exposed(const tr_world *w, tr_obj o, tr_vec3 point, tr_vec3 from, Team attacker);
+
+/// The floor beneath a point, or the point itself if there is none near.
+tr_vec3 floor_under(const tr_world *w, tr_vec3 point);
 
 /// From 0 to 1, armour included.
 static inline float health_fraction(const Health *health) {

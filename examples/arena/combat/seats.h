@@ -23,7 +23,8 @@ enum {
     LAYER_HERO = 1 << 2,      // blue's, and << 1 red's
     LAYER_DEVICE = 1 << 4,    // turrets
     LAYER_BARRIER = 1 << 6,
-    LAYER_FENCE = 1 << 8, // stops heroes, but not shots or sight
+    LAYER_FENCE = 1 << 8,  // stops heroes, but not shots or sight
+    LAYER_FALLEN = 1 << 9, // dead heroes
     LAYER_ANY_HERO = LAYER_HERO | LAYER_HERO << 1,
 };
 
@@ -31,6 +32,7 @@ enum {
 TR_STRUCT(Rules,
     (uint8_t, team_size,       .init = TEAM_SIZE, .max = TEAM_SIZE, .doc = "Read in the first tick")
     (bool,    bots,            .init = true, .doc = "Otherwise a seat that has no person has no hero")
+    (bool,    bots_only,       .doc = "Nobody who joins is seated")
     (bool,    frozen,          .net = true, .doc = "Heroes can look around, and no more")
     (bool,    truce,           .doc = "Nobody takes damage or gains charge")
     (float,   respawn_seconds, .init = 6, .min = 0)

@@ -58,7 +58,15 @@ tr_vec3 eye_of(const tr_world *w, tr_obj o) {
 
 tr_vec3 middle_of(const tr_world *w, tr_obj o) {
     const tr_character_mover *body = tr_get(w, o, tr_character_mover);
-    return tr_vec3_add(tr_world_position(w, o), tr_v3(0, body ? body->height * 0.6f : 0, 0));
+    if (body) return tr_vec3_add(tr_world_position(w, o), tr_v3(0, body->height * 0.6f, 0));
+    const tr_rigid_collider *collider = tr_get(w, o, tr_rigid_collider);
+    return tr_affine_point(tr_world_matrix(w, o), collider ? collider->center : tr_v3(0, 0, 0));
+}
+
+tr_vec3 wished_way(const tr_input *input) {
+    const tr_vec2 stick = tr_vec2_limit(tr_v2(tr_axis(input, "strafe"), tr_axis(input, "walk")), 1);
+    const tr_vec2 way = tr_vec2_rotate(stick, tr_view_angles(input).x);
+    return tr_v3(way.x, 0, -way.y);
 }
 
 tr_vec3 aim_direction(tr_vec2 angles) {

@@ -51,7 +51,7 @@ TR_STRUCT(HeroCard,
 
 TR_STRUCT(Hero,
     (uint8_t, card,        .net = true, .doc = "Its place in the roster")
-    (tr_vec2, aim,         .net = true, .step = 1.0 / 1024, .doc = "Yaw and pitch")
+    (tr_vec2, aim,         .net = true, .step = 1.0 / 1024, .doc = "Yaw and pitch. The yaw never wraps, so it can be blended")
     (bool,    airborne,    .net = true)
     (float,   spawn_yaw,   .net = TR_NET_OWNER, .doc = "Where its player is turned to look when it appears")
     (float,   eye_height,  .init = 1.6f, .min = 0)
@@ -82,8 +82,11 @@ TR_STRUCT(Stance,
 /// What the view shows here: assets/looks/NAME.json. The match itself holds no art.
 TR_STRUCT(Look, (tr_name, name));
 
-/// A cue, from a hero: an ability or an ultimate has begun.
-TR_STRUCT(AbilityUsed, (AbilitySlot, slot));
+/// An ability or an ultimate has begun: a cue from the hero, and a queue to peek at.
+TR_STRUCT(AbilityUsed, (AbilitySlot, slot) (uint8_t, seat));
+
+/// A queue: throws a hero, who keeps that speed across until it lands or meets a wall.
+TR_STRUCT(Shove, (tr_obj, target) (tr_vec3, velocity));
 
 // ---- Utilities ----
 
@@ -109,6 +112,9 @@ tr_vec3 eye_of(const tr_world *w, tr_obj o);
 
 /// Where to shoot at a hero or a device.
 tr_vec3 middle_of(const tr_world *w, tr_obj o);
+
+/// The way that the input asks to walk, on the level. Its length is at most 1.
+tr_vec3 wished_way(const tr_input *input);
 
 /// Between view angles and a direction.
 tr_vec3 aim_direction(tr_vec2 angles);
