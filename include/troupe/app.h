@@ -52,6 +52,9 @@ typedef struct tr_app_options {
 
     /// What tr_app_mode_of gives in an app that takes no step, and only loads a world for a session of the caller's.
     tr_app_mode loads_for;
+
+    /// Values of settings for this run alone, over the player's own: "volume.music=0,mode=escort".
+    const char *set;
 } tr_app_options;
 
 /// Plays the game in the folder `game` to its end, with the code that is linked into this program. `game` is as for

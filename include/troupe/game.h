@@ -150,6 +150,10 @@ TR_API bool tr_app_save(tr_app *app, const char *path, tr_error *error);
 /// How many scenes the stack has.
 TR_API size_t tr_app_depth(const tr_app *app);
 
+/// The world of the scene at that place in the stack, where the bottom is 0, or NULL: for a menu that shows or steers
+/// the game beneath it. The app owns it.
+TR_API tr_world *tr_app_world_at(const tr_app *app, size_t place);
+
 /// The absolute path of the running scene or map, or during `on_load` of the one being loaded; "" if there is none.
 /// Valid until the next load. Passing it to tr_app_load starts the level again.
 TR_API const char *tr_app_scene(const tr_app *app);

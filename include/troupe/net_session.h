@@ -84,6 +84,26 @@ TR_API void tr_net_set_paused(tr_net *net, bool paused);
 /// From a server: ends a player's connection, and tells it why.
 TR_API void tr_net_kick(tr_net *net, int player, const char *reason);
 
+// ---- Requests ----
+// Lines of text from a player to the program that serves, such as a moderator's orders. They pass both worlds by, so
+// they come in a pause too, and are in no recording. Whether their sender may ask is the game's to check.
+
+/// The bytes of one, with its zero; and how many of one player's can wait. Further ones are dropped.
+enum { TR_NET_REQUEST_SIZE = 128, TR_NET_WAITING_REQUESTS = 4 };
+
+/// From a client that is playing: sends a copy, once and in order. False from any other session, and for text that is
+/// too long, is not UTF-8 or has control characters.
+TR_API bool tr_net_request(tr_net *net, const char *text);
+
+typedef struct tr_net_asked {
+    int player;
+    uint64_t client_id;
+    char text[TR_NET_REQUEST_SIZE];
+} tr_net_asked;
+
+/// On a server: gives the next request that waits, or false.
+TR_API bool tr_net_take_request(tr_net *net, tr_net_asked *asked);
+
 // ---- How it is going ----
 
 typedef enum tr_net_state { TR_NET_CONNECTING, TR_NET_LOADING, TR_NET_PLAYING, TR_NET_ENDED } tr_net_state;

@@ -23,8 +23,9 @@ typedef enum tr_audience {
 TR_API tr_audience tr_audience_of(const tr_world *w);
 
 // ---- Highlights ----
-// A server's code asks for them, from a hook, a system that has the world, or between ticks. Elsewhere the calls do
-// nothing. The app plays them in a second world, over the match, and then goes back.
+// A server's code asks for them, or that of an app which runs alone, from a hook, a system that has the world, or
+// between ticks. Elsewhere the calls do nothing. The app plays them in a second world, over the match, and then goes
+// back.
 
 /// In one source file of a game that shows any: TR_HIGHLIGHTS(600); has its servers keep so many seconds for them.
 #define TR_HIGHLIGHTS(seconds) \

@@ -32,6 +32,9 @@ TR_API void tr_app_show_net_overlay(tr_app *app, bool shown);
 /// `on_load`, `on_draw` and `on_cue` too, and the player's input still goes to the match.
 TR_API tr_world *tr_app_highlight(const tr_app *app);
 
+/// Ends that highlight, if there is one. From `between_ticks` or your own loop.
+TR_API void tr_app_skip_highlight(tr_app *app);
+
 // ---- From `on_start`, `between_ticks` or your own loop ----
 // In the options, `clock` defaults to the app's, `build` to the game's id with its tr_code_fingerprint and troupe's
 // version, and `max_clients` and `rollback` to what that says. Each gives false and an error if it cannot start, and

@@ -35,6 +35,25 @@ TR_API bool tr_setting_set_text(tr_app *app, const char *name, const char *text)
 /// Goes back to the game's default; with NULL, for every setting. Controls have tr_app_reset_controls.
 TR_API void tr_setting_reset(tr_app *app, const char *name);
 
+// ---- The player's data ----
+// What a game keeps from run to run, whatever game is saved or loaded: records, unlocks, achievements. T is a TR_STRUCT
+// with no list or tr_string, which may change between versions as a component may. `name` has up to 64 small letters,
+// digits, - and _, and NAME.json lies beside the file of the settings. In a run that has none, both calls do nothing.
+
+/// Reads the data into `*value`, which stays as it is if there is no file yet, and on failure: false and an error.
+#define tr_player_data_load(app, name, T, value, error) \
+    tr_player_data_load_value(app, name, TR_TYPE(T), 1 ? (value) : (T *)0, error)
+
+/// Writes it, and keeps what the file has that T has not. A file that is no JSON is first copied to NAME.json.broken.
+/// Any other that cannot be loaded, such as a newer version's, is left alone. Gives false and an error.
+#define tr_player_data_save(app, name, T, value, error) \
+    tr_player_data_save_value(app, name, TR_TYPE(T), 1 ? (value) : (const T *)0, error)
+
+TR_API bool tr_player_data_load_value(const tr_app *app, const char *name, const tr_type *type, void *value,
+                                      tr_error *error);
+TR_API bool tr_player_data_save_value(tr_app *app, const char *name, const tr_type *type, const void *value,
+                                      tr_error *error);
+
 TR_END_C_
 
 #endif

@@ -125,7 +125,8 @@ tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr
     tr_app_open_audio(app, options->headless ? TR_AUDIO_NONE : TR_AUDIO_DEVICE);
 
     // The window comes last, so that a bad file does not flash one.
-    if (choose_game(app, options->game, error) && read_script(app, options, error) && start(app, options, error) &&
+    if (tr_app_override_settings(app, options->set, error) && choose_game(app, options->game, error) &&
+        read_script(app, options, error) && start(app, options, error) &&
         (options->headless || tr_app_open_window(app, options, error)))
         return app;
     tr_app_destroy(app);

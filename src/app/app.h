@@ -94,7 +94,9 @@ struct tr_app {
     tr_tools tools;
     struct tr_reloader *reloader;
     tr_online online;
-    tr_level highlight; // that is shown in place of the match
+    tr_level highlight;     // that is shown in place of the match
+    tr_net *solo;           // which films the match of a game that runs alone
+    const tr_world *filmed; // the last that was offered to one
     struct tr_taping *taping;
     struct tr_viewer *viewer;
     int check_rewind;

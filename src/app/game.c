@@ -41,7 +41,8 @@ static void deliver_cues_of(tr_app *app, tr_world *w) {
     size_t count;
     const tr_cue *cues = tr_cues_take(w, &count);
     for (size_t i = 0; i < count; i++) {
-        if (cues[i].cancelled || !app->highlight.world || w != app->online.match) tr_audio_cue(app->audio, w, &cues[i]);
+        if (cues[i].cancelled || !app->highlight.world || w != tr_app_world_at(app, 0))
+            tr_audio_cue(app->audio, w, &cues[i]);
         tr_app_rumble(app, &cues[i]);
         if (app->game.on_cue) app->game.on_cue(app, w, &cues[i]);
     }

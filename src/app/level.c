@@ -1,6 +1,7 @@
 // The stack of scenes: making their worlds, putting them on it and taking them off.
 #include "app/app.h"
 
+#include "app/observing.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "scene/carry.h"
@@ -120,6 +121,7 @@ bool tr_level_make(tr_app *app, const tr_level_file *file, const tr_world *previ
 }
 
 void tr_level_free(tr_app *app, tr_level *level) {
+    if (level->world == app->filmed) tr_app_stop_filming(app);
     while (level->loads.count > 0) tr_loads_cancel(&level->loads, level->loads.count - 1, &app->cancelled);
     tr_array_free(&level->loads);
     const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
@@ -144,6 +146,12 @@ size_t tr_app_depth(const tr_app *app) {
 
 tr_level *tr_app_level(tr_app *app, size_t depth) {
     return depth == 0 ? &app->level : &app->beneath.at[app->beneath.count - depth];
+}
+
+tr_world *tr_app_world_at(const tr_app *app, size_t place) {
+    return place < app->beneath.count    ? app->beneath.at[place].world
+           : place == app->beneath.count ? app->level.world
+                                         : NULL;
 }
 
 const char *tr_app_scene(const tr_app *app) {

@@ -1,6 +1,7 @@
 // The main loop: steps of a fixed length, with frames drawn between them.
 #include "app/app.h"
 
+#include "app/observing.h"
 #include "app/taping.h"
 #include "app/viewer.h"
 #include "assets/upkeep.h"
@@ -56,6 +57,7 @@ static void let_game_act(tr_app *app) {
 }
 
 static void tick(tr_app *app) {
+    tr_app_prepare_filming(app);
     tr_app_fill_scenes(app);
     tr_live_input_apply(&app->input, app->level.world);
     app->tick_once = false;
@@ -66,6 +68,7 @@ static void tick(tr_app *app) {
     app->turn = TR_TURN_HOST;
     app->moving = true;
     stop_at_desync(app, app->level.world);
+    tr_app_film(app);
     tr_app_deliver_cues(app);
     if (!app->failed) tr_app_grant(app, 1); // a world that has failed its check stays, to be asked why
 }

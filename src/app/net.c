@@ -47,6 +47,7 @@ static bool open_session(tr_app *app, const tr_net_options *given, bool serves, 
         tr_world_destroy(stand_in);
         return false;
     }
+    tr_app_stop_filming(app);
     const tr_app_mode mode = !serves ? TR_APP_CLIENT : options.host ? TR_APP_HOST : TR_APP_SERVER;
     *online = (tr_online){.mode = mode, .net = net, .stand_in = stand_in, .overlay = online->overlay};
     tr_net_overlay_add(app);
@@ -115,15 +116,6 @@ bool tr_stays_inside(const char *name) {
     const bool inside = !tr_path_is_absolute(plain) && !tr_text_same(plain, "..") && !tr_text_starts_with(plain, "../");
     tr_free(plain);
     return inside;
-}
-
-bool tr_is_plain_text(const char *name) {
-    for (uint32_t character = 0; *name;) {
-        const size_t length = tr_utf8_decode(name, strlen(name), &character);
-        if (!length || character < ' ' || (character >= 0x7f && character < 0xa0)) return false;
-        name += length;
-    }
-    return true;
 }
 
 bool tr_online_allows(tr_app *app, const tr_scene_change *change, const char *path, tr_error *error) {

@@ -2,6 +2,8 @@
 #ifndef TROUPE_APP_NET_H
 #define TROUPE_APP_NET_H
 
+#include "net/requests.h"
+
 #include <troupe/app.h>
 #include <troupe/online.h>
 
@@ -26,9 +28,6 @@ bool tr_online_allows(tr_app *app, const tr_scene_change *change, const char *pa
 
 /// Whether a scene's name, which is its path from the game's folder, lies within that.
 bool tr_stays_inside(const char *name);
-
-/// Whether it is UTF-8 with no control characters, and so safe to show and to log.
-bool tr_is_plain_text(const char *name);
 
 /// Before any world is destroyed: brings the session into line with the stack.
 void tr_online_follow_stack(tr_app *app);

@@ -10,6 +10,13 @@ bool tr_level_of_match(tr_app *app, const char *name, tr_level *level, tr_error 
 /// Makes or frees the highlight's world, as the session needs.
 void tr_app_follow_highlight(tr_app *app);
 
+/// Alone: before and after a tick of the top world. It is filmed if it is the match, and anybody may be watching.
+void tr_app_prepare_filming(tr_app *app);
+void tr_app_film(tr_app *app);
+
+/// Drops that film and its highlight, before their world ends or the types change.
+void tr_app_stop_filming(tr_app *app);
+
 /// As tr_app_level, but a highlight stands for the match: it is what is seen and heard.
 tr_level *tr_app_shown_level(tr_app *app, size_t depth);
 

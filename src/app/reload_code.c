@@ -1,6 +1,8 @@
 // Swapping a new build of the game's code in: all of it, or else nothing.
 #include "app/reload.h"
 
+#include "app/observing.h"
+
 #define SUBJECT "the code"
 
 typedef struct swap {
@@ -105,6 +107,7 @@ static void greet(tr_app *app) {
 }
 
 static bool swap_in(tr_app *app, const tr_built *built, tr_error *error) {
+    tr_app_stop_filming(app);
     const tr_address_range old = tr_running_module()->library.range;
     swap s = {.app = app, .old_head = head_of(&app->game), .registered = *tr_game_registration()};
     s.revision = tr_revision_begin(old);

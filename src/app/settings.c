@@ -61,6 +61,49 @@ void tr_app_open_settings(tr_app *app, const tr_app_options *options) {
     if (app->settings.path) tr_settings_load(app);
 }
 
+// It stands for the default too, so that no save takes it for the player's choice.
+static bool override(tr_app *app, char *pair, tr_error *error) {
+    char *text = strchr(pair, '=');
+    if (!text) return tr_error_set(error, NULL, 0, 0, "a setting is given as NAME=VALUE, not as \"%s\"", pair);
+    *text++ = 0;
+    tr_setting *setting = tr_setting_find_or_add(&app->settings.list, pair);
+    if (!setting)
+        return tr_error_set(error, NULL, 0, 0, "the game has no setting \"%s\"%s", pair,
+                            tr_setting_hint(&app->settings.list, &(tr_spelling){.word = pair}));
+    const size_t size = strlen(text);
+    tr_setting_value value = {.number = tr_text_same(text, "true")};
+    if (setting->kind == TR_SETTING_TEXT) {
+        if (size > TR_SETTING_MAX_SIZE || tr_utf8_valid_length(text, size) < size)
+            return tr_error_set(error, NULL, 0, 0, "the setting \"%s\" must be UTF-8, of at most %d bytes", pair,
+                                TR_SETTING_MAX_SIZE);
+        value = (tr_setting_value){.text = text};
+    } else if (setting->kind == TR_SETTING_FLAG) {
+        if (value.number == 0 && !tr_text_same(text, "false"))
+            return tr_error_set(error, NULL, 0, 0, "the setting \"%s\" is true or false, not \"%s\"", pair, text);
+    } else if (!tr_parse_double(text, size, &value.number)) {
+        return tr_error_set(error, NULL, 0, 0, "the setting \"%s\" is a number, not \"%s\"", pair, text);
+    } else if (value.number < setting->min || value.number > setting->max) {
+        return tr_error_set(error, NULL, 0, 0, "the setting \"%s\" is from %g to %g, not %s", pair, setting->min,
+                            setting->max, text);
+    }
+    tr_setting_value_put(&setting->value, value);
+    tr_setting_value_put(&setting->initial, value);
+    return true;
+}
+
+bool tr_app_override_settings(tr_app *app, const char *set, tr_error *error) {
+    bool ok = true;
+    for (const char *at = set; ok && at && *at; at += *at == ',') {
+        const size_t length = strcspn(at, ",");
+        char *pair = tr_text_copy_bytes(at, length);
+        ok = override(app, pair, error);
+        tr_free(pair);
+        at += length;
+    }
+    tr_app_apply_settings(app);
+    return ok;
+}
+
 void tr_app_renew_settings(tr_app *app) {
     tr_setting_list old = app->settings.list;
     take_defaults(app);

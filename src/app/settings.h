@@ -75,6 +75,9 @@ void tr_setting_value_put(tr_setting_value *to, tr_setting_value from);
 /// Starts from the configuration, and reads the player's file if the options call for one. The devices must be there.
 void tr_app_open_settings(tr_app *app, const tr_app_options *options);
 
+/// Takes the `set` of the app's options, which may be NULL.
+bool tr_app_override_settings(tr_app *app, const char *set, tr_error *error);
+
 /// After the configuration has changed: takes its defaults, and keeps what the player has chosen.
 void tr_app_renew_settings(tr_app *app);
 
@@ -96,5 +99,8 @@ void tr_app_note_fullscreen(tr_app *app, bool fullscreen);
 /// Neither fails: what is wrong is logged.
 void tr_settings_load(tr_app *app);
 void tr_settings_save(tr_app *app);
+
+/// Copies a broken file to a name that is free, so that whoever mistyped a comma can have the rest back.
+bool tr_settings_set_aside(const char *path, tr_error *error);
 
 #endif

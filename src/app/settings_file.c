@@ -218,8 +218,7 @@ static bool write_file(const tr_app *app, const tr_json_document *old, tr_error 
 
 // ---- Saving ----
 
-// Copies a broken file to a name that is free, so that whoever mistyped a comma can have the rest back.
-static bool set_aside(const char *path, tr_error *error) {
+bool tr_settings_set_aside(const char *path, tr_error *error) {
     char *aside = tr_text_format("%s.broken", path);
     for (int number = 2; tr_file_exists(aside) && number <= MAX_SET_ASIDE; number++) {
         tr_free(aside);
@@ -250,7 +249,8 @@ void tr_settings_save(tr_app *app) {
     tr_error error;
     const file_state state = read_file(app->settings.path, &old, &error);
     if (state == FILE_BROKEN || !old) mark_all(app, true);
-    const bool may_write = state == FILE_SOUND || (state == FILE_BROKEN && set_aside(app->settings.path, &error));
+    const bool may_write =
+        state == FILE_SOUND || (state == FILE_BROKEN && tr_settings_set_aside(app->settings.path, &error));
     app->settings.unsaved = !may_write || !write_file(app, state == FILE_SOUND ? old : NULL, &error);
     app->settings.save_at = UINT64_MAX; // what failed is tried again with the next change, and at the end
     if (app->settings.unsaved)

@@ -22,6 +22,7 @@ enum {
     HEADLESS,
     TICKS,
     INPUT,
+    SET,
     SCREENSHOT,
     JSON,
     LOG,
@@ -45,6 +46,7 @@ static const option options[OPTION_COUNT] = {
     [TICKS] = {"--ticks", "N", .help = "End after N ticks, counting those spent connecting", .min = 1,
                .max = INT64_MAX},
     [INPUT] = {"--input", "SCRIPT", .help = "Play an input script"},
+    [SET] = SET_OPTION,
     [SCREENSHOT] = {"--screenshot", "PNG", .help = "Write a picture after the last tick"},
     [JSON] = {"--json", .help = "Print {ticks, hash, objects, tick_ms, net} at the end, and nothing else"},
     [LOG] = {"--log", "LEVEL", .help = "Log from this level up: debug, info, warn or error", .choices = log_levels},
@@ -96,8 +98,10 @@ static tr_app *start(const project *project, const call *call, tr_app_options ap
 
 static int run(const call *call) {
     const given *given = call->options;
-    tr_app_options wanted = {
-        .input = given[INPUT].text, .steps = given[TICKS].number, .headless = given[HEADLESS].text != NULL};
+    tr_app_options wanted = {.input = given[INPUT].text,
+                             .steps = given[TICKS].number,
+                             .headless = given[HEADLESS].text != NULL,
+                             .set = given[SET].text};
     if (given[TILE].text && !read_tile(given[TILE].text, &wanted))
         return refuse_call(&join_command, "--tile takes two numbers up to %d, such as 1/2", MAX_PARTY);
     if (given[TOKEN].text && (given[KEY].text || given[CLIENT_ID].text))

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLIENTS, PROFILE, SECONDS, SEED, SCENE, FAULTS, HOST, BANDWIDTH, RECORD, JSON, OPTION_COUNT };
+enum { CLIENTS, PROFILE, SECONDS, SEED, SCENE, SET, FAULTS, HOST, BANDWIDTH, RECORD, JSON, OPTION_COUNT };
 enum { MOST_CLIENTS = TR_MAX_PLAYERS - 1, MOST_TYPES = 8, MOST_MISSES = 64, MISSES_SHOWN = 5 };
 
 static const char *const profiles[] = {"clean", "good", "poor", "awful", NULL};
@@ -22,6 +22,7 @@ static const option options[OPTION_COUNT] = {
     [SECONDS] = {"--seconds", "S", .help = "Of simulated play: 10", .min = 1, .max = 86400},
     [SEED] = {"--seed", "K", .help = "For the links, the bots and the faults: 0", .min = 0, .max = UINT64_MAX},
     [SCENE] = {"--scene", "FILE", .help = "Play this scene or map, in place of the game's first"},
+    [SET] = SET_OPTION,
     [FAULTS] = {"--faults", .help = "Also cut links, drift clocks, and let clients stall, vanish and come back"},
     [HOST] = {"--host", .help = "The server has a player of its own"},
     [BANDWIDTH] = {"--bandwidth", "BYTES", .help = "The most that each client is sent in a second: 40000", .min = 1,
@@ -34,7 +35,7 @@ static const option options[OPTION_COUNT] = {
 
 typedef struct loader {
     const tr_config *config;
-    const char *scene;
+    const char *scene, *set;
     bool hosts;
     tr_app *apps[MOST_CLIENTS + 1];
     char shared_name[1024]; // the scene's path from the game's folder
@@ -53,7 +54,8 @@ static tr_world *load(void *context, tr_error *error) {
     tr_app **app = l->apps;
     while (*app) app++;
     const tr_app_mode mode = app > l->apps ? TR_APP_CLIENT : l->hosts ? TR_APP_HOST : TR_APP_SERVER;
-    *app = tr_app_create(l->config, &(tr_app_options){.scene = l->scene, .headless = true, .loads_for = mode}, error);
+    *app = tr_app_create(
+        l->config, &(tr_app_options){.scene = l->scene, .headless = true, .loads_for = mode, .set = l->set}, error);
     if (*app) name_scene(l, tr_app_scene(*app));
     return *app ? tr_app_world(*app) : NULL;
 }
@@ -164,6 +166,7 @@ static outcome play(tr_netsim *sim, int clients, uint64_t seconds, tr_error *err
 static bool simulate(FILE *to, const project *project, const given *given, tr_error *error) {
     loader l = {.config = project->config,
                 .scene = given[SCENE].text ? given[SCENE].text : project->file,
+                .set = given[SET].text,
                 .hosts = given[HOST].text};
     const tr_rollback_options rollback = project->config->rollback;
     const int seats = rollback.peers ? rollback.peers : project->config->max_players;

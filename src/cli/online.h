@@ -21,6 +21,8 @@ typedef struct credentials {
 /// Loads the files that are not NULL into `held`, and points `net` to them.
 bool load_credentials(credentials *held, const char *key, const char *token, tr_net_options *net, tr_error *error);
 
+#define SET_OPTION {"--set", "NAME=VALUE,...", .help = "Give settings these values, for this run alone"}
+
 #define RECORD_OPTION {"--record", "FILE", .help = "Write a match recording, which \"troupe replay\" plays"}
 
 /// Starts to record a session, unless `path` is NULL.

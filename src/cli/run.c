@@ -19,6 +19,7 @@ enum {
     SEED,
     INPUT,
     SETTINGS,
+    SET,
     RECORD,
     SAVE,
     SCREENSHOT,
@@ -43,6 +44,7 @@ static const option options[OPTION_COUNT] = {
     [SEED] = {"--seed", "N", .help = "Seed the random numbers", .max = UINT64_MAX},
     [INPUT] = {"--input", "SCRIPT", .help = "Play an input script, with lines such as \"30 jump 1\""},
     [SETTINGS] = {"--settings", "FILE", .help = "Keep the player's settings in this file, even when headless"},
+    [SET] = SET_OPTION,
     [RECORD] = {"--record", "FILE", .help = "Write a recording, which \"troupe replay\" plays"},
     [SAVE] = {"--save", "FILE", .help = "Write a saved game after the last tick, or a scene if FILE ends in .json"},
     [SCREENSHOT] = {"--screenshot", "PNG", .help = "Write a picture after the last tick"},
@@ -80,6 +82,7 @@ static tr_app *start(const project *project, const given *given, tr_profile *pro
         .headless = given[HEADLESS].text != NULL,
         .fit_view = code == TR_CODE_NONE,
         .settings = given[SETTINGS].text,
+        .set = given[SET].text,
         .profile = profile,
         .check_rewind = (int)given[CHECK_REWIND].number,
     };
@@ -198,7 +201,7 @@ static int run_online(const call *call) {
     static const bool goes_to[OPTION_COUNT][LIST_COUNT] = {
         [SCENE][SERVER] = true,     [THREADS][SERVER] = true, [SEED][SERVER] = true, [LOG] = {true, true},
         [HEADLESS][ALL] = true,     [TICKS][ALL] = true,      [LINK][ALL] = true,    [INPUT][FIRST] = true,
-        [SCREENSHOT][FIRST] = true, [JSON][FIRST] = true,
+        [SCREENSHOT][FIRST] = true, [JSON][FIRST] = true,     [SET] = {true, true},
     };
     party party = {.game = call->operand,
                    .players = call->options[PLAYERS].text ? (int)call->options[PLAYERS].number : 1};

@@ -28,7 +28,7 @@ static void capture_head(tr_realm *realm, tr_obj o, const tr_replicated *replica
     const tr_world *w = realm->w;
     const uint32_t word = tr_word_of(w, o.index);
     uint32_t *head = begin_head(realm);
-    head[TR_HEAD_ID] = replicated->id;
+    head[TR_HEAD_ID] = tr_replicated_id(realm, o, replicated);
     head[TR_HEAD_FLAGS] = (replicated->predicted ? TR_HEAD_PREDICTED : 0U) |
                           (replicated->own_look ? TR_HEAD_OWN_LOOK : 0U) |
                           (replicated->predicted_by_all ? TR_HEAD_PREDICTED_BY_ALL : 0U) |

@@ -103,6 +103,7 @@ static bool hear(tr_server *server, tr_peer *peer, const tr_wire_event *event) {
         return reliable;
     }
     if (in.failed) return false;
+    if (saying == TR_SAY_REQUEST) return reliable && tr_server_hear_request(peer, &in);
     if (epoch != server->net.epoch) return true;            // for the world before
     if (reliable && ++peer->told > MOST_TOLD) return false; // an honest client waits for the receipt of each
     if (reliable)

@@ -28,7 +28,7 @@ tr_realm *tr_realm_of(const tr_world *w) {
 
 uint32_t tr_realm_id_of(const tr_realm *realm, tr_obj o) {
     const tr_replicated *replicated = tr_get(realm->w, o, tr_replicated);
-    if (replicated) return replicated->id;
+    if (replicated && !realm->onlooker) return replicated->id;
     uint64_t id = 0;
     if (tr_is_alive(realm->w, o)) tr_map_get(&realm->level_ids, tr_handle_key(o), &id);
     return (uint32_t)id;
@@ -57,7 +57,10 @@ static uint32_t free_id(const tr_realm *realm, tr_id_kind kind, uint64_t hash) {
 }
 
 void tr_realm_enrol(tr_realm *realm, tr_obj o, uint32_t id) {
-    tr_mut(realm->w, o, tr_replicated)->id = id;
+    if (realm->onlooker)
+        tr_map_set(&realm->level_ids, tr_handle_key(o), id);
+    else
+        tr_mut(realm->w, o, tr_replicated)->id = id;
     tr_map_set(&realm->objects, id, tr_handle_key(o));
     tr_array_push(&realm->present, o);
 }
@@ -107,11 +110,12 @@ void tr_realm_call_roll(tr_realm *realm) {
     tr_each_slice (realm->w, slice, .type = TR_TYPE(tr_replicated), .inactive = true) {
         const tr_replicated *replicated = tr_slice_get(&slice, tr_replicated);
         for (size_t i = 0; i < slice.count; i++) {
-            if (!replicated[i].id || tr_map_get(&realm->objects, replicated[i].id, NULL)) {
+            const uint32_t id = tr_replicated_id(realm, slice.objs[i], &replicated[i]);
+            if (!id || tr_map_get(&realm->objects, id, NULL)) {
                 tr_array_push(&realm->newcomers, (tr_newcomer){slice.objs[i], replicated[i].birth});
                 continue;
             }
-            tr_map_set(&realm->objects, replicated[i].id, tr_handle_key(slice.objs[i]));
+            tr_map_set(&realm->objects, id, tr_handle_key(slice.objs[i]));
             tr_array_push(&realm->present, slice.objs[i]);
         }
     }
@@ -141,17 +145,24 @@ void tr_realm_name_newcomers(tr_realm *realm, uint32_t frame) {
 
 void tr_realm_open(tr_realm *realm, tr_world *w, const tr_schema *schema, tr_state_pool *pool, tr_net_role role,
                    int player) {
-    TR_ASSERT(!tr_world_module(w, MODULE), "tr_net: this world has been in a session before: load it anew");
-    *realm = (tr_realm){.w = w, .schema = schema, .pool = pool, .link = tr_alloc(sizeof *realm->link)};
+    tr_realm_link *link = tr_world_module(w, MODULE);
+    TR_ASSERT(!link || (role == TR_NET_ALONE && !link->realm),
+              "tr_net: this world has been in a session before: load it anew");
+    if (!link) {
+        link = tr_alloc(sizeof *link);
+        tr_world_add_module(w, &(tr_module){.name = MODULE, .data = link, .destroy = end_link});
+    }
+    *realm = (tr_realm){.w = w, .schema = schema, .pool = pool, .link = link, .onlooker = role == TR_NET_ALONE};
     realm->codec = (tr_codec){.w = w, .id_of = id_of, .object_of = object_of, .context = realm, .names = &realm->names};
     realm->link->realm = realm;
-    tr_world_add_module(w, &(tr_module){.name = MODULE, .data = realm->link, .destroy = end_link});
 
-    tr_sync(w);
-    if (role != TR_NET_HOST) tr_shun_group(w, role == TR_NET_CLIENT ? "server" : "client");
-    tr_net_part *part = tr_single(w, tr_net_part);
-    part->role = role;
-    part->player = (uint8_t)player;
+    if (!realm->onlooker) {
+        tr_sync(w);
+        if (role != TR_NET_HOST) tr_shun_group(w, role == TR_NET_CLIENT ? "server" : "client");
+        tr_net_part *part = tr_single(w, tr_net_part);
+        part->role = role;
+        part->player = (uint8_t)player;
+    }
     name_level(realm);
 }
 

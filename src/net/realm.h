@@ -58,7 +58,8 @@ struct tr_realm {
 
     TR_ARRAY(tr_posting) postings;
     tr_objs mentioned;
-    bool muted; // frames are being run again, which have sent their messages
+    bool onlooker; // it never writes to its world, and so has the replicated objects' ids in `level_ids` too
+    bool muted;    // frames are being run again, which have sent their messages
 
     /// How `player` saw a replicated object in this tick. False if as it is now. Any thread may call it.
     bool (*seen)(const void *context, int player, uint32_t id, tr_sample *sample);
@@ -68,7 +69,8 @@ struct tr_realm {
 
 // ---- realm.c ----
 
-/// Gives the world its role, and the level's objects their ids. The realm must not move.
+/// Gives the world its role, and the level's objects their ids. The realm must not move. TR_NET_ALONE makes an
+/// onlooker, of which a world can have one after another.
 void tr_realm_open(tr_realm *realm, tr_world *w, const tr_schema *schema, tr_state_pool *pool, tr_net_role role,
                    int player);
 void tr_realm_close(tr_realm *realm);
@@ -143,6 +145,11 @@ void tr_postings_clear(tr_realm *realm);
 
 static inline uint64_t tr_handle_key(tr_obj o) {
     return (uint64_t)o.generation << 32 | o.index;
+}
+
+/// As tr_realm_id_of, for an object whose `replicated` is at hand.
+static inline uint32_t tr_replicated_id(const tr_realm *realm, tr_obj o, const tr_replicated *replicated) {
+    return realm->onlooker ? tr_realm_id_of(realm, o) : replicated->id;
 }
 
 #endif

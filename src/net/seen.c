@@ -4,6 +4,12 @@
 
 typedef enum sighting { AS_IT_IS, ELSEWHERE, UNSEEN } sighting;
 
+// NULL where everybody sees the present.
+static const tr_realm *lagging_realm(const tr_world *w) {
+    const tr_realm *realm = tr_realm_of(w);
+    return realm && realm->seen ? realm : NULL;
+}
+
 // Gives the matrix only if it is ELSEWHERE.
 static sighting look(const tr_realm *realm, int player, tr_obj o, tr_affine *matrix) {
     const tr_world *w = realm->w;
@@ -27,7 +33,7 @@ static sighting look(const tr_realm *realm, int player, tr_obj o, tr_affine *mat
 }
 
 tr_affine(tr_seen_matrix)(const tr_world *w, int player, tr_obj o) {
-    const tr_realm *realm = tr_realm_of(w);
+    const tr_realm *realm = lagging_realm(w);
     tr_affine matrix;
     return realm && look(realm, player, o, &matrix) == ELSEWHERE ? matrix : tr_world_matrix(w, o);
 }
@@ -96,7 +102,7 @@ static void cast_at_moved(const tr_physics *p, casting *c, const tr_rigid_slot *
 
 bool(tr_seen_raycast)(const tr_world *w, int player, tr_vec3 from, tr_vec3 to, const tr_physics_filter *filter,
                       tr_physics_hit *hit) {
-    const tr_realm *realm = tr_realm_of(w);
+    const tr_realm *realm = lagging_realm(w);
     const tr_physics_memory *memory = tr_get_single(w, tr_physics_memory);
     const tr_jolt_query query = {.pose = {from, tr_quat_identity()}, .travel = tr_vec3_sub(to, from)};
     const bool sound = !tr_pose_fault(&query.pose) && !tr_pose_fault(&(tr_rigid_pose){to, tr_quat_identity()});

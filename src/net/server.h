@@ -24,6 +24,9 @@ typedef struct tr_peer {
     tr_incoming input;
     tr_instant lag;
     uint64_t frames, starved, refused;
+
+    char requests[TR_NET_WAITING_REQUESTS][TR_NET_REQUEST_SIZE]; // the oldest first
+    size_t request_count;
 } tr_peer;
 
 /// Who has a player's number.
@@ -45,6 +48,11 @@ typedef struct tr_server {
     tr_seat seats[TR_MAX_PLAYERS];
     tr_name_list told;
 } tr_server;
+
+// ---- requests.c ----
+
+/// False if it is damaged, or too many wait.
+bool tr_server_hear_request(tr_peer *peer, tr_bit_reader *in);
 
 // ---- peers.c ----
 

@@ -22,6 +22,7 @@ typedef enum tr_saying {
     TR_SAY_LETTER,   // a game's message, as a message or a packet
     TR_SAY_FILM,     // a server's message with frames for a spectator, or of a highlight
     TR_SAY_SPECTATE, // a spectator's message: what it wants to see
+    TR_SAY_REQUEST,  // a client's message with a line of text
 
     // Peers say the first two, and these. docs/rollback.md has the layouts.
     TR_SAY_LOADED = 16, // a guest's message: its tick rate and actions

@@ -112,7 +112,7 @@ static bool has_jumped(const tr_world *w, tr_obj o) {
 static void capture_object(tr_source *source, tr_obj o, bool ticked) {
     tr_realm *realm = source->realm;
     const tr_replicated *replicated = tr_get(realm->w, o, tr_replicated);
-    const uint32_t slot = slot_for(source, replicated->id);
+    const uint32_t slot = slot_for(source, tr_replicated_id(realm, o, replicated));
     if (!slot) return;
     tr_entity *entity = &source->entities.at[slot];
     tr_entity_past *past = &source->pasts.at[slot];
@@ -121,7 +121,7 @@ static void capture_object(tr_source *source, tr_obj o, bool ticked) {
     past->jumps += ticked && has_jumped(realm->w, o);
 
     tr_capture_object(realm, o, false);
-    tr_round_object(realm, o);
+    if (!realm->onlooker) tr_round_object(realm, o);
     realm->words.at[TR_HEAD_JUMPS] = past->jumps;
     entity->player = (uint8_t)realm->words.at[TR_HEAD_PLAYER];
     entity->predicted = replicated->predicted;
@@ -148,6 +148,7 @@ static void retire(tr_source *source, uint32_t slot) {
     set_owned(source, entity, NULL);
     entity->player = 0;
     entity->predicted = entity->predicted_by_all = false;
+    const tr_obj gone = past->obj;
     past->obj = TR_NO_OBJ;
     if (tr_kind_of_id(past->id) == TR_ID_LEVEL) {
         uint32_t head[TR_HEAD_END] = {tr_label_for(TR_HEAD_TYPE, TR_EXTENT_OPEN, true, TR_HEAD_END - 1), past->id,
@@ -157,6 +158,7 @@ static void retire(tr_source *source, uint32_t slot) {
     }
     set_open(source, slot, NULL);
     tr_map_remove(&source->slots, past->id);
+    if (source->realm->onlooker) tr_map_remove(&source->realm->level_ids, tr_handle_key(gone));
     tr_array_push(&source->free_slots, slot);
 }
 
@@ -210,7 +212,7 @@ void tr_source_capture(tr_source *source, uint32_t frame, bool ticked) {
     for (uint32_t slot = 1; slot < source->pasts.count; slot++)
         if (source->pasts.at[slot].obj.index && source->pasts.at[slot].frame != frame) retire(source, slot);
 
-    tr_round_singletons(realm);
+    if (!realm->onlooker) tr_round_singletons(realm);
     tr_capture_world(realm);
     realm->words.at[TR_HEAD_FLAGS] = ticked ? 0 : TR_HEAD_PAUSED;
     realm->words.at[TR_HEAD_TICK] = (uint32_t)realm->w->state->tick - (ticked ? frame : 0);

@@ -63,7 +63,8 @@ typedef struct tr_source {
 void tr_source_init(tr_source *source, tr_realm *realm, uint32_t kept);
 void tr_source_free(tr_source *source);
 
-/// Call it once for each frame, after its tick if it `ticked`. It rounds the world to what it captures.
+/// Call it once for each frame, after its tick if it `ticked`. It rounds the world to what it captures, unless
+/// its realm is an onlooker.
 void tr_source_capture(tr_source *source, uint32_t frame, bool ticked);
 
 /// The state that a viewer is to have, or NULL, with its `nearness` from 0 at the end of its range to 1. One that the

@@ -202,6 +202,89 @@ static void a_kill_cam_is_drawn_in_place_of_the_match_which_goes_on_and_comes_ba
     assert_true(!tr_app_highlight(host) && !tr_app_highlight(client));
 }
 
+static int open_files(void) {
+    tr_paths files = {0};
+    tr_folder_list("/proc/self/fd", &files, NULL);
+    const int count = (int)files.count;
+    tr_paths_free(&files);
+    return count;
+}
+
+static void a_game_that_runs_alone_has_kill_cams_and_opens_no_socket(void **state) {
+    host = make_app(NULL, NULL);
+    const int files = open_files();
+    run(1);
+    hold(host, "move", 20);
+    tr_show_kill_cam(tr_app_world(host), 0, 0);
+    run(12);
+    assert_ptr_equal(last_drawn, tr_app_highlight(host));
+    assert_int_equal(tr_audience_of(last_drawn), TR_AUDIENCE_HIGHLIGHT);
+    assert_int_in_range(steps_of(last_drawn, 0), 1, 12);
+    assert_true(tr_app_mode_of(host) == TR_APP_ALONE && !tr_app_net(host) && !tr_is_online(tr_app_world(host)));
+    assert_int_equal(open_files(), files);
+
+    // It waits under a menu, as the match does.
+    const int shown = steps_of(last_drawn, 0);
+    change(host, (tr_scene_change){.kind = TR_CHANGE_PUSH, .name = "menu.json"});
+    run(200);
+    assert_int_equal(steps_of(tr_app_highlight(host), 0), shown);
+    assert_int_equal(steps_of(tr_app_world_at(host, 0), 0), 20);
+    assert_true(tr_app_world_at(host, 1) == tr_app_world(host) && !tr_app_world_at(host, 2));
+    change(host, (tr_scene_change){.kind = TR_CHANGE_POP});
+    run(30);
+    assert_int_equal(steps_of(tr_app_highlight(host), 0), 20);
+    run(70);
+    assert_null(tr_app_highlight(host));
+}
+
+static void a_highlight_alone_ends_with_a_skip_a_switch_or_a_jump_in_time(void **state) {
+    host = make_app(NULL, NULL);
+    for (int way = 0; way < 3; way++) {
+        tr_snapshot *earlier = tr_snapshot_take(tr_app_world(host));
+        run(30);
+        tr_show_kill_cam(tr_app_world(host), 0, 0);
+        run(12);
+        assert_non_null(tr_app_highlight(host));
+        if (way == 0) tr_app_skip_highlight(host);
+        if (way == 1) change(host, (tr_scene_change){.name = "levels/second.json"});
+        if (way == 2) tr_snapshot_restore(tr_app_world(host), earlier);
+        run(2);
+        assert_null(tr_app_highlight(host));
+        tr_snapshot_free(earlier);
+    }
+}
+
+static void filming_a_game_that_runs_alone_leaves_its_hash_as_it_is(void **state) {
+    host = make_app(NULL, NULL);
+    client = tr_app_create(config, &(tr_app_options){.headless = true, .game = &(tr_game){0}}, NULL); // is not filmed
+    for (tr_app **app = (tr_app *[]){host, client, NULL}; *app; app++) {
+        tr_world *w = tr_app_world(*app);
+        tr_spawn_with(w, "off the step", (tr_transform, .position = tr_v3(0.3f, 0, 0)) (tr_replicated, .step = 1));
+        tr_app_set_action(*app, 0, "move", 1);
+        while (tr_tick_count(w) < 30) tr_app_run_step(*app);
+        tr_show_kill_cam(w, 0, 0);
+        while (tr_tick_count(w) < 50) tr_app_run_step(*app);
+    }
+    assert_true(tr_app_highlight(host) && !tr_app_highlight(client));
+    assert_int_equal(tr_hash(tr_app_world(host)), tr_hash(tr_app_world(client)));
+}
+
+static void requests_reach_a_paused_server_in_order_and_a_flood_is_cut_short(void **state) {
+    tr_net *server = tr_app_net(host), *asker = tr_app_net(client);
+    tr_net_set_paused(server, true);
+    run(20);
+    assert_false(tr_net_request(server, "hosts need none") || tr_net_request(asker, "two\nlines"));
+    assert_false(tr_net_request(asker, test_format("%*s", TR_NET_REQUEST_SIZE, "long")));
+    for (int i = 0; i < 9; i++) assert_true(tr_net_request(asker, test_format("请 %d", i)));
+    run(10);
+    tr_net_asked asked;
+    for (int i = 0; i < TR_NET_WAITING_REQUESTS; i++) {
+        assert_true(tr_net_take_request(server, &asked) && asked.player == 1);
+        assert_string_equal(asked.text, test_format("请 %d", i));
+    }
+    assert_false(tr_net_take_request(server, &asked) || tr_net_take_request(asker, &asked));
+}
+
 static void a_spectator_follows_the_scene_and_a_recording_of_it_all_replays(void **state) {
     const char *path = test_scratch_path("all.match");
     host = make_app(&(tr_net_options){.address = ":0", .host = true, .max_spectators = 1}, NULL);
@@ -411,6 +494,10 @@ TEST_MAIN(cmocka_unit_test_setup_teardown(one_key_in_the_configuration_plays_the
           ONLINE_TEST(a_switch_of_the_match_closes_the_menus_over_it),
           ONLINE_TEST(a_client_leaves_by_clearing_the_stack_from_a_menu),
           ONLINE_TEST(a_kill_cam_is_drawn_in_place_of_the_match_which_goes_on_and_comes_back),
+          ALONE_TEST(a_game_that_runs_alone_has_kill_cams_and_opens_no_socket),
+          ALONE_TEST(a_highlight_alone_ends_with_a_skip_a_switch_or_a_jump_in_time),
+          ALONE_TEST(filming_a_game_that_runs_alone_leaves_its_hash_as_it_is),
+          ONLINE_TEST(requests_reach_a_paused_server_in_order_and_a_flood_is_cut_short),
           ALONE_TEST(a_spectator_follows_the_scene_and_a_recording_of_it_all_replays),
           ALONE_TEST(a_recording_cannot_name_a_scene_outside_the_game),
           ONLINE_TEST(f3_shows_plots_that_fill_as_time_passes),

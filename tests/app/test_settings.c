@@ -186,7 +186,75 @@ static void only_a_run_that_a_player_plays_has_their_file(void **state) {
     assert_string_equal(test_read_text(file), text);
 }
 
-TEST_MAIN(RIG_TEST(a_setting_starts_as_the_game_says_and_takes_what_suits_it),
+// ---- For one run ----
+
+static void what_is_set_for_a_run_covers_the_players_choice_and_is_never_saved(void **state) {
+    start("{\"lives\": 5}");
+    const tr_app_options options = {.headless = true, .settings = path(), .set = "lives=7,hints=false,nickname=a=b"};
+    tr_app *app = rig_start(GAME, NULL, options);
+    assert_true(tr_setting_number(app, "lives") == 7 && !tr_setting_flag(app, "hints"));
+    assert_string_equal(tr_setting_text(app, "nickname"), "a=b");
+    tr_setting_set_number(app, "rumble", 0);
+    assert_string_equal(saved(), "{\n  \"troupe\": 1,\n  \"lives\": 5,\n  \"rumble\": 0\n}\n");
+}
+
+static void a_wrong_value_for_a_run_is_refused_by_name(void **state) {
+    static const char *const cases[][2] = {
+        {"lives", "NAME=VALUE"},      {"lives=1,hnits=true", "did you mean \"hints\""},
+        {"hints=1", "true or false"}, {"lives=many", "is a number"},
+        {"rumble=2", "from 0 to 1"},  {"nickname=\xff", "UTF-8"},
+    };
+    start(NULL);
+    for (size_t i = 0; i < TR_COUNT(cases); i++) {
+        tr_error error;
+        assert_null(tr_app_create(rig.config, &(tr_app_options){.headless = true, .set = cases[i][0]}, &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+// ---- The player's data ----
+
+TR_STRUCT(Records, (int32_t, best, .min = 0) (bool, seen[3]));
+#define RECORDS "玩家 one/records.json"
+
+static void the_players_data_comes_back_with_what_another_version_put_there(void **state) {
+    Records records = {.best = 4};
+    assert_true(tr_player_data_load(start(NULL), "records", Records, &records, NULL) && records.best == 4);
+    test_write_text(RECORDS, "{\"objects\": [], \"singletons\": [{\"type\": \"Records\", \"medals\": 12}]}");
+    records.seen[2] = true;
+    assert_true(tr_player_data_save(rig.app, "records", Records, &records, NULL));
+    records = (Records){0};
+    assert_true(tr_player_data_load(restart(), "records", Records, &records, NULL));
+    assert_true(records.best == 4 && records.seen[2]);
+    assert_contains(test_read_text(test_scratch_path(RECORDS)), "\"medals\": 12");
+
+    tr_app *scripted = rig_start(GAME, NULL, (tr_app_options){.headless = true});
+    records.best = 9;
+    assert_true(tr_player_data_load(scripted, "records", Records, &records, NULL) && records.best == 9);
+    assert_aborts("small letters", tr_player_data_save(scripted, "../up", Records, &records, NULL));
+}
+
+static void the_players_data_is_set_aside_if_broken_and_left_alone_if_newer(void **state) {
+    tr_app *app = start(NULL);
+    Records records = {.best = 4};
+    tr_error error;
+    const char *newer = "{\"objects\": [], \"singletons\": [{\"type\": \"Records\", \"$version\": 2}]}";
+    const char *file = test_write_text(RECORDS, newer);
+    assert_false(tr_player_data_load(app, "records", Records, &records, &error) || records.best != 4);
+    assert_false(tr_player_data_save(app, "records", Records, &records, &error));
+    assert_string_equal(test_read_text(file), newer);
+
+    test_write_text(RECORDS, "{\"singletons\": [{\"ty");
+    assert_true(tr_player_data_save(app, "records", Records, &records, &error));
+    assert_string_equal(test_read_text(test_scratch_path(RECORDS ".broken")), "{\"singletons\": [{\"ty");
+    assert_contains(test_read_text(file), "\"best\": 4");
+}
+
+TEST_MAIN(RIG_TEST(what_is_set_for_a_run_covers_the_players_choice_and_is_never_saved),
+          RIG_TEST(a_wrong_value_for_a_run_is_refused_by_name),
+          RIG_TEST(the_players_data_comes_back_with_what_another_version_put_there),
+          RIG_TEST(the_players_data_is_set_aside_if_broken_and_left_alone_if_newer),
+          RIG_TEST(a_setting_starts_as_the_game_says_and_takes_what_suits_it),
           RIG_TEST(the_first_version_of_the_format_still_opens),
           RIG_TEST(only_what_differs_from_the_game_is_saved_and_it_comes_back),
           RIG_TEST(a_change_is_saved_once_it_rests), RIG_TEST(saving_keeps_all_that_the_player_did_not_change),

@@ -14,6 +14,10 @@ void tr_register_highlights(float seconds) {
     declared_history = seconds;
 }
 
+bool tr_highlights_declared(void) {
+    return declared_history > 0;
+}
+
 tr_observers *tr_observers_create(tr_net *net, const tr_net_options *options) {
     tr_observers *observers = tr_alloc_zero(sizeof *observers);
     observers->net = net;
@@ -80,7 +84,7 @@ void tr_observers_film(tr_observers *observers, const tr_still *still) {
     const tr_reader frame = tr_film_add(film, &observers->net->schema, still, key);
     if (observers->writer) tr_match_writer_add(observers->writer, frame, still);
 
-    const bool serves = tr_net_source(observers->net);
+    const bool serves = observers->is_solo || tr_net_source(observers->net);
     const float needed = serves && observers->max_spectators ? observers->delay + SPARE_HISTORY : 0;
     tr_film_trim(film, serves ? tr_frames_in(observers->history, still->dt) : 0, tr_frames_in(needed, still->dt));
 }

@@ -51,6 +51,7 @@ typedef struct tr_observers {
     size_t letters_seen;
 
     // A server's
+    bool is_solo;         // see solo.h
     float history, delay; // in seconds
     int max_spectators, spectators;
     tr_spectator_rule *rule;
@@ -66,6 +67,9 @@ static inline uint32_t tr_frames_in(float seconds, float dt) {
 }
 
 // ---- observers.c ----
+
+/// Whether the game has TR_HIGHLIGHTS.
+bool tr_highlights_declared(void);
 
 tr_observers *tr_observers_create(tr_net *net, const tr_net_options *options);
 
