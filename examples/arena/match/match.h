@@ -10,7 +10,8 @@
 
 #include <troupe/motion.h>
 
-TR_ENUM(Mode, MODE_CAPTURE, MODE_ESCORT);
+/// Practice has no objective, no clock and no end.
+TR_ENUM(Mode, MODE_PRACTICE, MODE_CAPTURE, MODE_ESCORT);
 TR_ENUM(Difficulty, DIFFICULTY_EASY, DIFFICULTY_NORMAL, DIFFICULTY_HARD);
 
 /// A singleton, which a scene sets: what is played.
@@ -26,7 +27,7 @@ TR_STRUCT(Plan,
     (float, setup,        .init = 5, .min = 0)
     (float, online_setup, .init = 15, .min = 0, .doc = "Longer, since there it runs on while people choose heroes")
     (float, time_limit,   .init = 270, .min = 1, .max = 3600, .doc = "Checkpoints add to it")
-    (float, max_overtime, .init = 45, .min = 0, .max = 3600)
+    (float, max_overtime, .init = 60, .min = 0, .max = 3600)
 );
 
 /// The last three follow the end: the banner, the play of the game, and the scoreboard.
@@ -39,7 +40,7 @@ TR_STRUCT(News, (NewsKind, kind) (Team, team, .init = TEAM_NONE) (uint32_t, tick
 
 /// A singleton: how the match stands.
 TR_STRUCT(Match,
-    (Phase,    phase,    .net = true)
+    (Phase,    phase,    .net = true, .init = PHASE_PLAY)
     (uint16_t, clock,    .net = true, .doc = "Whole seconds that the phase has left, rounded up")
     (bool,     overtime, .net = true)
     (float,    fuse,     .net = true, .step = 1.0 / 128, .doc = "Of overtime: it burns from 1 to 0 while nobody contests")
@@ -50,20 +51,22 @@ TR_STRUCT(Match,
     (float,    overtime_spent)
 );
 
+/// A singleton: the living heroes at the objective. It is not on the payload, where each change would be a correction.
+TR_STRUCT(Contest, (uint8_t, heads[TEAM_COUNT], .net = true) (uint16_t, seats, .doc = "A bit for each"));
+
 /// A queue, which "referee" drains: what the mode makes of this tick.
 TR_STRUCT(Verdict,
     (Team,  leaders,    .init = TEAM_NONE, .doc = "Who would win if it ended now")
     (bool,  reached,    .doc = "They have reached their goal, whatever the clock says")
     (bool,  disputed,   .doc = "The others are at the objective, which keeps the match from ending")
+    (bool,  decided,    .doc = "It ends now, even in overtime")
     (float, extra_time, .doc = "Seconds for the clock")
 );
 
 // ---- In the map. The objective that the plan does not use is deactivated. ----
 
-/// How many living heroes of each team are in its object's Zone, which is a cylinder.
-TR_STRUCT(Contest, (uint8_t, heads[TEAM_COUNT], .net = true));
-
-/// With a Zone and a Replicated. A team takes it by standing on it alone, and wins by owning it for long enough.
+/// With a Zone, which is a cylinder, and a Replicated. A team takes it by standing on it alone, and wins by owning it
+/// for long enough.
 TR_STRUCT(CapturePoint,
     (float,   take_seconds,      .init = 7, .min = 0.1, .doc = "For one hero. Up to three are quicker")
     (float,   hold_seconds,      .init = 120, .min = 1, .doc = "To score 100")
@@ -93,13 +96,13 @@ TR_STRUCT(SpawnRoom, (Team, team) (tr_vec3, size, .init = tr_v3(8, 4, 8), .min =
 enum { NAME_SIZE = 24 };
 
 /// Who a seat's person is.
-TR_STRUCT(Badge, (char, name[NAME_SIZE], .net = true) (bool, moderator, .net = true));
+TR_STRUCT(Badge, (char, name[NAME_SIZE], .net = true) (bool, moderator, .net = true) (uint8_t, player));
 
 /// A player's command, which gives it a name.
 TR_STRUCT(Introduce, (char, name[NAME_SIZE]));
 
 /// A singleton of this machine's: whom its player watches when it has no seat.
-TR_STRUCT(Watching, (uint8_t, seat, .init = NO_SEAT) (bool, switchable, .doc = "\"fire\" goes on to the next"));
+TR_STRUCT(Watching, (uint8_t, seat, .init = NO_SEAT));
 
 // ---- Utilities ----
 
