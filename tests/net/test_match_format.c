@@ -72,6 +72,7 @@ int main(int argc, char **argv) {
 
 #else
 
+#include "net/observers/match_file.h"
 #include "net/observers/types.h"
 #include "support/test.h"
 
@@ -202,12 +203,46 @@ static void a_struct_too_large_to_be_filmed_takes_no_room_in_a_recording(void **
     tr_schema_free(&schema);
 }
 
+static void a_frame_costs_its_reader_what_changed_in_it_and_not_every_slot(void **state) {
+    tr_match_cursor cursor = {0};
+    assert_true(tr_match_read(match, &cursor, 0, NULL));
+    tr_still still = {0};
+    tr_still_begin(&still, 1, 0.01f, "");
+    tr_schema schema;
+    tr_schema_init(&schema);
+    const tr_words *world = &cursor.coder.still.slots.at[0];
+    tr_still_put(&still, 0, world->at + TR_SIGHT_END, world->count - TR_SIGHT_END);
+    tr_words *last = tr_still_put(&still, TR_MAX_ENTITIES - 1, world->at + TR_SIGHT_END, world->count - TR_SIGHT_END);
+
+    // A word that has leapt is followed for one more frame.
+    static const size_t expected[] = {2, 0, 1, 1, 0, 0};
+    tr_coder writer = {0}, reader = {0};
+    tr_bytes frame = {0};
+    for (size_t i = 0; i < TR_COUNT(expected); i++) {
+        if (i == 2) last->at[TR_SIGHT_TEAMS] += 1000;
+        frame.count = 0;
+        tr_coder_write(&writer, &schema, &still, i == 0, &frame);
+        assert_true(tr_coder_read(&reader, &(tr_reader){frame.at, frame.count, false}));
+        assert_int_equal(tr_still_hash(&reader.still), tr_still_hash(&still));
+        size_t changed = 0;
+        tr_each_changed_slot (&reader, slot) changed++;
+        assert_int_equal(changed, expected[i]);
+    }
+    tr_array_free(&frame);
+    tr_coder_free(&writer);
+    tr_coder_free(&reader);
+    tr_coder_free(&cursor.coder);
+    tr_still_free(&still);
+    tr_schema_free(&schema);
+}
+
 #define OPENED(function) cmocka_unit_test_setup_teardown(function, open_fixture, close_fixture)
 
 TEST_MAIN(OPENED(its_facts_are_known), OPENED(fields_follow_their_names_and_numbers_are_converted),
           OPENED(cues_are_converted_and_a_seek_plays_none),
           OPENED(going_back_restores_what_the_match_destroyed_of_its_level),
           TEST(a_struct_too_large_to_be_filmed_takes_no_room_in_a_recording),
+          OPENED(a_frame_costs_its_reader_what_changed_in_it_and_not_every_slot),
           TEST(another_version_or_kind_of_file_is_refused_by_name))
 
 #endif

@@ -149,10 +149,11 @@ static const tr_match_block *block_of(const tr_match *match, uint32_t frame) {
 
 static bool read_next(const tr_match *match, tr_match_cursor *cursor) {
     const tr_match_block *block = &match->blocks.at[cursor->block];
-    const uint32_t world = cursor->coder.still.world;
     const bool is_first = cursor->next == block->head.first;
     if (is_first) cursor->in = block->frames;
-    if (!tr_coder_read(&cursor->coder, &cursor->in) || (!is_first && cursor->coder.still.world != world)) return false;
+    tr_bit_reader frame = tr_read_frame(&(tr_reader){cursor->in.at, cursor->in.left, false});
+    const bool is_key = tr_get_flag(&frame);
+    if ((is_key && !is_first) || !tr_coder_read(&cursor->coder, &cursor->in)) return false;
     if (cursor->next + 1 - block->head.first == block->head.count) {
         if (cursor->in.left || tr_still_hash(&cursor->coder.still) != block->head.hash) return false;
         cursor->block++;
@@ -176,8 +177,10 @@ bool tr_match_read(const tr_match *match, tr_match_cursor *cursor, uint32_t fram
     return true;
 }
 
-static bool fits_types(const tr_still *still, tr_cast *cast, tr_words *scratch) {
-    for (size_t slot = 0; slot < still->slots.count; slot++) {
+// The rest of the still was checked with an earlier frame.
+static bool fits_types(const tr_coder *coder, tr_cast *cast, tr_words *scratch) {
+    const tr_still *still = &coder->still;
+    tr_each_changed_slot (coder, slot) {
         const tr_words *words = &still->slots.at[slot];
         if (words->count && !tr_cast_convert(cast, words->at + TR_SIGHT_END, words->count - TR_SIGHT_END, scratch))
             return false;
@@ -198,7 +201,7 @@ bool tr_match_check(const tr_match *match, tr_error *error) {
     bool sound = tr_cast_read(&cast, match->types, NULL);
     for (uint32_t frame = 0; sound && frame < match->info.recording.steps; frame++)
         sound = tr_match_read(match, &cursor, frame, error) &&
-                (fits_types(&cursor.coder.still, &cast, &scratch) || tr_match_damaged(match, frame, error));
+                (fits_types(&cursor.coder, &cast, &scratch) || tr_match_damaged(match, frame, error));
     tr_cast_free(&cast);
     tr_array_free(&scratch);
     tr_coder_free(&cursor.coder);

@@ -68,6 +68,7 @@ static void make_slots(tr_coder *coder, size_t count) {
     if (count <= coder->movers.count) return;
     tr_array_resize(&coder->still.slots, count);
     tr_array_resize(&coder->movers, count);
+    tr_array_resize(&coder->changed, (count + 63) / 64);
 }
 
 static void forget_all(tr_coder *coder) {
@@ -259,6 +260,7 @@ static void get_news(tr_coder *coder, tr_bit_reader *in) {
         if (slot >= TR_MAX_ENTITIES || coder->reserved > MOST_RESERVED_WORDS) tr_bits_fail(in);
         if (in->failed) return;
         make_slots(coder, slot + 1);
+        coder->changed.at[slot / 64] |= UINT64_C(1) << slot % 64;
         if (tr_get_flag(in))
             get_differences(in, &coder->still.slots.at[slot], &coder->movers.at[slot]);
         else
@@ -285,6 +287,14 @@ bool tr_read_key(tr_bit_reader *frame, tr_still *still) {
     return (still->dt >= 1e-6f && still->dt <= 1e6f && !frame->failed) || tr_bits_fail(frame);
 }
 
+size_t tr_coder_next_changed(const tr_coder *coder, size_t from) {
+    for (size_t word = from / 64, passed = from % 64; word < coder->changed.count; word++, passed = 0) {
+        const uint64_t bits = coder->changed.at[word] >> passed;
+        if (bits) return word * 64 + passed + (size_t)__builtin_ctzll(bits);
+    }
+    return SIZE_MAX;
+}
+
 bool tr_coder_read(tr_coder *coder, tr_reader *from) {
     tr_bit_reader in = tr_read_frame(from);
     if (tr_read_key(&in, &coder->still)) forget_all(coder);
@@ -292,8 +302,10 @@ bool tr_coder_read(tr_coder *coder, tr_reader *from) {
     size_t allowance = NAME_ALLOWANCE - coder->name_bytes;
     tr_get_names(&in, &allowance);
     coder->name_bytes = NAME_ALLOWANCE - allowance;
-    for (size_t slot = 0; slot < coder->movers.count; slot++)
+    tr_each_changed_slot (coder, slot) { // no other has movers
+        if (coder->movers.at[slot].count == 0) coder->changed.at[slot / 64] &= ~(UINT64_C(1) << slot % 64);
         get_misses(&in, &coder->movers.at[slot], coder->still.slots.at[slot].at);
+    }
     get_news(coder, &in);
     get_letters(coder, &in);
     return coder->begun = !in.failed;
@@ -304,6 +316,7 @@ void tr_coder_free(tr_coder *coder) {
     for (size_t i = 0; i < TR_COUNT(coder->patterns); i++) tr_array_free(&coder->patterns[i]);
     tr_still_free(&coder->still);
     tr_array_free(&coder->movers);
+    tr_array_free(&coder->changed);
     tr_array_free(&coder->names);
     tr_array_free(&coder->bits);
     tr_map_free(&coder->told);

@@ -90,6 +90,7 @@ typedef struct tr_coder {
     tr_name_list names;
     TR_ARRAY(uint8_t) bits;
     size_t reserved, name_bytes; // what a reader has been made to keep
+    TR_ARRAY(uint64_t) changed;  // a reader's: a bit for each slot that the last frame wrote to
 } tr_coder;
 
 /// Whether the still has to be a key frame, which needs none before it.
@@ -102,6 +103,12 @@ void tr_coder_write(tr_coder *coder, const tr_schema *schema, const tr_still *st
 
 /// Reads the next frame into the coder's still, whose states have yet to be checked. After a failure it needs a key.
 bool tr_coder_read(tr_coder *coder, tr_reader *from);
+
+/// Loops over the slots that the last frame to be read wrote to. A frame of two bytes can stand for a still of any
+/// size, so whoever reads many must not walk all of each.
+#define tr_each_changed_slot(coder, slot) \
+    for (size_t slot = tr_coder_next_changed(coder, 0); slot != SIZE_MAX; slot = tr_coder_next_changed(coder, slot + 1))
+size_t tr_coder_next_changed(const tr_coder *coder, size_t from);
 
 void tr_coder_free(tr_coder *coder);
 
