@@ -30,6 +30,9 @@ if(TROUPE_SANITIZE)
     set(TROUPE_SANITIZER_FLAGS -fsanitize=${TROUPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_compile_options(-Og -g1) # a report needs lines and no variables, which are a sixth of the build
 endif()
+if(TROUPE_SANITIZE MATCHES fuzzer)
+    add_compile_options(-O1)
+endif()
 
 add_compile_options(${TROUPE_DETERMINISM_FLAGS} ${TROUPE_WARNING_FLAGS} ${TROUPE_SANITIZER_FLAGS})
 add_link_options(${TROUPE_SANITIZER_FLAGS})

@@ -142,6 +142,10 @@ foreach(program IN LISTS programs)
     troupe_add_test_program(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
 endforeach()
 
+if(LINUX)
+    add_subdirectory(fuzz)
+endif()
+
 # It fails unless the last of its objects is shown, found, edited and saved.
 if(TARGET helpers_editor)
     add_executable(editor_bench editor/bench/large_scene.c)

@@ -1,0 +1,57 @@
+# Each NAME.c is the program fuzz_NAME. In the fuzz preset that is libFuzzer, and otherwise the test fuzz/NAME.
+
+set(core_only container core json prefab recording saved)
+
+# Sends the engine's calls of each function to the target's __wrap_FUNCTION.
+function(fuzz_replace target)
+    foreach(function IN LISTS ARGN)
+        target_link_options(${target} PUBLIC LINKER:--wrap=${function})
+    endforeach()
+endfunction()
+
+add_library(fuzz_harness STATIC harness/checks.c harness/files.c harness/inputs.c harness/scenes.c)
+target_link_libraries(fuzz_harness PUBLIC test_support)
+fuzz_replace(fuzz_harness
+    open tr_file_read tr_file_write tr_file_exists tr_file_is_folder tr_file_missing_hint socket getaddrinfo)
+
+add_library(fuzz_main_plain OBJECT harness/main_plain.c)
+add_library(fuzz_main_fuzzing OBJECT harness/main_fuzzing.c harness/mutate.c)
+target_link_libraries(fuzz_main_plain PUBLIC fuzz_harness)
+target_link_libraries(fuzz_main_fuzzing PUBLIC fuzz_harness)
+set(main fuzz_main_plain)
+if(TROUPE_SANITIZE MATCHES fuzzer)
+    set(main fuzz_main_fuzzing)
+    target_link_options(${main} INTERFACE -fsanitize=fuzzer)
+    # The harness's own branches would count as progress.
+    foreach(target fuzz_harness ${main})
+        target_compile_options(${target} PRIVATE -fno-sanitize=all)
+    endforeach()
+    target_compile_options(helpers_core PRIVATE -fno-sanitize=fuzzer-no-link,undefined)
+endif()
+
+add_custom_target(fuzz_targets)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    if(name IN_LIST core_only)
+        set(engine troupe::core_static)
+    elseif(TARGET troupe::troupe)
+        set(engine troupe::troupe_static ${TROUPE_ENGINE_DEPENDENCIES})
+    else()
+        continue()
+    endif()
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE ${main} ${engine})
+    add_dependencies(fuzz_targets fuzz_${name})
+    if(main STREQUAL fuzz_main_plain)
+        troupe_add_test(fuzz/${name} fuzz_${name})
+    endif()
+endforeach()
+
+target_link_libraries(fuzz_core PRIVATE helpers_core)
+target_link_libraries(fuzz_recording PRIVATE helpers_replay)
+target_link_libraries(fuzz_saved PRIVATE helpers_saved)
+if(TARGET troupe::troupe)
+    fuzz_replace(fuzz_match tr_still_hash)
+    fuzz_replace(fuzz_session tr_endpoint_poll tr_endpoint_disconnect)
+endif()
