@@ -9,15 +9,41 @@ enum { MAX_NAME = 1024, NAME_OVERHEAD = 64 };
 
 // ---- Words ----
 
-void tr_put_changes(tr_bit_writer *out, const uint32_t *base, size_t base_count, const uint32_t *words, size_t count) {
+typedef struct reference {
+    const uint32_t *words;
+    size_t count;
+} reference;
+
+// A run that has grown or shrunk is matched with its reference from both ends: its last `tail` words are, from the end.
+static uint32_t word_to_match(reference from, size_t count, size_t tail, size_t i) {
+    return i + tail >= count ? from.words[from.count - (count - i)] : i < from.count ? from.words[i] : 0;
+}
+
+// The tail that leaves the fewest words changed, so that an item put in a list does not cost all those after it.
+static size_t best_tail(reference from, const uint32_t *words, size_t count) {
+    size_t best = 0;
+    ptrdiff_t saved = 0, most_saved = 0;
+    for (size_t tail = 1; tail <= count && tail <= from.count; tail++) {
+        const size_t i = count - tail;
+        saved += (words[i] != word_to_match(from, count, 0, i)) - (words[i] != from.words[from.count - tail]);
+        if (saved > most_saved) most_saved = saved, best = tail;
+    }
+    return best;
+}
+
+static inline void put_changes(tr_bit_writer *out, reference from, size_t tail, const uint32_t *words, size_t count) {
     size_t next = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t change = words[i] - (i < base_count ? base[i] : 0);
+        const uint32_t change = words[i] - word_to_match(from, count, tail, i);
         if (change == 0) continue;
         tr_put_change(out, i - next, change);
         next = i + 1;
     }
     tr_put_flag(out, false);
+}
+
+void tr_put_changes(tr_bit_writer *out, const uint32_t *base, size_t base_count, const uint32_t *words, size_t count) {
+    put_changes(out, (reference){base, base_count}, 0, words, count);
 }
 
 void tr_get_changes(tr_bit_reader *in, uint32_t *words, size_t count) {
@@ -26,11 +52,6 @@ void tr_get_changes(tr_bit_reader *in, uint32_t *words, size_t count) {
 }
 
 // ---- States ----
-
-typedef struct reference {
-    const uint32_t *words;
-    size_t count;
-} reference;
 
 // What a part differs from: the base's next of the same type and extent after `*cursor`, or the defaults.
 static reference reference_for(const tr_schema *schema, const tr_held_state *base, size_t *cursor, uint32_t label) {
@@ -62,13 +83,19 @@ void tr_put_state(tr_bit_writer *out, const tr_schema *schema, const tr_held_sta
         const size_t start = out->count;
         const reference from =
             alike ? (reference){base->words + at + 1, length} : reference_for(schema, base, &cursor, label);
+        const size_t tail = length != from.count ? best_tail(from, words, length) : 0;
         if (!alike) {
             tr_put_small(out, tr_label_type(label) + 1);
             tr_put_bits(out, (uint32_t)tr_label_extent(label) << 1 | tr_label_enabled(label), 3);
-            if (tr_put_flag(out, length != from.count)) tr_put_small(out, length);
+            if (tr_put_flag(out, length != from.count)) {
+                tr_put_small(out, length);
+                tr_put_small(out, (uint32_t)tail);
+            }
         }
         if (alike && memcmp(from.words, words, length * sizeof *words) == 0)
             tr_put_flag(out, false);
+        else if (tail)
+            put_changes(out, from, tail, words, length);
         else
             tr_put_changes(out, from.words, from.count, words, length);
         if (tally) tally[tr_label_type(label)] += out->count - start;
@@ -85,12 +112,16 @@ static bool begin_part(tr_bit_reader *in, const tr_schema *schema, const tr_held
     const tr_extent extent = (tr_extent)tr_get_bits(in, 2);
     if (extent >= TR_EXTENTS) return tr_bits_fail(in);
     const reference from = reference_for(schema, base, cursor, tr_label_for(type - 1, extent, enabled, 0));
-    const size_t length = tr_get_flag(in) ? tr_get_small(in, TR_MAX_STATE_WORDS) : from.count;
+    const bool resized = tr_get_flag(in);
+    const size_t length = resized ? tr_get_small(in, TR_MAX_STATE_WORDS) : from.count;
+    const size_t shared = length < from.count ? length : from.count;
+    const size_t tail = resized ? tr_get_small(in, (uint32_t)shared) : 0;
     if (in->failed || words->count + 1 + length > most) return tr_bits_fail(in);
 
     tr_array_push(words, tr_label_for(type - 1, extent, enabled, length));
     uint32_t *part = memset(tr_array_add(words, length), 0, length * sizeof *part);
-    if (from.count) memcpy(part, from.words, (length < from.count ? length : from.count) * sizeof *part);
+    if (shared) memcpy(part, from.words, shared * sizeof *part);
+    if (tail) memcpy(part + length - tail, from.words + from.count - tail, tail * sizeof *part);
     return true;
 }
 

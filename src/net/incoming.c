@@ -55,10 +55,11 @@ static void read_frames(tr_incoming *in, tr_bit_reader *bits, uint32_t newest, u
     const uint32_t had = in->receipt.frame;
     const bool in_reach = newest < next + TR_INPUT_FRAMES && newest >= TR_FIRST_FRAME;
     tr_input_frame input = {newest, {0}};
-    for (; tr_get_flag(bits); input.frame--) {
-        tr_get_changes(bits, input.words, TR_INPUT_WORDS);
+    for (tr_frame_code code = {0}; tr_get_flag(bits); input.frame--) {
+        tr_get_input(bits, &code);
         if (newest - input.frame >= MOST_FRAMES) tr_bits_fail(bits);
         if (bits->failed || !in_reach || input.frame <= had) continue;
+        memcpy(input.words, code.words, sizeof input.words);
         take_frame(in, &input, next);
         in->receipt.frame = newest;
     }

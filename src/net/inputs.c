@@ -67,6 +67,61 @@ void tr_input_frame_give(const tr_input_frame *frame, tr_world *w, const tr_acti
     }
 }
 
+// ---- On the wire ----
+
+static size_t gliding_word(size_t i) {
+    return i ? TR_INPUT_VALUES + i - 1 : TR_INPUT_LAG;
+}
+
+// A miss goes in a Golomb code: this many low bits as they are, and the rest as a small number.
+static unsigned low_bits_of(const struct tr_glide *glide) {
+    return tr_top_bit(glide->scale | 1);
+}
+
+static uint32_t guess_of(const struct tr_glide *glide) {
+    return glide->steady ? glide->change : 0;
+}
+
+static void learn(struct tr_glide *glide, uint32_t change) {
+    const uint32_t plain = tr_fold_sign(change), against_last = tr_fold_sign(change - glide->change);
+    const uint32_t miss = against_last < plain ? against_last : plain;
+    *glide = (struct tr_glide){change, glide->scale ? glide->scale / 2 + miss / 2 : miss, against_last < plain};
+}
+
+void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t *words, size_t count) {
+    bool glides = false;
+    for (size_t i = 0; i < TR_GLIDING_WORDS; i++) glides |= words[gliding_word(i)] != code->words[gliding_word(i)];
+    if (code->begun && tr_put_flag(out, glides)) {
+        for (size_t i = 0; i < TR_GLIDING_WORDS; i++) {
+            const uint32_t change = words[gliding_word(i)] - code->words[gliding_word(i)];
+            const uint32_t miss = tr_fold_sign(change - guess_of(&code->glides[i]));
+            const unsigned low = low_bits_of(&code->glides[i]);
+            tr_put_small(out, miss >> low);
+            tr_put_bits(out, miss & ((1U << low) - 1), low);
+            learn(&code->glides[i], change);
+            code->words[gliding_word(i)] += change;
+        }
+    }
+    tr_put_changes(out, code->words, count, words, count);
+    memcpy(code->words, words, count * sizeof *words);
+    code->begun = true;
+}
+
+void tr_get_input(tr_bit_reader *in, tr_frame_code *code) {
+    if (code->begun && tr_get_flag(in)) {
+        for (size_t i = 0; i < TR_GLIDING_WORDS; i++) {
+            const unsigned low = low_bits_of(&code->glides[i]);
+            uint32_t miss = tr_get_small(in, UINT32_MAX >> low) << low;
+            miss |= (uint32_t)tr_get_bits(in, low);
+            const uint32_t change = tr_unfold_sign(miss) + guess_of(&code->glides[i]);
+            learn(&code->glides[i], change);
+            code->words[gliding_word(i)] += change;
+        }
+    }
+    tr_get_changes(in, code->words, TR_INPUT_WORDS);
+    code->begun = true;
+}
+
 void tr_put_receipt(tr_bit_writer *out, tr_input_receipt receipt, uint32_t frame) {
     if (tr_put_flag(out, receipt.frame)) tr_put_small(out, tr_fold_sign(receipt.frame - frame));
     tr_put_bits(out, receipt.actions, 7);

@@ -58,6 +58,25 @@ static inline void tr_input_frame_drop_edges(tr_input_frame *frame) {
     memset(frame->words + TR_INPUT_PRESSED, 0, (TR_INPUT_VALUES - TR_INPUT_PRESSED) * sizeof *frame->words);
 }
 
+/// The lag, the pointer and the view angles change a little in every frame, and so have a code of their own.
+enum { TR_GLIDING_WORDS = 1 + TR_FIRST_ACTION };
+
+/// Codes the frames of one packet, each against the one before it there. All zero is its start.
+typedef struct tr_frame_code {
+    uint32_t words[TR_INPUT_WORDS]; // of the last frame
+    bool begun;
+    struct tr_glide {
+        uint32_t change, scale; // the last change, and about how large the folded misses have been
+        bool steady;            // the change before that would have been a better guess than none
+    } glides[TR_GLIDING_WORDS];
+} tr_frame_code;
+
+/// The words past `count` are zero.
+void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t *words, size_t count);
+
+/// Leaves the frame in the code's `words`.
+void tr_get_input(tr_bit_reader *in, tr_frame_code *code);
+
 void tr_put_receipt(tr_bit_writer *out, tr_input_receipt receipt, uint32_t frame);
 tr_input_receipt tr_get_receipt(tr_bit_reader *in, uint32_t frame);
 

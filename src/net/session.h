@@ -10,7 +10,7 @@
 // ---- The protocol. docs/netcode.md has the layouts. ----
 
 /// It rises with any change to them. The start of a hello never changes, so that a refusal can be understood.
-enum { TR_NET_VERSION = 1, TR_NET_ROLLBACK = 128 }; // a peer adds the second to the first
+enum { TR_NET_VERSION = 2, TR_NET_ROLLBACK = 128 }; // a peer adds the second to the first
 
 /// The first byte of a message or a packet. The second, but for a hello, counts the server's worlds.
 typedef enum tr_saying {
