@@ -154,6 +154,20 @@ if(TARGET helpers_editor)
     troupe_add_test(bench/editor editor_bench 500)
 endif()
 
+# The load test. It fails unless every client of every match is let in and is sent its snapshots to the end.
+if(TARGET helpers_server AND TARGET troupe_cli)
+    add_executable(troupe_load server/load/main.c server/load/child.c)
+    set_target_properties(troupe_load PROPERTIES
+        OUTPUT_NAME troupe-load RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    target_link_libraries(troupe_load PRIVATE
+        helpers_server "$<TARGET_FILE:troupe_commands>" troupe::troupe_static ${TROUPE_ENGINE_DEPENDENCIES})
+    target_include_directories(troupe_load PRIVATE . ../src)
+    set_target_properties(troupe_load PROPERTIES ENABLE_EXPORTS ON)
+    add_dependencies(troupe_load troupe_cli)
+    troupe_add_test(server/long_load troupe_load "${PROJECT_SOURCE_DIR}/examples/arena" --seconds 10 --max-load 100)
+    set_tests_properties(server/long_load PROPERTIES LABELS traffic RUN_SERIAL ON)
+endif()
+
 # It fails unless every side of every workload computes the same checksum.
 if(TARGET troupe_bench)
     troupe_add_test(bench/checksums troupe_bench --n 3001 --seconds 0)

@@ -46,6 +46,7 @@ typedef struct tr_net_options {
     // For a client
     const tr_token *token;
     uint64_t client_id; ///< With no token: a random one. Whoever comes back with the same is the same player.
+    uint64_t match;     ///< With no token: which, on a server of many.
 
     tr_rollback_options rollback; ///< For both. Its `peers` take the place of `max_clients`.
 

@@ -34,6 +34,7 @@ typedef struct tr_token_desc {
     int32_t timeout;       ///< The seconds of silence that end its connection. Zero is 10, and less is never.
     const void *user_data; ///< For the server's eyes only. At most TR_TOKEN_USER_DATA_SIZE bytes.
     size_t user_data_size;
+    uint64_t match; ///< Which, on a server of many. Unless it is zero, it takes the last 8 bytes of the user data.
 } tr_token_desc;
 
 /// A new key, from the system's source of randomness.

@@ -16,6 +16,7 @@
 #include <troupe/draw.h>
 #include <troupe/effect.h>
 #include <troupe/game.h>
+#include <troupe/hosting.h>
 #include <troupe/index.h>
 #include <troupe/language.h>
 #include <troupe/light.h>

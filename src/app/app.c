@@ -103,12 +103,18 @@ static bool start(tr_app *app, const tr_app_options *options, tr_error *error) {
 }
 
 tr_app *tr_app_create(const tr_config *config, const tr_app_options *options, tr_error *error) {
+    return tr_app_create_hosted(config, options, NULL, error);
+}
+
+tr_app *tr_app_create_hosted(const tr_config *config, const tr_app_options *options, struct tr_socket *socket,
+                             tr_error *error) {
     TR_ASSERT(config, "tr_app_create: there is no configuration; tr_config_load(NULL, NULL) gives the defaults");
     static const tr_app_options defaults;
     if (!options) options = &defaults;
 
     tr_app *app = tr_alloc_zero(sizeof *app);
     app->config = config;
+    app->hosted = socket;
     app->clock = options->clock ? *options->clock : (tr_clock){.now = system_now, .sleep = system_sleep};
     app->paced = options->clock || !options->headless;
     app->upkeep.watching = !options->headless && !options->input;

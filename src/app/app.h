@@ -94,9 +94,10 @@ struct tr_app {
     tr_tools tools;
     struct tr_reloader *reloader;
     tr_online online;
-    tr_level highlight;     // that is shown in place of the match
-    tr_net *solo;           // which films the match of a game that runs alone
-    const tr_world *filmed; // the last that was offered to one
+    tr_level highlight;       // that is shown in place of the match
+    tr_net *solo;             // which films the match of a game that runs alone
+    const tr_world *filmed;   // the last that was offered to one
+    struct tr_socket *hosted; // of a match among many, whose owner keeps its time
     struct tr_taping *taping;
     struct tr_viewer *viewer;
     int check_rewind;
@@ -114,6 +115,12 @@ static inline tr_level_file tr_app_file(const tr_app *app, char *path) {
     return (tr_level_file){
         .path = path, .assets = app->assets, .prefabs = app->prefabs, .draft = tr_app_draft_of(app, path)};
 }
+
+// ---- app.c ----
+
+/// As tr_app_create, for a server on a socket that outlasts it. Each tr_app_update then takes a step at once.
+tr_app *tr_app_create_hosted(const tr_config *config, const tr_app_options *options, struct tr_socket *socket,
+                             tr_error *error);
 
 // ---- loop.c ----
 

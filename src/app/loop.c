@@ -141,7 +141,7 @@ static void run_frame(tr_app *app) {
 bool tr_app_update(tr_app *app) {
     TR_ASSERT(app->turn == TR_TURN_HOST, "tr_app_update: the app is running this code; call it from your own loop");
     if (!running(app)) return false;
-    if (app->online.net && !app->paced) tr_online_await_step(app);
+    if (app->online.net && !app->paced && !app->hosted) tr_online_await_step(app);
     tr_assets_enter(app->assets);
     if (app->paced)
         run_frame(app);

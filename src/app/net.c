@@ -5,6 +5,7 @@
 #include "base/error_text.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "net/session.h"
 #include "world/witness.h"
 
 #include <troupe/code.h>
@@ -30,6 +31,8 @@ static tr_level *bottom_of(tr_app *app) {
 static bool open_session(tr_app *app, const tr_net_options *given, bool serves, tr_error *error) {
     tr_online *online = &app->online;
     if (online->net) return tr_error_set(error, NULL, 0, 0, "the game is online already; call tr_app_leave first");
+    if (app->hosted && app->started)
+        return tr_error_set(error, NULL, 0, 0, "one match of many has only the session that its server gave it");
     tr_net_options options = given ? *given : (tr_net_options){0};
     if (!options.clock) options.clock = &app->clock;
     char build[128];
@@ -42,7 +45,11 @@ static bool open_session(tr_app *app, const tr_net_options *given, bool serves, 
 
     // A server's socket comes before its scene, so that a port which is taken costs nothing.
     tr_world *stand_in = serves ? tr_app_new_world(app) : NULL;
-    tr_net *net = (serves ? tr_net_serve : tr_net_join)(stand_in, &options, error);
+    tr_net *net = NULL;
+    if (!serves)
+        net = tr_net_join(NULL, &options, error);
+    else if (tr_net_check_server_options(stand_in, &options, error))
+        net = tr_net_serve_on(stand_in, &options, (tr_endpoint_desc){.socket = app->hosted}, error);
     if (!net) {
         tr_world_destroy(stand_in);
         return false;

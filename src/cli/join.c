@@ -11,6 +11,7 @@ enum {
     TOKEN,
     KEY,
     CLIENT_ID,
+    MATCH,
     SPECTATE,
     PLAYER,
     RECORD,
@@ -34,6 +35,8 @@ static const option options[OPTION_COUNT] = {
     [KEY] = {"--key", "FILE", .help = "Or by the server's key"},
     [CLIENT_ID] = {"--client-id", "N", .help = "With no token: who you are, to come back as the same player", .min = 1,
                    .max = UINT64_MAX},
+    [MATCH] = {"--match", "N", .help = "With no token: which match, on a server of many (default: 1)", .min = 1,
+               .max = UINT64_MAX},
     [SPECTATE] = {"--spectate", .help = "Only watch, if the server allows it, and see everything"},
     [PLAYER] = {"--player", "N", .help = "With --spectate: see only what that player does", .max = TR_MAX_PLAYERS - 1},
     [RECORD] = RECORD_OPTION,
@@ -84,6 +87,7 @@ static tr_app *start(const project *project, const call *call, tr_app_options ap
         .profile = given[PROFILE].text,
         .profile_seed = (uint64_t)getpid(),
         .client_id = given[CLIENT_ID].number,
+        .match = given[MATCH].number,
         .spectated = (int)given[PLAYER].number,
     };
     if (given[SPECTATE].text) net.spectate = given[PLAYER].text ? TR_SPECTATE_PLAYER : TR_SPECTATE_ALL;
@@ -104,8 +108,9 @@ static int run(const call *call) {
                              .set = given[SET].text};
     if (given[TILE].text && !read_tile(given[TILE].text, &wanted))
         return refuse_call(&join_command, "--tile takes two numbers up to %d, such as 1/2", MAX_PARTY);
-    if (given[TOKEN].text && (given[KEY].text || given[CLIENT_ID].text))
-        return refuse_call(&join_command, "a token says who you are, and takes no --key or --client-id");
+    if (given[TOKEN].text && (given[KEY].text || given[CLIENT_ID].text || given[MATCH].text))
+        return refuse_call(&join_command,
+                           "a token says who you are and where, and takes no --key, --client-id or --match");
     if (given[PLAYER].text && !given[SPECTATE].text)
         return refuse_call(&join_command, "--player is for --spectate: the server gives those who play their numbers");
     FILE *json = given[JSON].text ? reserve_standard_output() : NULL;

@@ -40,6 +40,15 @@ bool print_online_summary(FILE *to, tr_app *app, tr_error *error);
 /// Stores the path of a program that lies beside this one, or for NULL, of this one.
 bool find_program(char path[PATH_MAX], const char *name, tr_error *error);
 
+// ---- serve_matches.c ----
+
+/// Hosts a project's matches until it has drained, which may take `drain` seconds from SIGTERM. Prints its addresses to
+/// `out` once it is ready. False if it has logged a failure.
+bool host_matches(const project *project, tr_hosting_options options, double drain, FILE *out);
+
+/// As tr_error_print, to the log.
+void log_error(const tr_error *error);
+
 // ---- party.c ----
 
 enum { MAX_PARTY = 16 };

@@ -3,15 +3,16 @@
 
 #include <string.h>
 
-enum { OUTPUT, KEY, CLIENT_ID, LIFETIME, TIMEOUT, USER_DATA, PROTOCOL, OPTION_COUNT };
+enum { OUTPUT, KEY, CLIENT_ID, MATCH, LIFETIME, TIMEOUT, USER_DATA, PROTOCOL, OPTION_COUNT };
 
 static const option options[OPTION_COUNT] = {
     [OUTPUT] = {"--output", "FILE", .letter = "-o", .help = "Write a file that only you can read, instead of printing"},
     [KEY] = {"--key", "FILE", .help = "The key of the servers that the token is for"},
     [CLIENT_ID] = {"--client-id", "N", .help = "Who the player is (default: a random number)", 1, UINT64_MAX},
+    [MATCH] = {"--match", "N", .help = "Which match it is for, on a server of many (default: 1)", 1, UINT64_MAX},
     [LIFETIME] = {"--lifetime", "SECONDS", .help = "How soon it must be used (default: 300)", 1, UINT32_MAX},
     [TIMEOUT] = {"--timeout", "SECONDS", .help = "The silence that ends its connection (default: 10)", 1, INT32_MAX},
-    [USER_DATA] = {"--user-data", "TEXT", .help = "Up to 256 bytes that only the server can read"},
+    [USER_DATA] = {"--user-data", "TEXT", .help = "Up to 256 bytes that only the server can read; 248 with --match"},
     [PROTOCOL] = {"--protocol", "N", .help = "The protocol id, if the server has one of its own", 1, UINT64_MAX},
 };
 
@@ -42,6 +43,7 @@ static int make_token(const call *call) {
         .servers = (const char *const *)call->operands,
         .server_count = call->operand_count,
         .client_id = given[CLIENT_ID].number,
+        .match = given[MATCH].number,
         .protocol = given[PROTOCOL].number,
         .lifetime = (uint32_t)given[LIFETIME].number,
         .timeout = (int32_t)given[TIMEOUT].number,

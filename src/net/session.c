@@ -50,6 +50,7 @@ bool tr_net_open(tr_net *net, const tr_net_kind *kind, const tr_net_options *opt
     wire.public_address = options->public_address;
     wire.token = options->token;
     wire.client_id = net->client_id;
+    wire.match = options->match;
     if (!(net->endpoint = open(&wire, error))) return false;
     tr_address_text_into(net->address, tr_endpoint_address(net->endpoint));
     return true;

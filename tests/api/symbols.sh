@@ -14,7 +14,7 @@ for call in 'sinf(x)' 'pow(x, x)' 'fminf(x, 0)' 'erfcl(x)' 'rand()'; do
 done
 
 # Every layer counts unless it is named here, so a new one is covered. In draw, only these files make pictures alone.
-presentation='^src/(platform|render|audio|app|editor|cli)/|^src/draw/(pictures|pieces|shapes)\.c$'
+presentation='^src/(platform|render|audio|app|server|editor|cli)/|^src/draw/(pictures|pieces|shapes)\.c$'
 presentation+='|^src/text/(draw|zoom|string_table)\.c$'
 objects=()
 for source in $(find src -name '*.c' | grep -vE "$presentation"); do

@@ -99,6 +99,7 @@ static bool make_own_token(tr_token *token, const tr_endpoint *endpoint, const t
         .servers = (const char *[]){tr_address_text(&server)},
         .server_count = 1,
         .client_id = desc->client_id,
+        .match = desc->match,
         .protocol = desc->protocol,
         .created = tr_endpoint_date(endpoint),
         .timeout = desc->timeout,

@@ -50,6 +50,7 @@ typedef struct tr_endpoint_desc {
 
     const tr_token *token; // client
     uint64_t client_id;    // client with no token: as in tr_token_desc
+    uint64_t match;        // likewise
     int32_t timeout;       // likewise
 } tr_endpoint_desc;
 
@@ -58,11 +59,17 @@ typedef struct tr_endpoint_desc {
 tr_endpoint *tr_endpoint_listen(const tr_endpoint_desc *desc, tr_error *error);
 tr_endpoint *tr_endpoint_connect(const tr_endpoint_desc *desc, tr_error *error);
 
+/// Whether `desc` has what a server needs at that address.
+bool tr_endpoint_may_listen(const tr_endpoint_desc *desc, const tr_address *address, tr_error *error);
+
 /// Tells each peer TR_GOODBYE_CLOSED. NULL does nothing.
 void tr_endpoint_close(tr_endpoint *endpoint);
 
 /// A server's public address, or that of the server which a client is trying or has reached.
 const tr_address *tr_endpoint_address(const tr_endpoint *endpoint);
+
+/// Whether a server has a connection with that address.
+bool tr_endpoint_has_peer(const tr_endpoint *endpoint, const tr_address *address);
 
 // ---- Receiving ----
 

@@ -50,6 +50,10 @@ typedef struct tr_replay_window {
 void tr_request_write(uint8_t bytes[TR_REQUEST_SIZE], const tr_token_sealed *sealed);
 tr_drop tr_request_read(tr_token_sealed *sealed, const tr_datagram *datagram, uint64_t protocol);
 
+/// Reads a request, and checks that its token is for this server and has not expired.
+tr_drop tr_request_open(tr_token_private *token, tr_token_sealed *sealed, const tr_datagram *datagram,
+                        uint64_t protocol, const tr_token_key *key, const tr_address *server, uint64_t date);
+
 /// Gives the size of the datagram.
 size_t tr_packet_seal(uint8_t bytes[TR_MAX_DATAGRAM], const tr_packet *packet, uint64_t protocol,
                       const tr_token_key *key);

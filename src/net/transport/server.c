@@ -40,10 +40,14 @@ struct tr_wire_server {
 
 // ---- Who is here ----
 
-static tr_connection *connection_at(tr_endpoint *endpoint, const tr_address *address) {
+static tr_connection *connection_at(const tr_endpoint *endpoint, const tr_address *address) {
     for (tr_connection *c = endpoint->connections; c < endpoint->connections + endpoint->slots; c++)
         if (c->phase != TR_CONNECTION_NONE && tr_address_equal(&c->peer, address)) return c;
     return NULL;
+}
+
+bool tr_endpoint_has_peer(const tr_endpoint *endpoint, const tr_address *address) {
+    return connection_at(endpoint, address) != NULL;
 }
 
 static bool is_connected(const tr_endpoint *endpoint, uint64_t client_id) {
@@ -73,7 +77,7 @@ static guest *guest_at(tr_endpoint *endpoint, const tr_address *address) {
     return NULL;
 }
 
-// A token is known by the start of its HMAC. Gives what is known of it, which is new if it is.
+// Gives what is known of a token, which is new if it is.
 static known_token *remember_token(tr_wire_server *server, uint64_t id, const tr_address *from) {
     uint64_t place;
     if (tr_map_get(&server->token_places, id, &place)) return &server->tokens[place];
@@ -122,21 +126,27 @@ static bool names_server(const tr_token_terms *terms, const tr_address *server) 
     return false;
 }
 
+tr_drop tr_request_open(tr_token_private *token, tr_token_sealed *sealed, const tr_datagram *datagram,
+                        uint64_t protocol, const tr_token_key *key, const tr_address *server, uint64_t date) {
+    const tr_drop drop = tr_request_read(sealed, datagram, protocol);
+    if (drop != TR_KEEP) return drop;
+    if (sealed->expires <= date) return TR_DROP_TOKEN_EXPIRED;
+    if (!tr_token_unseal(token, sealed, key)) return TR_DROP_FORGED;
+    return names_server(&token->terms, server) ? TR_KEEP : TR_DROP_TOKEN_ELSEWHERE;
+}
+
 static tr_drop take_request(tr_endpoint *endpoint) {
     const tr_address *from = &endpoint->datagram.from;
     tr_token_sealed sealed;
     tr_token_private token;
-    const tr_drop drop = tr_request_read(&sealed, &endpoint->datagram, endpoint->protocol);
+    const tr_drop drop = tr_request_open(&token, &sealed, &endpoint->datagram, endpoint->protocol,
+                                         &endpoint->server->key, &endpoint->address, tr_endpoint_date(endpoint));
     if (drop != TR_KEEP) return drop;
-    if (sealed.expires <= tr_endpoint_date(endpoint)) return TR_DROP_TOKEN_EXPIRED;
-    if (!tr_token_unseal(&token, &sealed, &endpoint->server->key)) return TR_DROP_FORGED;
-    if (!names_server(&token.terms, &endpoint->address)) return TR_DROP_TOKEN_ELSEWHERE;
     if (connection_at(endpoint, from) || is_connected(endpoint, token.holder.client_id)) return TR_DROP_UNEXPECTED;
 
     // The standard would take a spent token again from the same address. Its keys would then meet the same nonces
     // twice, and a recorded session could be played back.
-    uint64_t token_id;
-    memcpy(&token_id, sealed.bytes + TR_SEALED_TOKEN_SIZE - TR_MAC_SIZE, sizeof token_id);
+    const uint64_t token_id = tr_token_id(&sealed);
     const known_token *known = remember_token(endpoint->server, token_id, from);
     if (known->is_spent || !tr_address_equal(&known->shown_from, from)) return TR_DROP_TOKEN_REUSED;
 
@@ -186,7 +196,7 @@ tr_drop tr_wire_server_receive(tr_endpoint *endpoint) {
 
 // ---- Opening and closing ----
 
-static bool may_listen(const tr_endpoint_desc *desc, const tr_address *address, tr_error *error) {
+bool tr_endpoint_may_listen(const tr_endpoint_desc *desc, const tr_address *address, tr_error *error) {
     if (desc->slots > TR_WIRE_MAX_SLOTS)
         return tr_error_set(error, NULL, 0, 0, "a server has at most %d slots, not %u", TR_WIRE_MAX_SLOTS, desc->slots);
     if (desc->key && sodium_is_zero(desc->key->bytes, sizeof desc->key->bytes))
@@ -208,7 +218,8 @@ static bool start_listening(tr_endpoint *endpoint, const tr_endpoint_desc *desc,
         address = desc->socket->address;
     else if (!tr_address_parse(&address, desc->address ? desc->address : "127.0.0.1", TR_DEFAULT_PORT, error))
         return false;
-    if (!may_listen(desc, &address, error) || !tr_endpoint_bind(endpoint, desc, &address, error)) return false;
+    if (!tr_endpoint_may_listen(desc, &address, error) || !tr_endpoint_bind(endpoint, desc, &address, error))
+        return false;
     endpoint->address = endpoint->socket->address;
     if (desc->public_address &&
         !tr_address_parse(&endpoint->address, desc->public_address, endpoint->address.port, error))

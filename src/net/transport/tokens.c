@@ -100,13 +100,16 @@ bool tr_token_unseal(tr_token_private *contents, const tr_token_sealed *sealed, 
 
 // ---- The whole token ----
 
+enum { MATCH_PLACE = TR_TOKEN_USER_DATA_SIZE - 8 };
+
 static bool draw_up(tr_token_private *contents, const tr_token_desc *desc, tr_error *error) {
     if (desc->server_count < 1 || desc->server_count > TR_TOKEN_MAX_SERVERS)
         return tr_error_set(error, NULL, 0, 0, "a token names 1 to %d servers, not %zu", TR_TOKEN_MAX_SERVERS,
                             desc->server_count);
-    if (desc->user_data_size > TR_TOKEN_USER_DATA_SIZE)
-        return tr_error_set(error, NULL, 0, 0, "a token holds at most %d bytes of user data, not %zu",
-                            TR_TOKEN_USER_DATA_SIZE, desc->user_data_size);
+    const size_t room = desc->match ? MATCH_PLACE : TR_TOKEN_USER_DATA_SIZE;
+    if (desc->user_data_size > room)
+        return tr_error_set(error, NULL, 0, 0, "a token%s holds at most %zu bytes of user data, not %zu",
+                            desc->match ? " for a match" : "", room, desc->user_data_size);
     *contents = (tr_token_private){
         .holder.client_id = desc->client_id,
         .terms = {.timeout = desc->timeout ? desc->timeout : TR_DEFAULT_TIMEOUT,
@@ -123,7 +126,17 @@ static bool draw_up(tr_token_private *contents, const tr_token_desc *desc, tr_er
     }
     if (!desc->client_id) randombytes_buf(&contents->holder.client_id, sizeof contents->holder.client_id);
     tr_put_bytes(contents->holder.user_data, desc->user_data, desc->user_data_size);
+    if (desc->match) tr_put_number(contents->holder.user_data + MATCH_PLACE, desc->match, 8);
     return true;
+}
+
+uint64_t tr_token_match(const tr_token_holder *holder) {
+    return tr_read_fixed(&(tr_reader){.at = holder->user_data + MATCH_PLACE, .left = 8}, 8);
+}
+
+// The start of its HMAC.
+uint64_t tr_token_id(const tr_token_sealed *sealed) {
+    return tr_read_fixed(&(tr_reader){.at = sealed->bytes + TR_SEALED_TOKEN_SIZE - TR_MAC_SIZE, .left = 8}, 8);
 }
 
 bool tr_token_make(tr_token *token, const tr_token_desc *desc, tr_error *error) {

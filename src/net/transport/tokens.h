@@ -60,6 +60,10 @@ bool tr_token_read(tr_token_public *contents, const tr_token *token, tr_error *e
 /// Gives false if it was not made with `key`, or cannot be read.
 bool tr_token_unseal(tr_token_private *contents, const tr_token_sealed *sealed, const tr_token_key *key);
 
+/// What a token is known by, and the match that it names.
+uint64_t tr_token_id(const tr_token_sealed *sealed);
+uint64_t tr_token_match(const tr_token_holder *holder);
+
 void tr_challenge_seal(uint8_t sealed[TR_CHALLENGE_TOKEN_SIZE], const tr_token_holder *holder, uint64_t sequence,
                        const tr_token_key *key);
 bool tr_challenge_unseal(tr_token_holder *holder, const uint8_t sealed[TR_CHALLENGE_TOKEN_SIZE], uint64_t sequence,

@@ -1,12 +1,10 @@
 // The system's UDP sockets.
-#include "net/transport/socket.h"
+#include "net/transport/native.h"
 
 #include "base/memory.h"
 
 #include <errno.h>
-#include <netinet/in.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 enum { BUFFER_SIZE = 4 << 20 }; // asked for, so that a long tick loses nothing; the system may give less
@@ -16,16 +14,10 @@ typedef struct udp {
     int file;
 } udp;
 
-typedef union native_address {
-    struct sockaddr any;
-    struct sockaddr_in four;
-    struct sockaddr_in6 six;
-} native_address;
-
 // An IPv6 socket knows an IPv4 address as these bytes and then its own four.
 static const uint8_t mapped_prefix[12] = {[10] = 0xff, 0xff};
 
-static socklen_t to_native(native_address *native, const tr_address *address, tr_address_family of_socket) {
+socklen_t tr_to_native(tr_native_address *native, const tr_address *address, tr_address_family of_socket) {
     if (of_socket == TR_ADDRESS_IPV4) {
         native->four = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(address->port)};
         memcpy(&native->four.sin_addr, address->host, 4);
@@ -42,7 +34,7 @@ static socklen_t to_native(native_address *native, const tr_address *address, tr
     return sizeof native->six;
 }
 
-static tr_address from_native(const native_address *native) {
+tr_address tr_from_native(const tr_native_address *native) {
     tr_address address = {.family = TR_ADDRESS_IPV4};
     if (native->any.sa_family == AF_INET) {
         address.port = ntohs(native->four.sin_port);
@@ -57,17 +49,17 @@ static tr_address from_native(const native_address *native) {
 
 static void udp_send(tr_socket *self, const tr_address *to, const void *data, size_t size) {
     if (self->address.family == TR_ADDRESS_IPV4 && to->family != TR_ADDRESS_IPV4) return;
-    native_address native;
-    const socklen_t length = to_native(&native, to, self->address.family);
+    tr_native_address native;
+    const socklen_t length = tr_to_native(&native, to, self->address.family);
     (void)sendto(((udp *)self)->file, data, size, 0, &native.any, length);
 }
 
 static bool udp_receive(tr_socket *self, tr_address *from, uint8_t data[TR_MAX_DATAGRAM], size_t *size) {
-    native_address native = {0};
+    tr_native_address native = {0};
     socklen_t length = sizeof native;
     const ssize_t got = recvfrom(((udp *)self)->file, data, TR_MAX_DATAGRAM, MSG_TRUNC, &native.any, &length);
     if (got < 0) return false;
-    *from = from_native(&native);
+    *from = tr_from_native(&native);
     *size = (size_t)got;
     return true;
 }
@@ -81,9 +73,15 @@ static void set_option(int file, int level, int name, int value) {
     (void)setsockopt(file, level, name, &value, sizeof value);
 }
 
+const char *tr_binding_fault(int cause) {
+    return cause == EADDRINUSE      ? "another program has that port"
+           : cause == EADDRNOTAVAIL ? "this machine has no such address"
+                                    : strerror(cause);
+}
+
 tr_socket *tr_udp_open(const tr_address *address, tr_error *error) {
-    native_address native;
-    socklen_t length = to_native(&native, address, address->family);
+    tr_native_address native;
+    socklen_t length = tr_to_native(&native, address, address->family);
     const int file = socket(native.any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (file >= 0) {
         if (address->family == TR_ADDRESS_IPV6) set_option(file, IPPROTO_IPV6, IPV6_V6ONLY, 0);
@@ -94,12 +92,10 @@ tr_socket *tr_udp_open(const tr_address *address, tr_error *error) {
         const int cause = errno;
         if (file >= 0) close(file);
         tr_error_set(error, NULL, 0, 0, "cannot open a socket on %s: %s", tr_address_text(address),
-                     cause == EADDRINUSE      ? "another program has that port"
-                     : cause == EADDRNOTAVAIL ? "this machine has no such address"
-                                              : strerror(cause));
+                     tr_binding_fault(cause));
         return NULL;
     }
     udp *opened = tr_alloc(sizeof *opened);
-    *opened = (udp){{udp_send, udp_receive, udp_close, from_native(&native)}, file};
+    *opened = (udp){{udp_send, udp_receive, udp_close, tr_from_native(&native)}, file};
     return &opened->socket;
 }

@@ -1,0 +1,35 @@
+// Judging the load.
+#include "server/strain.h"
+
+static const double MEMORY = 2;     // seconds, about
+static const double EVIDENCE = 0.5; // seconds of matches, below which their cost is unknown
+static const double MOST_LATE = 0.1;
+static const double RELIEF = 0.9; // of each limit, to which it must fall before matches are taken again
+
+void tr_strain_note_tick(tr_strain *strain, double took, double length, bool late) {
+    strain->busy += took;
+    strain->played += length;
+    strain->ticks++;
+    strain->late += late;
+}
+
+void tr_strain_pass(tr_strain *strain, double seconds, int threads) {
+    const double kept = MEMORY / (MEMORY + seconds);
+    strain->time = (strain->time + seconds * threads) * kept;
+    strain->busy *= kept;
+    strain->ticks *= kept;
+    strain->late *= kept;
+    strain->played *= kept;
+}
+
+double tr_strain_share(const tr_strain *strain) {
+    return strain->time > 0 ? strain->busy / strain->time : 0;
+}
+
+// A match counts in full from its start, so that a rush of them is not let in on the strength of an idle past.
+bool tr_strain_judge(tr_strain *strain, int matches, int threads, double limit) {
+    if (matches == 0 || limit >= 1 || strain->played < EVIDENCE) return strain->overloaded = false;
+    const double needed = strain->busy / strain->played * (matches + 1) / threads,
+                 margin = strain->overloaded ? RELIEF : 1;
+    return strain->overloaded = needed > limit * margin || strain->late > strain->ticks * MOST_LATE * margin;
+}
