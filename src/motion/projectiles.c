@@ -50,15 +50,19 @@ static tr_vec3 travel_of(const flight *f, const tr_rigid_hit *hit) {
 
 static void consider(void *context, const tr_rigid_hit *hit) {
     flight *f = context;
-    if ((f->only ? hit->slot == f->only : tr_vec3_is_zero(travel_of(f, hit))) && can_meet(f, hit))
-        tr_hit_keep_first(&f->first, hit);
+    if ((f->only || tr_vec3_is_zero(travel_of(f, hit))) && can_meet(f, hit)) tr_hit_keep_first(&f->first, hit);
 }
 
 static void sweep(flight *f, const tr_rigid_slot *only, tr_vec3 from, tr_vec3 way) {
     const float r = f->self->radius;
     const tr_rigid_part ball = {.shape = TR_JOLT_SPHERE, .pose.rotation = tr_quat_identity(), .size = {r, r, r}};
-    const tr_jolt_query query = {r >= THINNEST ? &ball : NULL, .pose = {from, tr_quat_identity()}, .travel = way,
-                                 .skip_static = only};
+    const tr_jolt_query query = {r >= THINNEST ? &ball : NULL,
+                                 .pose = {from, tr_quat_identity()},
+                                 .travel = way,
+                                 .skip_static = only,
+                                 .layers = f->self->blocked_by,
+                                 .ignored = tr_rigid_number(f->p, f->self->owner),
+                                 .only = only ? tr_rigid_number(f->p, only->obj) : 0};
     f->only = only;
     tr_physics_search(f->p, query, consider, f);
 }

@@ -1,7 +1,6 @@
 // A world's Jolt space: making it from the state, and writing back what only Jolt knows.
 #include "assets/mesh_data.h"
 #include "base/hash.h"
-#include "base/thread.h"
 #include "physics/physics.h"
 #include "replay/outside.h"
 #include "sim/sim.h"
@@ -122,8 +121,7 @@ static void match(tr_physics *p, const tr_physics_memory *memory) {
 static void rebuild(tr_physics *p, size_t slots) {
     const tr_physics_memory *memory = tr_get_single(p->w, tr_physics_memory);
     const size_t size = memory->carried.count, contacts = size / CONTACT_BYTES / 2 + p->most_contacts;
-    p->stale = p->unsaved = false;
-    p->syncs = memory->syncs;
+    p->unsaved = false;
     if (size > 0 && tr_name_same(memory->build, p->build)) {
         if (!p->space || !has_room(p, slots, contacts)) make_space(p, slots, contacts);
         match(p, memory);
@@ -178,7 +176,7 @@ static size_t before_reading(void *data, void *bytes, size_t capacity) {
 static void after_time_travel(void *data, const void *bytes, size_t size) {
     (void)bytes, (void)size;
     tr_physics *p = data;
-    p->stale = true;
+    p->edition = 0;
     p->unsaved = false;
 }
 
@@ -200,30 +198,48 @@ static void destroy(void *data) {
     tr_description_free(&p->description);
     tr_array_free(&p->links);
     tr_array_free(&p->visitors);
+    tr_mutex_destroy(&p->rebuilding);
     tr_free(p);
 }
 
 static tr_physics *add_module(tr_world *w, const tr_jolt *jolt) {
     tr_physics *p = tr_alloc(sizeof *p);
-    *p = (tr_physics){.w = w, .jolt = jolt, .build = tr_intern(jolt->build), .stale = true};
+    *p = (tr_physics){.w = w, .jolt = jolt, .build = tr_intern(jolt->build)};
+    tr_mutex_init(&p->rebuilding);
     tr_world_add_module(w, &(tr_module){MODULE, p, before_reading, after_time_travel, destroy});
     tr_world_add_module(w, &(tr_module){.name = TR_PHYSICS_BUILD_MODULE, .data = (void *)jolt->build});
     return p;
 }
 
-tr_physics *tr_physics_open(const tr_world *w) {
-    static tr_mutex lock = TR_MUTEX_INIT;
+static bool is_in_line(const tr_physics *p, const tr_physics_memory *memory) {
+    const uint64_t edition = p->edition;
+    return edition != 0 && edition == memory->syncs + 1;
+}
+
+static tr_physics *first_open(const tr_world *w) {
+    static tr_mutex adding = TR_MUTEX_INIT;
     tr_error error;
     const tr_jolt *jolt = tr_jolt_load(&error);
     if (!jolt) {
         tr_log_once(TR_LOG_ERROR, "%s", error.message);
         return NULL;
     }
-    tr_mutex_lock(&lock);
+    tr_mutex_lock(&adding);
     tr_physics *p = tr_world_module(w, MODULE);
     if (!p) p = add_module((tr_world *)w, jolt); // a cache is no part of what is const
+    tr_mutex_unlock(&adding);
+    return p;
+}
+
+// A cache that is in line takes no lock, and one world's rebuilding holds up no other.
+tr_physics *tr_physics_open(const tr_world *w) {
+    tr_physics *p = tr_world_module(w, MODULE);
+    if (!p && !(p = first_open(w))) return NULL;
     const tr_physics_memory *memory = tr_get_single(w, tr_physics_memory);
-    if (p->stale || p->syncs != memory->syncs) rebuild(p, memory->slots.count);
-    tr_mutex_unlock(&lock);
+    if (is_in_line(p, memory)) return p;
+    tr_mutex_lock(&p->rebuilding);
+    if (!is_in_line(p, memory)) rebuild(p, memory->slots.count);
+    p->edition = memory->syncs + 1;
+    tr_mutex_unlock(&p->rebuilding);
     return p;
 }

@@ -37,7 +37,7 @@ static tr_vec3 level(tr_vec3 v) {
 
 static bool blocks(const walker *k, const tr_rigid_hit *hit) {
     const tr_rigid_part *part = hit->part;
-    if (tr_same(hit->slot->obj, k->obj) || tr_same(hit->slot->obj, k->passes)) return false;
+    if (tr_same(hit->slot->obj, k->passes)) return false;
     if (part->one_way && k->from.y + GRACE < hit->slot->state.pose.position.y + part->top) return false;
     return (part->layers & k->mover->blocked_by) && (k->mover->layers & part->blocked_by);
 }
@@ -59,8 +59,9 @@ static tr_rigid_hit look(walker *k, const tr_rigid_part *shape, tr_vec3 from, tr
     k->from = from;
     k->direction = tr_vec3_normalize(travel);
     k->first = (tr_rigid_hit){0};
-    tr_physics_search(k->p, (tr_jolt_query){.shape = shape, .pose = {from, tr_quat_identity()}, .travel = travel}, keep,
-                      k);
+    const tr_jolt_query query = {shape, .pose = {from, tr_quat_identity()}, .travel = travel,
+                                 .layers = k->mover->blocked_by, .ignored = k->index + 1};
+    tr_physics_search(k->p, query, keep, k);
     if (k->mover->planar) k->first.at.normal = tr_vec3_normalize(tr_v3(k->first.at.normal.x, k->first.at.normal.y, 0));
     return k->first;
 }

@@ -31,7 +31,7 @@ struct tr_obj {
 #endif
 
 /// Rises when anything in this file changes, or the shim's results do.
-enum { TR_JOLT_VERSION = 2 };
+enum { TR_JOLT_VERSION = 3 };
 
 // In the order of tr_motion, tr_collider_shape and tr_joint_kind.
 enum { TR_JOLT_DYNAMIC, TR_JOLT_KINEMATIC, TR_JOLT_STATIC };
@@ -112,12 +112,17 @@ typedef struct tr_jolt_hit {
 } tr_jolt_hit;
 
 /// A ray if there is no shape, and an overlap if there is no travel. `found` gets every hit, in no fixed order.
+///
+/// What is left out here is spared the exact test, which is dearest for a shape that lies within another.
 typedef struct tr_jolt_query {
     const tr_rigid_part *shape;
     tr_jolt_geometry geometry;
     tr_rigid_pose pose;
     tr_vec3 travel;
     bool skip_static;
+    bool nearest;           ///< Of a ray's hits, those well beyond another may be left out.
+    uint32_t layers;        ///< Only parts on one of these, unless it is zero.
+    uint32_t ignored, only; ///< One more than the index of a body, or zero.
     void (*found)(void *context, const tr_jolt_hit *hit);
     void *context;
 } tr_jolt_query;

@@ -8,9 +8,12 @@
 
 #include "base/array.h"
 #include "base/map.h"
+#include "base/thread.h"
 #include "physics/jolt.h"
 
 #include <troupe/physics.h>
+
+#include <stdatomic.h>
 
 // ---- The state ----
 
@@ -107,8 +110,8 @@ typedef struct tr_physics {
     tr_jolt_space *space;
     uint32_t body_room, contact_room;
     size_t most_contacts;
-    uint64_t syncs;
-    bool stale;   // the world's state has been replaced
+    _Atomic uint64_t edition; // one more than the `syncs` of the memory that it is in line with, or zero
+    tr_mutex rebuilding;
     bool unsaved; // the space is ahead of the memory's `carried`
     TR_ARRAY(tr_built) built;
     TR_ARRAY(tr_rigid_link) linked;
@@ -151,6 +154,12 @@ static inline const tr_rigid_slot *tr_rigid_of(const tr_physics *p, tr_obj o, ui
     if (!tr_map_get(&p->indices, tr_obj_key(o), &found)) return NULL;
     *index = (uint32_t)found;
     return tr_rigid_at(p, *index);
+}
+
+/// For a query's `ignored` or `only`. Zero if the object is no body.
+static inline uint32_t tr_rigid_number(const tr_physics *p, tr_obj o) {
+    uint64_t found;
+    return o.index && tr_map_get(&p->indices, tr_obj_key(o), &found) ? (uint32_t)found + 1 : 0;
 }
 
 /// Whether two values with no padding have the same bits.

@@ -57,32 +57,31 @@ void tr_hit_keep_first(tr_rigid_hit *best, const tr_rigid_hit *hit) {
 // ---- A game's queries ----
 
 typedef struct asking {
-    tr_physics_filter filter;
     tr_rigid_hit first;
     TR_ARRAY(tr_obj) all;
 } asking;
 
-static bool passes(const asking *a, const tr_rigid_hit *hit) {
-    return (!a->filter.layers || (hit->part->layers & a->filter.layers)) && !tr_same(hit->slot->obj, a->filter.ignore);
-}
-
 static void keep_first(void *context, const tr_rigid_hit *hit) {
     asking *a = context;
-    if (passes(a, hit)) tr_hit_keep_first(&a->first, hit);
+    tr_hit_keep_first(&a->first, hit);
 }
 
 static void keep_all(void *context, const tr_rigid_hit *hit) {
     asking *a = context;
-    if (passes(a, hit)) tr_array_push(&a->all, hit->slot->obj);
+    tr_array_push(&a->all, hit->slot->obj);
 }
 
 // With no shape, along a ray.
 static asking ask(const char *call, const tr_world *w, const tr_rigid_collider *shape, tr_vec3 from, tr_vec3 to,
                   const tr_physics_filter *filter, tr_hit_visitor *visit) {
-    asking a = {.filter = filter ? *filter : (tr_physics_filter){0}};
+    asking a = {0};
     const tr_physics *p = tr_get_single(w, tr_physics_memory)->slots.count ? tr_physics_open(w) : NULL;
     if (!p) return a;
-    const tr_jolt_query query = {.pose = {from, tr_quat_identity()}, .travel = tr_vec3_sub(to, from)};
+    const tr_jolt_query query = {.pose = {from, tr_quat_identity()},
+                                 .travel = tr_vec3_sub(to, from),
+                                 .nearest = true,
+                                 .layers = filter ? filter->layers : 0,
+                                 .ignored = filter ? tr_rigid_number(p, filter->ignore) : 0};
     const char *fault = shape ? search_with(p, shape, query, visit, &a) : way_fault(&query);
     if (fault)
         tr_log_once(TR_LOG_ERROR, "%s: %s; it finds nothing", call, fault);

@@ -244,7 +244,7 @@ tr_physics *tr_physics_gather(tr_world *w, float dt) {
     tr_pushes_apply(p);
     p->jolt->commit(p->space);
     s.memory->build = p->build;
-    p->syncs = ++s.memory->syncs;
+    p->edition = ++s.memory->syncs + 1;
     p->unsaved = true;
     return p;
 }

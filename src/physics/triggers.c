@@ -73,7 +73,6 @@ static bool is_fast(const tr_physics *p, const tr_rigid_slot *slot) {
 // What was inside already and has left is met by a sweep too, and must not count for that.
 static void note_hit(void *context, const tr_rigid_hit *hit) {
     const watch *by = context;
-    if (tr_same(hit->slot->obj, by->own) || (by->only && hit->slot != by->only)) return;
     if (by->sweeps && !by->only && is_fast(by->p, hit->slot)) return;
     tr_rigid_touch touch = by->touch;
     touch.objs[1] = hit->slot->obj;
@@ -87,8 +86,13 @@ static void note_hit(void *context, const tr_rigid_hit *hit) {
 static bool look(watch *by, const tr_rigid_slot *only, tr_vec3 travel) {
     by->only = only;
     by->sweeps = tr_vec3_length(travel) > 0;
-    const tr_jolt_query query = {by->shape, tr_geometry_of(by->p->w, by->shape, by->points), by->pose,
-                                 tr_vec3_scale(travel, -1), .skip_static = true};
+    const tr_jolt_query query = {by->shape,
+                                 tr_geometry_of(by->p->w, by->shape, by->points),
+                                 by->pose,
+                                 tr_vec3_scale(travel, -1),
+                                 .skip_static = true,
+                                 .ignored = tr_rigid_number(by->p, by->own),
+                                 .only = only ? tr_rigid_number(by->p, only->obj) : 0};
     return tr_physics_search(by->p, query, note_hit, by);
 }
 

@@ -65,19 +65,19 @@ inline bool add(tr_jolt_space *space, const tr_jolt_body *body) {
     if (shape == nullptr) return false;
     BodyCreationSettings settings = settings_of(*body, shape);
     Entry entry;
-    uint32_t layers = 0, blocked_by = 0;
+    uint32_t blocked_by = 0;
     for (const tr_rigid_part *part = body->parts; part != body->parts + body->part_count; part++) {
         entry.surfaces.push_back(
             {part->friction, part->bounce, part->layers, part->blocked_by, part->one_way != 0, part->top});
         entry.mixed |= part->one_way || entry.surfaces.back() != entry.surfaces.front();
-        layers |= part->layers;
+        entry.layers |= part->layers;
         blocked_by |= part->blocked_by;
     }
     if (entry.surfaces.empty()) entry.surfaces.push_back({});
     settings.mFriction = entry.surfaces[0].friction;
     settings.mRestitution = entry.surfaces[0].bounce;
     settings.mUseManifoldReduction = !entry.mixed; // which would merge the contacts of different parts
-    settings.mCollisionGroup = CollisionGroup(&space->masks, layers, blocked_by);
+    settings.mCollisionGroup = CollisionGroup(&space->masks, entry.layers, blocked_by);
 
     const BodyID id(body->id);
     entry.body = space->bodies().CreateBodyWithID(id, settings);
@@ -85,6 +85,7 @@ inline bool add(tr_jolt_space *space, const tr_jolt_body *body) {
     if (id.GetIndex() >= space->entries.size()) space->entries.resize(id.GetIndex() + 1);
     const Body &added = *(space->entries[id.GetIndex()] = std::move(entry)).body;
     space->added.push_back(id);
+    space->dynamic_count += added.IsDynamic();
     if (!added.IsDynamic())
         disturb(*space, added);
     else if (!body->state.asleep)
@@ -96,6 +97,7 @@ inline void remove(tr_jolt_space *space, uint32_t index) {
     Entry &entry = space->entries[index];
     const BodyID id = entry.body->GetID();
     disturb(*space, *entry.body);
+    space->dynamic_count -= entry.body->IsDynamic();
     if (entry.body->IsInBroadPhase())
         space->bodies().RemoveBody(id);
     else
@@ -118,7 +120,8 @@ inline void wake_within(tr_jolt_space &space, const AABox &bounds) {
 
 inline void commit(tr_jolt_space *space) {
     BodyInterface &bodies = space->bodies();
-    for (const AABox &bounds : space->disturbed) wake_within(*space, bounds);
+    if (space->dynamic_count > 0)
+        for (const AABox &bounds : space->disturbed) wake_within(*space, bounds);
     if (const int count = int(space->added.size()))
         bodies.AddBodiesFinalize(space->added.data(), count, bodies.AddBodiesPrepare(space->added.data(), count),
                                  EActivation::DontActivate);

@@ -66,6 +66,7 @@ struct Surface {
 struct Entry {
     Body *body = nullptr;
     std::vector<Surface> surfaces; // by part
+    uint32_t layers = 0;           // of them all
     bool mixed = false;            // they differ, or one is one-way
     bool was_awake = false;        // during a step
 
@@ -123,6 +124,7 @@ struct tr_jolt_space final : JPH::ContactListener {
     JPH::PhysicsSystem system;
 
     std::vector<shim::Entry> entries; // by index
+    size_t dynamic_count = 0;
     std::vector<shim::Joint> joints;
     std::unordered_set<uint64_t> tied; // pairs that a joint keeps from colliding
 
