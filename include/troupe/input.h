@@ -34,7 +34,8 @@ TR_API tr_vec2 tr_view_angles(const tr_input *input);
 /// Loops over this tick's commands of type T from this player, in the order sent, as `it`.
 #define tr_each_command(input, T, it) TR_EACH_COMMAND_(TR_UNIQUE_, input, T, it)
 
-// ---- Writing, between ticks. Input is part of the state, so a rewind brings back what was held then. ----
+// ---- Writing. Input is part of the state, so a rewind brings back what was held then. ----
+// What is written is for the next tick: between ticks, or for a bot, from a hook or a system that has the world.
 
 /// Says that the game has this action. Once any was declared, asking for another logs a warning, once, with the nearest
 /// spelling. It is no part of the state.

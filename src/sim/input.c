@@ -15,6 +15,9 @@ TR_COMPONENT(tr_controlled);
 // The pointer and the view angles are pairs of actions, under numbers that are as unlikely to be a name's hash as any.
 enum { POINTER = 1, VIEW_ANGLES = 3 };
 
+// Added to the player of an action or a command that waits for the end of the running tick, and so comes last.
+enum { POSTED = TR_MAX_PLAYERS };
+
 static uint16_t checked(int player, const char *call) {
     TR_ASSERT(player >= 0 && player < TR_MAX_PLAYERS, "%s: there is no player %d: they run from 0 to %d", call, player,
               TR_MAX_PLAYERS - 1);
@@ -109,13 +112,12 @@ const void *tr_next_command_(tr_command_cursor_ *cursor, const tr_type *type) {
 }
 
 static uint16_t checked_write(const tr_world *w, int player, const char *call) {
-    TR_ASSERT(w->hook_depth == 0,
-              "%s: called from a hook or a system, but input comes from outside: call it between ticks", call);
+    TR_ASSERT(w->hook_depth == 0 || w->sim->ticking,
+              "%s: called from a hook outside any tick: call it between ticks, or within one", call);
     return checked(player, call);
 }
 
-void tr_input_put_action(tr_world *w, tr_action action) {
-    tr_tell_witness(w, TR_BEFORE_INPUT);
+static void store(tr_world *w, tr_action action) {
     tr_span_ *actions = &w->state->actions;
     size_t at;
     const bool listed = locate(w, action.player, action.name, &at);
@@ -126,42 +128,53 @@ void tr_input_put_action(tr_world *w, tr_action action) {
     } else {
         *(tr_action *)tr_span_insert(w, actions, at, 1, sizeof action) = action;
     }
+}
+
+void tr_input_put_action(tr_world *w, tr_action action) {
+    tr_tell_witness(w, TR_BEFORE_INPUT);
+    store(w, action);
     tr_tell_witness(w, TR_AFTER_INPUT);
 }
 
-static void set(tr_world *w, uint16_t player, uint64_t name, float value) {
+// The action as the next tick would find it, under the player that it is kept by until then.
+static tr_action coming(const tr_world *w, uint16_t player, uint64_t name) {
+    tr_action action = action_of(&w->sim->inputs[player], name);
+    action.name = name, action.player = player;
+    if (!w->sim->ticking) return action;
+    const uint16_t posted = (uint16_t)(POSTED + player);
+    size_t at;
+    if (locate(w, posted, name, &at)) return ((const tr_action *)tr_span_items(w, w->state->actions))[at];
+    return (tr_action){.name = name, .value = action.value, .player = posted};
+}
+
+static void set(tr_world *w, uint16_t player, uint64_t name, float value, bool may_press) {
     if (!isfinite(value) || value == 0) value = 0; // and never minus zero
-    const tr_action was = action_of(&w->sim->inputs[player], name);
-    if (value == was.value) return;
-    tr_input_put_action(w, (tr_action){name, value, player, was.pressed || was.value == 0, was.released || value == 0});
+    const tr_action was = coming(w, player, name);
+    const bool pressed = may_press && (was.pressed || (was.value == 0 && value != 0));
+    if (value == was.value && pressed == was.pressed) return;
+    const tr_action now = {name, value, was.player, pressed, was.released || (value == 0 && was.value != 0)};
+    (w->sim->ticking ? store : tr_input_put_action)(w, now);
 }
 
 void tr_input_set(tr_world *w, int player, const char *action, float value) {
-    set(w, checked_write(w, player, "tr_input_set"), tr_intern(action).hash, value);
+    set(w, checked_write(w, player, "tr_input_set"), tr_intern(action).hash, value, true);
 }
 
 void tr_input_hold(tr_world *w, int player, const char *action, float value) {
-    const uint16_t whose = checked_write(w, player, "tr_input_hold");
-    const uint64_t name = tr_intern(action).hash;
-    set(w, whose, name, value);
-    const tr_action now = action_of(&w->sim->inputs[whose], name);
-    if (now.pressed) tr_input_put_action(w, (tr_action){name, now.value, whose, false, now.released});
+    set(w, checked_write(w, player, "tr_input_hold"), tr_intern(action).hash, value, false);
 }
 
 void tr_input_set_pointer(tr_world *w, int player, tr_vec2 pointer) {
     const uint16_t whose = checked_write(w, player, "tr_input_set_pointer");
-    set(w, whose, POINTER, pointer.x);
-    set(w, whose, POINTER + 1, pointer.y);
+    set(w, whose, POINTER, pointer.x, true);
+    set(w, whose, POINTER + 1, pointer.y, true);
 }
 
 void tr_input_set_view_angles(tr_world *w, int player, tr_vec2 angles) {
     const uint16_t whose = checked_write(w, player, "tr_input_set_view_angles");
-    set(w, whose, VIEW_ANGLES, angles.x);
-    set(w, whose, VIEW_ANGLES + 1, angles.y);
+    set(w, whose, VIEW_ANGLES, angles.x, true);
+    set(w, whose, VIEW_ANGLES + 1, angles.y, true);
 }
-
-// Added to the player of a command that waits for the end of the running tick, and so comes after all others.
-enum { POSTED = TR_MAX_PLAYERS };
 
 // Commands are kept by player, so that the order in which the players' packets came decides nothing.
 static void add_command(tr_world *w, uint32_t player, const tr_type *type, const void *command) {
@@ -206,14 +219,29 @@ void tr_input_drop_commands(tr_world *w) {
     span->count = kept;
 }
 
+// What the tick has set takes effect. Its entries are the last of the list.
+static void take_up_posted(tr_world *w) {
+    tr_span_ *span = &w->state->actions;
+    while (span->count) {
+        tr_action action = ((const tr_action *)tr_span_items(w, *span))[span->count - 1];
+        if (action.player < POSTED) return;
+        span->count--;
+        action.player -= POSTED;
+        store(w, action);
+    }
+}
+
 void tr_input_end_tick(tr_world *w) {
     tr_state *state = w->state;
     tr_action *actions = tr_span_write(w, state->actions, 0, state->actions.count, sizeof *actions);
     uint32_t held = 0;
     for (size_t i = 0; i < state->actions.count; i++)
-        if (actions[i].value != 0)
+        if (actions[i].player >= POSTED)
+            actions[held++] = actions[i];
+        else if (actions[i].value != 0)
             actions[held++] =
                 (tr_action){.name = actions[i].name, .value = actions[i].value, .player = actions[i].player};
     state->actions.count = held;
+    take_up_posted(w);
     tr_input_drop_commands(w);
 }
