@@ -107,7 +107,7 @@ troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene sav
 
 if(TROUPE_ENGINE_DEPENDENCIES)
     troupe_add_library(troupe FILE troupe BASE core
-        LAYERS timed assets sound draw text spatial physics anim nav motion net statescript platform render audio ui app server
+        LAYERS timed assets sound draw text spatial physics anim nav ai motion net statescript platform render audio ui app server
         LINK ${TROUPE_ENGINE_DEPENDENCIES} -pthread INSTALLED_LINK ${TROUPE_ENGINE_LINK_FLAGS})
 endif()
 if(NOT TARGET troupe::troupe)

@@ -4,10 +4,12 @@
 
 #include <troupe/core.h>
 
+#include <troupe/ai.h>
 #include <troupe/animation.h>
 #include <troupe/app.h>
 #include <troupe/assets.h>
 #include <troupe/audio.h>
+#include <troupe/behavior.h>
 #include <troupe/body.h>
 #include <troupe/camera.h>
 #include <troupe/code.h>

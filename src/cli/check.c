@@ -102,7 +102,7 @@ static void take_asset(void *context, const tr_asset_use *use) {
     if (use->type == TR_TYPE(tr_texture)) findings_expect_image(&c->findings, c->folder, path);
     if (use->type == TR_TYPE(tr_sound)) findings_expect_sound(&c->findings, c->folder, path);
     if (use->type == TR_TYPE(tr_sheet)) check_sheet(&c->findings, c->folder, path);
-    if (use->type == TR_TYPE(tr_statescript_file))
+    if (use->type == TR_TYPE(tr_statescript_file) || use->type == TR_TYPE(tr_behavior_file))
         check_3d_asset(&c->findings, assets_of(c), use->type, use->path, NULL);
     tr_error error;
     if (use->type == TR_TYPE(tr_prefab) && !tr_prefabs_load(c->prefabs, (tr_prefab){use->path}, &error))
@@ -167,6 +167,7 @@ static bool check_by_kind(checker *c, const subject *subject, tr_error *error) {
     case SUBJECT_MODEL: check_cached_file(c, TR_TYPE(tr_model), subject->path); break;
     case SUBJECT_MATERIAL: check_cached_file(c, TR_TYPE(tr_material), subject->path); break;
     case SUBJECT_STATESCRIPT: check_cached_file(c, TR_TYPE(tr_statescript_file), subject->path); break;
+    case SUBJECT_BEHAVIOR: check_cached_file(c, TR_TYPE(tr_behavior_file), subject->path); break;
     case SUBJECT_TILESET:
     case SUBJECT_TEMPLATE: check_tiled_files(&c->findings, tr_json_root(subject->document)); break;
     case SUBJECT_CONFIG: tr_config_free(tr_config_check(subject->path, take_error, c)); break;

@@ -337,6 +337,7 @@ static bool describe(facts *s, const subject *subject, const char *folder, tr_er
     case SUBJECT_SHEET: return describe_sheet(s, subject->path, error);
     case SUBJECT_MATERIAL:
     case SUBJECT_STATESCRIPT:
+    case SUBJECT_BEHAVIOR:
     case SUBJECT_SHADER:
         return tr_error_set(error, subject->path, 0, 0, "this is %s: give it to troupe check",
                             subject_words(subject->kind));

@@ -62,6 +62,7 @@ static subject_kind kind_of_bytes(const char *path, const head *head) {
     const char *ending = strrchr(path, '.');
     if (ending && strcasecmp(ending, ".material") == 0) return SUBJECT_MATERIAL;
     if (ending && strcasecmp(ending, ".states") == 0) return SUBJECT_STATESCRIPT;
+    if (ending && strcasecmp(ending, ".tree") == 0) return SUBJECT_BEHAVIOR;
     return is_shader(path) ? SUBJECT_SHADER : SUBJECT_OTHER;
 }
 
@@ -131,6 +132,7 @@ const char *subject_words(subject_kind kind) {
         [SUBJECT_MODEL] = "a model",
         [SUBJECT_MATERIAL] = "a material",
         [SUBJECT_STATESCRIPT] = "a Statescript",
+        [SUBJECT_BEHAVIOR] = "a behaviour tree",
         [SUBJECT_OTHER] = "JSON of no known kind",
     };
     return words[kind];

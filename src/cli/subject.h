@@ -20,6 +20,7 @@ typedef enum subject_kind {
     SUBJECT_MODEL,
     SUBJECT_MATERIAL,
     SUBJECT_STATESCRIPT,
+    SUBJECT_BEHAVIOR,
     SUBJECT_FONT,
     SUBJECT_STRINGS,
     SUBJECT_OTHER, ///< JSON that is none of these.

@@ -22,6 +22,7 @@ static const struct {
     [ASSET_SOUND] = {"sound", "wav ogg flac mp3 opus aiff"},
     [ASSET_FONT] = {"font", "ttf otf ttc"},
     [ASSET_STATESCRIPT] = {"script", "states"},
+    [ASSET_BEHAVIOR] = {"tree", "tree"},
 };
 
 // By the first key that only one kind has near its start, so that a large file costs no more than a small one.
@@ -72,5 +73,6 @@ bool asset_fits(asset_kind kind, const tr_type *type) {
     if (type == TR_TYPE(tr_shader)) return kind == ASSET_SHADER;
     if (type == TR_TYPE(tr_sound)) return kind == ASSET_SOUND;
     if (type == TR_TYPE(tr_statescript_file)) return kind == ASSET_STATESCRIPT;
+    if (type == TR_TYPE(tr_behavior_file)) return kind == ASSET_BEHAVIOR;
     return type != TR_TYPE(tr_font) || kind == ASSET_FONT;
 }

@@ -16,6 +16,7 @@ typedef enum asset_kind {
     ASSET_SOUND,
     ASSET_FONT,
     ASSET_STATESCRIPT,
+    ASSET_BEHAVIOR,
     ASSET_KINDS
 } asset_kind;
 

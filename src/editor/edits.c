@@ -95,7 +95,7 @@ static tr_obj spawn_for(document *doc, const char *asset, tr_obj parent, tr_erro
     const asset_kind kind = asset_kind_of(doc->folder, asset);
     if (kind == ASSET_SCENE || kind == ASSET_MODEL) return spawn_instance(doc, asset, kind, parent, error);
     if (kind == ASSET_OTHER || kind == ASSET_MAP || kind == ASSET_SHADER || kind == ASSET_FONT ||
-        kind == ASSET_STATESCRIPT) {
+        kind == ASSET_STATESCRIPT || kind == ASSET_BEHAVIOR) {
         tr_error_set(error, asset, 0, 0, "a %s makes no object by itself: drop it on a field", asset_kind_name(kind));
         return TR_NO_OBJ;
     }

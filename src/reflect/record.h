@@ -61,6 +61,7 @@ struct tr_record {
     const char *(*call)(tr_hook_ hook, tr_world *w, tr_obj o, void *self, void *argument);
     size_t (*sweep)(tr_hook_ hook, tr_world *w, const tr_sweep_ *rows);
     const struct tr_node_definition_ *node; // its TR_NODE, which a reload of the code must replace with the rest
+    const struct tr_leaf_definition_ *leaf; // its TR_LEAF, likewise
 
     uintptr_t home;           // the address of its first declaration, which tells whose it is
     const char *yielded_name; // what files would call it, if a game's type did not have that name
@@ -88,6 +89,12 @@ void tr_claim_name(tr_record *record);
 
 // Whether a library that is being reloaded may make a component of this type: not if another declared it.
 TR_INTERNAL bool tr_may_define(const tr_record *record);
+
+// Whether the type is the engine's, and not a game's.
+TR_INTERNAL bool tr_is_built_in(const tr_type *type);
+
+// "healing_beam" for HealingBeam. It lives as long as the process.
+TR_INTERNAL const char *tr_snake_name_of(const tr_type *type);
 
 // Into canonical order.
 TR_INTERNAL void tr_sort_records(const tr_record **sorted, size_t count);

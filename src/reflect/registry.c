@@ -57,7 +57,7 @@ uint32_t tr_registry_settle(void) {
     return __atomic_load_n(&version, __ATOMIC_RELAXED);
 }
 
-static bool is_built_in(const tr_type *type) {
+bool tr_is_built_in(const tr_type *type) {
     return tr_text_starts_with(type->c_name, "tr_");
 }
 
@@ -65,9 +65,9 @@ static bool is_built_in(const tr_type *type) {
 void tr_claim_name(tr_record *record) {
     for (size_t i = 0; record->type.kind == TR_KIND_STRUCT && i < records.count; i++) {
         tr_type *own = &record->type, *other = &records.at[i]->type;
-        if (other->kind != TR_KIND_STRUCT || other->name != own->name || is_built_in(own) == is_built_in(other))
+        if (other->kind != TR_KIND_STRUCT || other->name != own->name || tr_is_built_in(own) == tr_is_built_in(other))
             continue;
-        tr_type *built_in = is_built_in(own) ? own : other;
+        tr_type *built_in = tr_is_built_in(own) ? own : other;
         ((tr_record *)built_in)->yielded_name = built_in->name;
         built_in->name = built_in->c_name;
     }
@@ -93,15 +93,28 @@ static bool is_redeclared(const tr_record *record) {
     return false;
 }
 
+const char *tr_snake_name_of(const tr_type *type) {
+    const char *name = type->c_name;
+    tr_text word = {0};
+    for (const char *c = name; *c; c++) {
+        const bool is_capital = *c >= 'A' && *c <= 'Z';
+        if (is_capital && c > name && c[-1] >= 'a' && c[-1] <= 'z') tr_text_add_char(&word, '_');
+        tr_text_add_char(&word, (char)(is_capital ? *c - 'A' + 'a' : *c));
+    }
+    const tr_name interned = tr_intern(tr_text_string(&word));
+    tr_text_free(&word);
+    return tr_name_text(interned);
+}
+
 bool tr_may_define(const tr_record *record) {
     return !redeclaring || is_redeclared(record);
 }
 
 // The engine's numbers, enums and lists of them are declared by whoever first uses them, but belong to all.
 static bool is_replaceable(const tr_type *type) {
-    if (type->kind == TR_KIND_LIST) return is_replaceable(type->item) && !is_built_in(type->item);
+    if (type->kind == TR_KIND_LIST) return is_replaceable(type->item) && !tr_is_built_in(type->item);
     return type->kind == TR_KIND_STRUCT ||
-           ((type->kind == TR_KIND_ENUM || type->kind == TR_KIND_ASSET) && !is_built_in(type));
+           ((type->kind == TR_KIND_ENUM || type->kind == TR_KIND_ASSET) && !tr_is_built_in(type));
 }
 
 static tr_record *record_for(const tr_record *described) {
@@ -181,7 +194,7 @@ static bool spells(const char *known, const char *name, size_t length) {
 static int match(const tr_type *type, const char *name, size_t length) {
     if (type->kind != TR_KIND_STRUCT) return 0;
     const bool named = spells(type->name, name, length), former = tr_is_former_name(type->was, name, length);
-    if (is_built_in(type)) return named || former || spells(type->c_name, name, length);
+    if (tr_is_built_in(type)) return named || former || spells(type->c_name, name, length);
     return named ? 4 + type->component : former ? 2 : 0;
 }
 
@@ -227,7 +240,7 @@ static void renew(void) {
         record->yielded_name = NULL;
     }
     for (size_t i = 0; i < records.count; i++)
-        if (!is_built_in(&records.at[i]->type)) tr_claim_name(records.at[i]);
+        if (!tr_is_built_in(&records.at[i]->type)) tr_claim_name(records.at[i]);
     __atomic_store_n(&version, version + 1, __ATOMIC_RELAXED);
 }
 

@@ -12,19 +12,6 @@
 
 // ---- Registering ----
 
-// "healing_beam" for HealingBeam.
-static const char *word_for(const char *name) {
-    tr_text word = {0};
-    for (const char *c = name; *c; c++) {
-        const bool is_capital = *c >= 'A' && *c <= 'Z';
-        if (is_capital && c > name && c[-1] >= 'a' && c[-1] <= 'z') tr_text_add_char(&word, '_');
-        tr_text_add_char(&word, (char)(is_capital ? *c - 'A' + 'a' : *c));
-    }
-    const tr_name interned = tr_intern(tr_text_string(&word));
-    tr_text_free(&word);
-    return tr_name_text(interned);
-}
-
 void tr_define_node_(const tr_type *type, tr_node_definition_ *definition) {
     const bool is_state = definition->ticks || definition->ends;
     TR_ASSERT(definition->computes != (definition->begins || is_state),
@@ -37,7 +24,7 @@ void tr_define_node_(const tr_type *type, tr_node_definition_ *definition) {
         TR_ASSERT(tr_spot_kind(&spot) != TR_VARIABLE_UNSET,
                   "TR_NODE(%s): %s is no number, vector, colour, rotation, object or text", type->c_name, field->name);
     }
-    definition->name = definition->name ? tr_name_text(tr_intern(definition->name)) : word_for(type->c_name);
+    definition->name = definition->name ? tr_name_text(tr_intern(definition->name)) : tr_snake_name_of(type);
     tr_record *record = (tr_record *)type;
     if (record->node) return; // one source file can be linked into several libraries
     TR_ASSERT(tr_may_define(record), "TR_NODE(%s): the struct is not the game's own, so this needs a restart",

@@ -108,10 +108,6 @@ void tr_parser_check_place(tr_parser *p, const tr_lexeme *at, const tr_formula *
 
 // ---- parse_structs.c ----
 
-static inline bool tr_is_built_in(const tr_type *type) {
-    return tr_text_starts_with(type->c_name, "tr_");
-}
-
 /// The struct that the next word names. After a failure, some other.
 const tr_type *tr_parse_type(tr_parser *p, bool must_be_component);
 
