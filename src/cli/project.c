@@ -3,6 +3,7 @@
 
 #include "cli/crash.h"
 #include "cli/disk.h"
+#include "cli/pack.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
@@ -87,6 +88,13 @@ bool project_open_folder(project *project, const char *operand, tr_error *error)
     return project_open(project, operand, error);
 }
 
+bool project_open_served(project *project, const char *operand, tr_error *error) {
+    if (folder_holds(operand, "troupe.json") || !folder_holds(operand, PACK_MANIFEST))
+        return project_open_folder(project, operand, error);
+    *project = (struct project){.is_pack = true};
+    return (project->config = load_packed_game(operand, &project->packed, error)) != NULL;
+}
+
 bool project_open_game(project *project, const char *game, tr_error *error) {
     memset(project, 0, sizeof *project);
     if (!game) return true;
@@ -143,7 +151,8 @@ tr_code_result project_load_code(const project *project, tr_error *error) {
     recipe recipe;
     if (!write_recipe(project, &recipe, error)) return TR_CODE_FAILED;
     size_t module = loaded_module_count();
-    tr_code_result result = tr_code_load(project->config, &recipe.options, error);
+    tr_code_result result =
+        tr_code_load(project->config, project->is_pack ? &project->packed.options : &recipe.options, error);
     if (result == TR_CODE_LOADED) report_crashes(module, recipe.options.compiler);
     return result;
 }

@@ -2,15 +2,15 @@
 #ifndef TROUPE_CLI_PROJECT_H
 #define TROUPE_CLI_PROJECT_H
 
-#include <troupe/troupe.h>
-
-#include <limits.h>
+#include "cli/packed.h"
 
 typedef struct project {
     tr_config *config;
     const char *file;      ///< The FILE, or NULL for a GAME.
     char folder[PATH_MAX]; ///< Where a FILE's assets are.
     bool optimised;        ///< Its code is to be optimised even if this troupe is not.
+    bool is_pack;
+    packed_code packed;
 } project;
 
 /// Reads a GAME's configuration. A FILE gets the defaults, and finds its assets from the game that it lies in, if any,
@@ -19,6 +19,9 @@ bool project_open(project *project, const char *operand, tr_error *error);
 
 /// The same for a game alone: any other file is an error.
 bool project_open_folder(project *project, const char *operand, tr_error *error);
+
+/// The same, or else the game in a pack.
+bool project_open_served(project *project, const char *operand, tr_error *error);
 void project_close(project *project);
 
 /// For `--game`: opens a GAME and loads its code. NULL is no game, which leaves `config` NULL. Close it either way.

@@ -100,7 +100,7 @@ static tr_app_options app_options_of(const given *given) {
 }
 
 static bool open_game(project *project, const call *call, tr_error *error) {
-    if (!project_open_folder(project, call->operand, error)) return false;
+    if (!project_open_served(project, call->operand, error)) return false;
     const given *given = call->options;
     tr_config *config = project->config;
     if (given[THREADS].text) config->threads = (int)given[THREADS].number;
@@ -219,7 +219,8 @@ const command serve_command = {
     .operand = "GAME",
     .summary = "Run a dedicated server",
     .details =
-        "Runs GAME for others to join, until Ctrl-C, with no window, GPU or sound. It prints its address.\n" REACH
+        "Runs GAME, or a pack, for others to join, until Ctrl-C, with no window, GPU or sound. It prints its "
+        "address.\n" REACH
         "\n\nWith --matches, a token's --match says where its player goes, and SIGTERM lets running matches finish.\n"
         "--threads then share the matches, --record names a folder, and --ticks ends each match. Where\n"
         "AGONES_SDK_HTTP_PORT is set, it talks to Agones, and --matches is 1 unless given.",

@@ -38,7 +38,7 @@ static void announce(tr_hosting_status status, FILE *out) {
 
 bool host_matches(const project *project, tr_hosting_options options, double drain, FILE *out) {
     char origin[ORIGIN_SIZE];
-    if (options.record) remember_project(project);
+    if (options.record && !project->is_pack) remember_project(project);
     options.origin = origin_of(project, origin);
     catch_signals();
     tr_error error;

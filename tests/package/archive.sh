@@ -23,19 +23,24 @@ cmp pack/licences/libSDL3.so.0.txt "$prefix/lib/licences/libSDL3.so.0.txt"
 printf '1 right 1\n60 end\n' >script
 plays_the_same rover "$PWD/pack/rover" --input "$PWD/script"
 
-# The archive's server admits the pack, which has no sources, as the same build.
+# The archive's server admits the pack, which has no sources, as the same build. It can serve the pack too.
 quietly elsewhere "$prefix/bin/troupe" token key -o server.key
-elsewhere sh -c 'echo $$ >server.pid && exec timeout 120 "$@"' - \
-    "$prefix/bin/troupe" serve rover --listen 127.0.0.1:0 --key server.key >served 2>&1 &
-server=$!
-until grep -qs '^listening on' served; do kill -0 "$server" && sleep 0.05 || fail "$(<served)"; done
-elsewhere timeout 120 "$PWD/pack/rover" --join "$(sed -n 's/^listening on //p' served)" --key "$PWD/server.key" \
-    --headless >joined 2>&1 &
-client=$!
-until grep -q 'player 1 has joined' served || ! kill -0 "$client" 2>/dev/null; do sleep 0.05; done
-kill "$(<server.pid)"
-wait "$client" || true # it has lost its server
-wait "$server" && grep -q 'player 1 has joined' served || fail "$(cat served joined)"
+admits_the_pack() {
+    : >served
+    elsewhere sh -c 'echo $$ >server.pid && exec timeout 120 "$@"' - \
+        "$prefix/bin/troupe" serve "$1" --listen 127.0.0.1:0 --key server.key "${@:2}" >served 2>&1 &
+    server=$!
+    until grep -qs '^listening on' served; do kill -0 "$server" && sleep 0.05 || fail "$(<served)"; done
+    elsewhere timeout 120 "$PWD/pack/rover" --join "$(sed -n 's/^listening on //p' served)" --key "$PWD/server.key" \
+        --headless >joined 2>&1 &
+    client=$!
+    until grep -q 'player 1 has joined' served || ! kill -0 "$client" 2>/dev/null; do sleep 0.05; done
+    kill "$(<server.pid)"
+    wait "$client" || true # it has lost its server
+    wait "$server" && grep -q 'player 1 has joined' served || fail "$(cat served joined)"
+}
+admits_the_pack rover
+admits_the_pack pack --matches 2 --drain 0
 
 # CMake runs from the environment, but with the system's compiler and linker and no other place to look.
 unset CMAKE_PREFIX_PATH CMAKE_C_COMPILER_LAUNCHER LDFLAGS

@@ -1,13 +1,13 @@
 // The program of a pack: plays the game that lies beside it. It has no editor, and compiles nothing.
 #include "cli/command.h"
 #include "cli/crash.h"
+#include "cli/disk.h"
 #include "cli/online.h"
-#include "cli/pack.h"
+#include "cli/packed.h"
 #include "cli/results.h"
 #include "cli/terminal.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
 enum {
     HEADLESS,
@@ -42,26 +42,11 @@ static const option options[OPTION_COUNT] = {
     [BUILD] = {"--build", "TEXT", .help = "What the server was given as --build"},
 };
 
-static bool read_place(tr_json value, const char *pack, char out[PATH_MAX], tr_error *error) {
-    const char *path = NULL;
-    return tr_json_string(value, &path, error) && (!path || path_resolve(out, pack, path, error));
-}
-
-// For a game with no code, `module` stays as it is.
-static bool find_game(char game[PATH_MAX], char module[PATH_MAX], tr_build_options *built, tr_error *error) {
-    char pack[PATH_MAX], path[PATH_MAX];
-    if (!realpath("/proc/self/exe", pack)) return disk_failed(error, "/proc/self/exe", "tell where the game is");
+static tr_config *load_own_game(packed_code *code, tr_error *error) {
+    char pack[PATH_MAX];
+    if (!find_program(pack, NULL, error)) return NULL;
     path_parent(pack, pack);
-    tr_json_document *manifest =
-        path_resolve(path, pack, PACK_MANIFEST, error) ? tr_json_load(path, NULL, error) : NULL;
-    const tr_json root = tr_json_root(manifest);
-    const bool ok = manifest && tr_json_int(tr_json_get(root, "troupe_pack"), 1, PACK_VERSION, &(int){0}, error) &&
-                    read_place(tr_json_get(root, "game"), pack, game, error) &&
-                    read_place(tr_json_optional(root, "code"), pack, module, error);
-    const char *fingerprint = tr_json_text(tr_json_optional(root, "fingerprint"));
-    if (fingerprint) built->fingerprint = strtoull(fingerprint, NULL, 16);
-    tr_json_free(manifest);
-    return ok;
+    return load_packed_game(pack, code, error);
 }
 
 static tr_app *start(tr_config *config, const tr_build_options *built, const given *given, tr_error *error) {
@@ -106,14 +91,9 @@ static int run(const call *call) {
     const given *given = call->options;
     FILE *json = given[JSON].text ? reserve_standard_output() : NULL;
     tr_error error;
-    char game[PATH_MAX], module[PATH_MAX] = "";
-    const char *code[] = {NULL, NULL};
-    tr_build_options built = {0};
-    tr_config *config = find_game(game, module, &built, &error) ? tr_config_load(game, &error) : NULL;
-    if (config && *module) code[0] = module;
-    if (config) config->code = code;
-
-    tr_app *app = config ? start(config, &built, given, &error) : NULL;
+    packed_code code;
+    tr_config *config = load_own_game(&code, &error);
+    tr_app *app = config ? start(config, &code.options, given, &error) : NULL;
     bool ok = app && play(app, given[RECORD].text, &error) && write_files(app, NULL, given[SCREENSHOT].text, &error);
     if (ok && json) {
         begin_summary(json, app);
