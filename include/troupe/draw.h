@@ -109,6 +109,15 @@ enum { TR_POLYGON_MAX_POINTS = 1024 };
 /// closed line through the points instead.
 TR_API void tr_draw_polygon(tr_frame *frame, const tr_vec2 *points, size_t count, const tr_pen *pen);
 
+// ---- Other worlds ----
+
+/// Adds all that `other` shows to this view, as if its objects were in the world that is being drawn: its sprites,
+/// meshes and lights, and what its render hooks draw. Its cameras play no part, and its sky only if there is no other.
+///
+/// It is drawn at the frame's `alpha`, once however often it is added, when the view's own drawing is done: so it must
+/// outlive the frame. Give it the same asset cache. Ticking it, and tr_frame_update, are left to the caller.
+TR_API void tr_draw_world(tr_frame *frame, tr_world *other);
+
 // ---- The view ----
 
 /// Where to draw an object in this frame: tr_frame_matrix, displaced by the tr_parallax of it and of its ancestors.

@@ -103,7 +103,6 @@ static bool reaches(const tr_list_light *light, const tr_frustum *frustum) {
 
 static void choose(choice *c, const tr_mesh_list *list, const tr_world *w, const tr_frame *frame, tr_vec3 viewer) {
     const tr_frustum frustum = tr_frustum_of(list->to_clip);
-    c->count = 0;
     tr_each_object (w, obj, .type = TR_TYPE(tr_light)) {
         const tr_affine matrix = tr_frame_matrix(w, frame, obj);
         tr_each (w, obj, tr_light, light) {
@@ -117,9 +116,12 @@ static void choose(choice *c, const tr_mesh_list *list, const tr_world *w, const
     }
 }
 
-static bool has_any_light(const tr_world *w) {
-    tr_query query = tr_query_begin(w, &(tr_query_options){.type = TR_TYPE(tr_light), .inactive = true});
-    return tr_query_next(&query, &(tr_obj){0});
+bool tr_any_in(tr_worlds worlds, const tr_query_options *query) {
+    for (size_t i = 0; i < worlds.count; i++) {
+        tr_query search = tr_query_begin(worlds.at[i], query);
+        if (tr_query_next(&search, &(tr_obj){0})) return true;
+    }
+    return false;
 }
 
 // From over the viewer's left shoulder.
@@ -128,16 +130,18 @@ static tr_list_light stand_in(const tr_affine *eye) {
     return (tr_list_light){TR_LIGHT_DIRECTIONAL, .direction = direction, .color = {2.2f, 2.2f, 2.2f}};
 }
 
-void tr_find_lights(tr_mesh_list *list, const tr_world *w, const tr_frame *frame, const tr_view *view) {
-    const tr_sky *sky = sky_of(w);
+void tr_find_lights(tr_mesh_list *list, tr_worlds worlds, const tr_frame *frame, const tr_view *view) {
+    const tr_sky *sky = NULL;
+    for (size_t i = 0; !sky && i < worlds.count; i++) sky = sky_of(worlds.at[i]);
     list->sky = shine_of(sky);
     list->sky.visible &= view->lens != TR_LENS_2D;
-    const tr_camera *camera = tr_get(w, view->camera, tr_camera);
+    const tr_camera *camera = tr_get(worlds.at[0], view->camera, tr_camera);
     list->exposure = camera ? amount(camera->exposure) : 1;
 
     choice c;
-    choose(&c, list, w, frame,
-           view->lens == TR_LENS_2D ? tr_v3(view->center.x, view->center.y, 0) : view->eye.position);
+    c.count = 0;
+    const tr_vec3 viewer = view->lens == TR_LENS_2D ? tr_v3(view->center.x, view->center.y, 0) : view->eye.position;
+    for (size_t i = 0; i < worlds.count; i++) choose(&c, list, worlds.at[i], frame, viewer);
     list->light_count = c.count;
     list->shadow_count = 0;
     const float unset = view->lens == TR_LENS_2D ? tr_value(tr_camera).shadow_distance : view->far_plane;
@@ -146,7 +150,8 @@ void tr_find_lights(tr_mesh_list *list, const tr_world *w, const tr_frame *frame
         if (view->dimming > 0) list->lights[i].color = tr_vec3_scale(c.at[i].light.color, tr_exp2(-view->dimming));
         if (c.at[i].shadows) tr_add_shadows(list, &list->lights[i], view, camera ? camera->shadow_distance : unset);
     }
-    if (!sky && c.count == 0 && !has_any_light(w)) list->lights[list->light_count++] = stand_in(&list->eye);
+    if (!sky && c.count == 0 && !tr_any_in(worlds, &(tr_query_options){.type = TR_TYPE(tr_light), .inactive = true}))
+        list->lights[list->light_count++] = stand_in(&list->eye);
 }
 
 float tr_light_on(const tr_world *w, tr_vec3 middle, float radius) {

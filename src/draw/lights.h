@@ -5,8 +5,11 @@
 #include "draw/lens.h"
 #include "draw/mesh_list.h"
 
+/// Whether any of the worlds has an object that matches.
+bool tr_any_in(tr_worlds worlds, const tr_query_options *query);
+
 /// Sets the list's sky, lights and shadow views, but not their casters.
-void tr_find_lights(tr_mesh_list *list, const tr_world *w, const tr_frame *frame, const tr_view *view);
+void tr_find_lights(tr_mesh_list *list, tr_worlds worlds, const tr_frame *frame, const tr_view *view);
 
 /// Gives the light its shadow views, if there is room for them. `reach` is how far from the eye cascades go.
 void tr_add_shadows(tr_mesh_list *list, tr_list_light *light, const tr_view *view, float reach);

@@ -16,7 +16,7 @@ void tr_draw_reset(tr_draw_list *list, const tr_view *view, tr_rect clip, tr_ass
     list->styles.count = list->clips.count = list->facets.count = list->deep.count = list->turns.count =
         list->deep_runs = 0;
     list->meshes.shown = false;
-    list->groups = 0;
+    list->worlds.count = list->groups = 0;
     list->grouped_world = NULL;
     list->frame++;
 }
@@ -28,19 +28,37 @@ static void open_scene(tr_draw_list *list) {
     for (int i = 0; i < 8; i++) list->scene_corners[i] = tr_affine_point(list->optics.eye, list->scene_corners[i]);
 }
 
+static void paint_world(tr_draw_list *list, tr_world *w, tr_frame *frame) {
+    list->frame++; // lineages go by index, which another world has too
+    tr_groups_begin(w, frame);
+    tr_frame_render(w, frame);
+    if (list->view.hidden_layers != UINT64_MAX) tr_paint_sprites(w, frame);
+}
+
+void tr_draw_world(tr_frame *frame, tr_world *other) {
+    tr_draw_list *list = frame->target;
+    if (!list || !other || list->picking || list->worlds.count == 0) return;
+    TR_ASSERT(tr_world_assets(other) == list->assets,
+              "tr_draw_world: the two worlds have different asset caches: share one with tr_world_set_assets");
+    for (size_t i = 0; i < list->worlds.count; i++)
+        if (list->worlds.at[i] == other) return;
+    tr_array_push(&list->worlds, other);
+}
+
 void tr_draw_begin(tr_draw_list *list, tr_world *w, tr_frame *frame, const tr_view *view) {
     const tr_rect whole = {0, 0, (float)view->width, (float)view->height};
     tr_draw_reset(list, view, list->measuring || list->picking ? list->clip : whole, tr_world_assets(w));
     if (view->lens != TR_LENS_2D) open_scene(list);
     frame->target = list;
-    tr_groups_begin(w, frame);
-    tr_frame_render(w, frame);
-    if (view->hidden_layers != UINT64_MAX) tr_paint_sprites(w, frame);
-    if (!list->measuring && !list->picking) tr_mesh_list_fill(&list->meshes, w, frame, view);
+    tr_array_push(&list->worlds, w);
+    paint_world(list, w, frame);
 }
 
 void tr_draw_end(tr_draw_list *list, tr_world *w, tr_frame *frame) {
     TR_ASSERT(frame->target == list, "tr_draw_end: call tr_draw_begin first, with the same list and frame");
+    for (size_t i = 1; i < list->worlds.count; i++) paint_world(list, list->worlds.at[i], frame);
+    const tr_worlds worlds = {(const tr_world *const *)list->worlds.at, list->worlds.count};
+    if (!list->measuring && !list->picking) tr_mesh_list_fill(&list->meshes, worlds, frame, &list->view);
     frame->target = NULL;
     if (!list->hides_debug) tr_paint_debug_shapes(list, w);
     if (list->overflowed)
@@ -56,6 +74,7 @@ void tr_draw_list_free(tr_draw_list *list) {
     }
     if (list->typesetter) list->free_typesetter(list->typesetter);
     tr_mesh_list_free(&list->meshes);
+    tr_array_free(&list->worlds);
     tr_array_free(&list->deep);
     tr_array_free(&list->turns);
     tr_array_free(&list->facets);

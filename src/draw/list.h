@@ -3,7 +3,7 @@
 //     tr_view view = tr_camera_view(w, &frame, width, height);
 //     tr_draw_begin(&list, w, &frame, &view); // paints the sprites, and runs the render hooks
 //     ... more drawing calls on &frame ...
-//     tr_draw_end(&list, w, &frame);          // adds the debug shapes, and sorts
+//     tr_draw_end(&list, w, &frame);          // adds the meshes and the debug shapes, and sorts
 #ifndef TROUPE_DRAW_LIST_H
 #define TROUPE_DRAW_LIST_H
 
@@ -138,6 +138,7 @@ typedef struct tr_draw_list {
     bool overflowed;
     const tr_affine *reference; // if not NULL, it is applied after every matrix of world space
     tr_assets *assets;
+    TR_ARRAY(tr_world *) worlds; // the one that is drawn, and then those of tr_draw_world
     struct {
         tr_texture texture;
         const tr_image *image;
@@ -212,7 +213,8 @@ static inline bool tr_list_shows(const tr_draw_list *list, tr_plane plane, int32
 /// Empties `list`, makes it the target of `frame`, paints the world's sprites and runs its render hooks.
 void tr_draw_begin(tr_draw_list *list, tr_world *w, tr_frame *frame, const tr_view *view);
 
-/// Puts the world's debug shapes on top, makes `order` and `runs`, and leaves `frame` with no target.
+/// Paints the worlds that were added, finds the meshes of all, puts the world's debug shapes on top, makes `order` and
+/// `runs`, and leaves `frame` with no target.
 void tr_draw_end(tr_draw_list *list, tr_world *w, tr_frame *frame);
 
 /// The part of tr_draw_begin that empties a list.

@@ -294,14 +294,14 @@ static void add_slice(survey *s, const tr_slice *slice) {
 
 // ---- The list ----
 
-static void begin(tr_mesh_list *list, const tr_world *w, const tr_frame *frame, const tr_view *view) {
+static void begin(tr_mesh_list *list, tr_worlds worlds, const tr_frame *frame, const tr_view *view) {
     const tr_optics optics = tr_optics_of(view);
     list->eye = optics.eye;
     list->perspective = optics.perspective;
     list->from_clip = list->to_clip = optics.to_clip;
     tr_mat4_invert(list->to_clip, &list->from_clip);
     list->instances.count = list->picks.count = list->joints.count = list->weights.count = list->draws.count = 0;
-    tr_find_lights(list, w, frame, view);
+    tr_find_lights(list, worlds, frame, view);
 
     if (!list->work) list->work = tr_alloc_zero(sizeof *list->work);
     tr_mesh_work *work = list->work;
@@ -318,19 +318,26 @@ static void begin(tr_mesh_list *list, const tr_world *w, const tr_frame *frame, 
             work->onlookers[light->first_shadow + i].frustum.count--;
 }
 
-void tr_mesh_list_fill(tr_mesh_list *list, const tr_world *w, const tr_frame *frame, const tr_view *view) {
-    tr_query query = tr_query_begin(w, &(tr_query_options){.type = TR_TYPE(tr_mesh_renderer)});
-    tr_slice slice;
-    bool more = tr_query_next_slice(&query, &slice);
-    list->shown = view->hidden_layers != UINT64_MAX && (more || view->lens != TR_LENS_2D);
+static void add_world(survey *s, const tr_world *w) {
+    s->w = w;
+    tr_each_slice (w, slice, .type = TR_TYPE(tr_mesh_renderer)) {
+        if (slice.count > TR_LIST_MAX_INSTANCES - s->list->instances.count) {
+            tr_log_once(TR_LOG_WARN, "more than %d meshes are in view: some are left out", TR_LIST_MAX_INSTANCES);
+            return;
+        }
+        add_slice(s, &slice);
+    }
+}
+
+void tr_mesh_list_fill(tr_mesh_list *list, tr_worlds worlds, const tr_frame *frame, const tr_view *view) {
+    list->shown =
+        view->hidden_layers != UINT64_MAX &&
+        (view->lens != TR_LENS_2D || tr_any_in(worlds, &(tr_query_options){.type = TR_TYPE(tr_mesh_renderer)}));
     if (!list->shown) return;
 
-    begin(list, w, frame, view);
-    survey s = {list, list->work, w, frame, view->hidden_layers, .complaints = 0};
-    for (; more && slice.count <= TR_LIST_MAX_INSTANCES - list->instances.count;
-         more = tr_query_next_slice(&query, &slice))
-        add_slice(&s, &slice);
-    if (more) tr_log_once(TR_LOG_WARN, "more than %d meshes are in view: some are left out", TR_LIST_MAX_INSTANCES);
+    begin(list, worlds, frame, view);
+    survey s = {list, list->work, NULL, frame, view->hidden_layers, .complaints = 0};
+    for (size_t i = 0; i < worlds.count; i++) add_world(&s, worlds.at[i]);
     tr_make_mesh_draws(list);
 }
 

@@ -97,8 +97,14 @@ typedef struct tr_mesh_list {
     struct tr_mesh_work *work; // what it is made with
 } tr_mesh_list;
 
-/// Fills the list with what `view` shows of the world at the frame's moment.
-void tr_mesh_list_fill(tr_mesh_list *list, const tr_world *w, const tr_frame *frame, const tr_view *view);
+/// The worlds that make one scene. The first has the view's camera.
+typedef struct tr_worlds {
+    const tr_world *const *at;
+    size_t count;
+} tr_worlds;
+
+/// Fills the list with what `view` shows of the worlds at the frame's moment.
+void tr_mesh_list_fill(tr_mesh_list *list, tr_worlds worlds, const tr_frame *frame, const tr_view *view);
 
 void tr_mesh_list_free(tr_mesh_list *list);
 

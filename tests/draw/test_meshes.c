@@ -91,6 +91,40 @@ static void what_shares_a_mesh_and_a_material_is_one_draw_but_for_mirror_images(
     assert_int_equal(mirrored, 1);
 }
 
+static void an_added_world_shares_the_scene_and_its_lights_and_is_drawn_once(void **state) {
+    tr_world *other = tr_world_create(NULL);
+    tr_world_set_assets(other, e.assets);
+    put("box", NULL, tr_v3(0, 0, -5));
+    tr_spawn_with(e.w, "sun", (tr_light, .kind = TR_LIGHT_DIRECTIONAL, .shadows = true));
+    tr_spawn_with(other, "camera", (tr_camera, .exposure = 9) (tr_sky, .ambient = 2));
+    tr_spawn_with(other, "lamp", (tr_transform, .position = tr_v3(0, 0, -3)) (tr_light));
+    tr_spawn_with(other, "sign", (tr_transform, .position = tr_v3(0, 0, -4)) (tr_sprite));
+    const tr_obj box =
+        tr_spawn_with(other, "box", (tr_transform, .position = tr_v3(0, 0, -9))
+                                     (tr_mesh_renderer, .mesh = tr_mesh_at("box")));
+    tr_frame_update(other, &e.frame);
+    tr_tick(other);
+    tr_translate(other, box, tr_v3(4, 0, 0));
+    const uint64_t hash = tr_hash(other);
+
+    e.frame.alpha = 0.25f;
+    e.view = tr_camera_view(e.w, &e.frame, EASEL_SIDE, EASEL_SIDE);
+    easel_begin(&e);
+    tr_world *added[] = {other, other, e.w, NULL};
+    for (size_t i = 0; i < TR_COUNT(added); i++) tr_draw_world(&e.frame, added[i]);
+    assert_int_equal(easel_end(&e), 1);
+    assert_int_equal(list->opaque.count, 1);
+    assert_int_equal(count_in(list->opaque), 2);
+    assert_near(picked(list->draws.at, 1)->rows[0].w, 1, 1e-6);
+    assert_int_equal(count_in(list->shadows[1].casters), 2);
+    assert_true(list->light_count == 2 && list->sky.ambient == 2 && list->exposure == 1);
+    assert_int_equal(tr_hash(other), hash);
+
+    tr_world_destroy(other);
+    draw();
+    assert_true(count_in(list->opaque) == 1 && list->light_count == 1 && e.list.order.count == 0);
+}
+
 static void glass_and_faded_meshes_are_drawn_from_far_to_near_and_cast_no_shadow(void **state) {
     test_random random = {3};
     tr_spawn_with(e.w, "sun", (tr_light, .kind = TR_LIGHT_DIRECTIONAL, .shadows = true));
@@ -424,6 +458,7 @@ static void a_stick_turns_both_and_actions_that_a_game_lacks_go_unremarked(void 
 
 TEST_MAIN(STAGE_TEST(a_renderer_brings_a_transform_and_refuses_bad_assets),
           STAGE_TEST(what_shares_a_mesh_and_a_material_is_one_draw_but_for_mirror_images),
+          STAGE_TEST(an_added_world_shares_the_scene_and_its_lights_and_is_drawn_once),
           STAGE_TEST(glass_and_faded_meshes_are_drawn_from_far_to_near_and_cast_no_shadow),
           STAGE_TEST(meshes_glide_between_ticks_and_keep_to_their_layers),
           STAGE_TEST(a_zero_scale_or_a_nan_is_named_once_and_spares_the_rest),
