@@ -27,6 +27,10 @@ if(TROUPE_SANITIZE MATCHES fuzzer)
         target_compile_options(${target} PRIVATE -fno-sanitize=all)
     endforeach()
     target_compile_options(helpers_core PRIVATE -fno-sanitize=fuzzer-no-link,undefined)
+    # Telling libFuzzer what these compare would take half of its time, and they read no input.
+    set(src "${PROJECT_SOURCE_DIR}/src")
+    file(GLOB busy ${src}/world/*.c ${src}/sim/*.c ${src}/base/h*.c ${src}/base/map.c ${src}/*/*write.c)
+    set_property(SOURCE ${busy} DIRECTORY ${src} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
 
 add_custom_target(fuzz_targets)

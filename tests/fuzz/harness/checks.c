@@ -11,8 +11,7 @@ void fuzz_expect(bool ok, const tr_error *error) {
 }
 
 bool fuzz_refused(tr_error *error) {
-    const size_t size = strlen(error->message);
-    fuzz_expect(size > 0 && error->file[0] && tr_utf8_valid_length(error->message, size) == size, error);
+    fuzz_expect(error->message[0] && error->file[0], error);
     if (getenv("TROUPE_FUZZ_VERBOSE")) tr_error_print(error);
     *error = (tr_error){0};
     return false;

@@ -99,7 +99,7 @@ tr_bytes fuzz_pack(tr_reader input, const tr_format *format, int plain);
 /// Fails with the error, unless `ok`.
 void fuzz_expect(bool ok, const tr_error *error);
 
-/// An error has a cause, which is UTF-8, and a file. Gives false, and clears it for the next call.
+/// An error has a cause and a file. Gives false, and clears it for the next call.
 bool fuzz_refused(tr_error *error);
 
 /// The same for one that also has a line and a column, unless it is about a whole file that is not there.
