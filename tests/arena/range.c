@@ -9,14 +9,13 @@ static void range_close(void) {
     tr_assets_destroy(assets);
 }
 
-static tr_world *load(const char *folder) {
+tr_world *range_load(void *context, tr_error *error) {
     tr_world *w = tr_world_create(NULL);
-    tr_world_set_assets(w, assets = tr_assets_create(folder));
-    tr_prefabs *prefabs = tr_prefabs_create(folder);
+    tr_world_set_assets(w, assets);
+    tr_prefabs *prefabs = tr_prefabs_create(tr_assets_root(assets));
     tr_world_set_prefabs(w, prefabs);
     tr_prefabs_release(prefabs);
-    tr_error error;
-    if (!tr_scene_load(w, test_source_path("tests/arena/data/range.json"), &error)) fail_msg("%s", error.message);
+    if (!tr_scene_load(w, test_source_path("tests/arena/data/range.json"), error)) fail_msg("%s", error->message);
     return w;
 }
 
@@ -25,7 +24,8 @@ tr_world *range_open_in(const char *folder) {
         range_close();
     else
         atexit(range_close);
-    world = load(folder);
+    assets = tr_assets_create(folder);
+    world = range_load(NULL, &(tr_error){0});
     tr_single(world, Rules)->bots_only = true; // or whoever runs it would take a seat
     tr_tick(world);
     return world;

@@ -15,6 +15,10 @@ tr_world *range_open(void);
 /// The same with the data of the game in `folder`.
 tr_world *range_open_in(const char *folder);
 
+/// A tr_netsim_options `load`: one more world like the open range's, which has not ticked. Destroy it before the next
+/// range is opened.
+tr_world *range_load(void *context, tr_error *error);
+
 /// Seats a person, whose player has the seat's number plus one, and gives the hero, which stands at `at` and looks
 /// along -z. Even seats are blue.
 tr_obj range_hero(int seat, int card, tr_vec3 at);

@@ -12,5 +12,5 @@ samples=("$scratch"/*.c)
 [[ ${#samples[@]} -gt 0 ]] || fail "found no samples"
 
 # A sample may define a function or a variable only to show it.
-"$CC" -std=c17 "${strict[@]}" -Wno-unused -Wno-unused-parameter -Iinclude -fsyntax-only "${samples[@]}"
+"$CC" -std=c17 "${strict[@]}" -Wno-unused -Wno-unused-parameter -Iinclude -Iexamples/arena -fsyntax-only "${samples[@]}"
 echo "${#samples[@]} samples compile"
