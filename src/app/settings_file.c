@@ -11,6 +11,7 @@
 #include "reflect/json_comments.h"
 #include "reflect/json_writer.h"
 
+#include <errno.h>
 #include <limits.h>
 
 enum { FORMAT_VERSION = 1, MAX_SIZE = 1 << 23, MAX_MEMBERS = 1 << 15, MAX_SET_ASIDE = 1000 };
@@ -56,14 +57,16 @@ static file_state check_root(tr_json root, tr_error *error) {
 // to move.
 static file_state read_file(const char *path, tr_json_document **document, tr_error *error) {
     *document = NULL;
-    if (!tr_file_exists(path)) return FILE_SOUND;
+    if (!tr_file_exists(path) && (errno == ENOENT || errno == ENOTDIR)) return FILE_SOUND;
     size_t size;
     char *bytes = tr_file_read(path, MAX_SIZE, &size, error);
     if (!bytes) return FILE_NOT_OURS;
     const bool blank = strspn(bytes, " \t\r\n") == size;
     if (!blank) *document = tr_json_parse(bytes, size, path, NULL, error);
     tr_free(bytes);
-    return blank ? FILE_SOUND : *document ? check_root(tr_json_root(*document), error) : FILE_BROKEN;
+    if (blank) return FILE_SOUND;
+    if (*document) return check_root(tr_json_root(*document), error);
+    return tr_text_starts_with(error->message, "out of memory") ? FILE_NOT_OURS : FILE_BROKEN;
 }
 
 static void warn(const tr_error *error, const char *outcome) {
@@ -180,9 +183,9 @@ static void write_new_members(tr_json_writer *writer, const tr_app *app, tr_json
 }
 
 // A comment on a member that has gone moves to the top of the file.
-static void restore_comments(tr_text *text, const tr_json_document *old) {
-    tr_json_document *fresh = tr_json_parse(text->at, text->count, NULL, NULL, NULL);
-    if (!fresh) return;
+static bool restore_comments(tr_text *text, const tr_json_document *old, const char *path, tr_error *error) {
+    tr_json_document *fresh = tr_json_parse(text->at, text->count, path, NULL, error);
+    if (!fresh) return false;
     const tr_json from = tr_json_root(old), to = tr_json_root(fresh);
     const size_t size = old->nodes.count * sizeof(uint32_t);
     uint32_t *twins = memset(tr_alloc(size), 0xff, size);
@@ -197,6 +200,7 @@ static void restore_comments(tr_text *text, const tr_json_document *old) {
     tr_json_free(fresh);
     tr_text_free(text);
     *text = commented;
+    return true;
 }
 
 static bool write_file(const tr_app *app, const tr_json_document *old, tr_error *error) {
@@ -206,11 +210,11 @@ static bool write_file(const tr_app *app, const tr_json_document *old, tr_error 
     write_old_members(&writer, app, tr_json_root(old));
     write_new_members(&writer, app, tr_json_root(old));
     tr_json_end(&writer);
-    if (tr_json_has_comments(old)) restore_comments(&writer.text, old);
 
     char *folder = tr_path_dirname(app->settings.path);
-    const bool ok =
-        tr_folder_make(folder, error) && tr_file_write(app->settings.path, writer.text.at, writer.text.count, error);
+    const bool ok = (!tr_json_has_comments(old) || restore_comments(&writer.text, old, app->settings.path, error)) &&
+                    tr_folder_make(folder, error) &&
+                    tr_file_write(app->settings.path, writer.text.at, writer.text.count, error);
     tr_free(folder);
     tr_json_writer_free(&writer);
     return ok;

@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <errno.h>
+
 // ---- Failures ----
 
 void tr_app_report_failure(tr_app *app, const tr_scene_change *change, const tr_error *error) {
@@ -31,7 +33,7 @@ static bool path_for(const tr_app *app, const tr_scene_change *change, origin fr
         return true;
     }
     *path = tr_app_slot_path(app, change->name, error);
-    if (!*path || tr_file_exists(*path)) return *path != NULL;
+    if (!*path || tr_file_exists(*path) || errno != ENOENT) return *path != NULL; // reading will say what else is wrong
     tr_error_set(error, *path, 0, 0, "no game is saved as \"%s\"", change->name);
     tr_free(*path);
     return false;

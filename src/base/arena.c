@@ -14,12 +14,17 @@ static void free_page(page *old) {
     tr_free(old);
 }
 
-static page *new_page(const page *previous, size_t block_size) {
+static page *new_page(const page *previous, size_t block_size, bool must) {
     if (block_size > PTRDIFF_MAX) return NULL;
     size_t size = FIRST_PAGE_SIZE;
     if (previous) size = previous->size < LARGEST_PAGE_SIZE / 2 ? previous->size * 2 : LARGEST_PAGE_SIZE;
     if (size <= block_size) size = (block_size + TR_ARENA_ALIGNMENT) & ~(size_t)(TR_ARENA_ALIGNMENT - 1);
     page *made = tr_try_alloc(sizeof *made + size);
+    if (!made && must) {
+        size = ((block_size < FIRST_PAGE_SIZE ? FIRST_PAGE_SIZE : block_size) / TR_ARENA_ALIGNMENT + 1) *
+               TR_ARENA_ALIGNMENT;
+        made = tr_alloc(sizeof *made + size);
+    }
     if (!made) return NULL;
     made->next = NULL;
     made->size = size;
@@ -31,7 +36,7 @@ bool tr_arena_turn_page_(tr_arena *arena, size_t size, bool must) {
     page **link = arena->current ? &arena->current->next : &arena->first;
     page *spare = *link;
     if (!spare || spare->size <= size) {
-        page *made = new_page(arena->current, size);
+        page *made = new_page(arena->current, size, must);
         if (!made) {
             if (must) tr_out_of_memory(size);
             return false;

@@ -9,8 +9,10 @@ void *tr_array_grow_(void *at, size_t *capacity, size_t count, size_t more, size
     if (wanted < needed) wanted = needed;
     void *grown = tr_try_realloc(at, tr_size_of(wanted, item_size));
     if (!grown) {
-        if (must) tr_out_of_memory(tr_size_of(wanted, item_size));
-        return at;
+        if (!must) return at;
+        grown = tr_alloc(tr_size_of(wanted, item_size));
+        if (at) memcpy(grown, at, *capacity * item_size);
+        tr_free(at);
     }
     *capacity = wanted;
     return grown;

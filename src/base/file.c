@@ -2,6 +2,7 @@
 #include "base/file.h"
 
 #include "base/array.h"
+#include "base/file_growing.h"
 #include "base/hash.h"
 #include "base/posix.h"
 #include "base/text.h"
@@ -94,11 +95,14 @@ static int write_all(int file, const char *bytes, size_t size) {
     return 0;
 }
 
-static int write_in_place(const char *path, const void *bytes, size_t size) {
+// `kept` is NULL, or on success gets the file, still open.
+static int write_in_place(const char *path, const void *bytes, size_t size, int *kept) {
     int file = open(path, O_WRONLY | O_CLOEXEC);
     if (file < 0) return errno;
     int code = write_all(file, bytes, size);
-    return close(file) != 0 && code == 0 ? errno : code;
+    if (code != 0 || !kept) return close(file) != 0 && code == 0 ? errno : code;
+    *kept = file;
+    return 0;
 }
 
 // The length of `path` up to and with its last slash. A backslash is a letter, except on Windows.
@@ -118,7 +122,7 @@ static int follow_links(const char *path, char target[PATH_SIZE]) {
     for (int i = 0; i < MOST_LINKS; i++) {
         char link[PATH_SIZE];
         ssize_t length = readlink(target, link, sizeof link);
-        if (length <= 0) return 0;
+        if (length <= 0) return length < 0 && errno == EIO ? EIO : 0;
         size_t kept = link[0] == '/' ? 0 : folder_length(target);
         if (kept + (size_t)length >= PATH_SIZE) return ENAMETOOLONG;
         memcpy(target + kept, link, (size_t)length);
@@ -154,7 +158,8 @@ enum { RENAMES_OPEN_FILES = true };
 static bool take_hold(int file, const char *name, bool own) {
     if (flock(file, LOCK_EX | LOCK_NB) != 0) return own && errno != EWOULDBLOCK;
     struct stat held, named;
-    return fstat(file, &held) == 0 && lstat(name, &named) == 0 && held.st_ino == named.st_ino;
+    if (fstat(file, &held) != 0 || lstat(name, &named) != 0) return own && errno != ENOENT;
+    return held.st_ino == named.st_ino;
 }
 
 static bool remove_abandoned(const char *name) {
@@ -203,7 +208,7 @@ static int fill(int file, const struct stat *old, const void *bytes, size_t size
     return code == 0 && fsync(file) != 0 && errno != EINVAL ? errno : code;
 }
 
-static int replace(const char *path, const struct stat *old, const void *bytes, size_t size) {
+static int replace(const char *path, const struct stat *old, const void *bytes, size_t size, int *kept) {
     char target[PATH_SIZE], temporary[PATH_SIZE + 64];
     int code = follow_links(path, target);
     if (code != 0) return code;
@@ -214,15 +219,26 @@ static int replace(const char *path, const struct stat *old, const void *bytes, 
     if (!RENAMES_OPEN_FILES && close(file) != 0 && code == 0) code = errno;
     if (code == 0 && rename(temporary, target) != 0) code = errno;
     if (code != 0) unlink(temporary);
-    if (RENAMES_OPEN_FILES) close(file);
-    if (code == 0) flush_folder(target);
-    return code;
+    if (RENAMES_OPEN_FILES && (code != 0 || !kept)) close(file);
+    if (code != 0) return code;
+    flush_folder(target);
+    if (kept) *kept = RENAMES_OPEN_FILES ? file : open(target, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return kept && *kept < 0 ? errno : 0;
+}
+
+static int write_file(const char *path, const void *bytes, size_t size, int *kept) {
+    struct stat old;
+    if (stat(path, &old) != 0) return errno == ENOENT ? replace(path, NULL, bytes, size, kept) : errno;
+    return S_ISREG(old.st_mode) ? replace(path, &old, bytes, size, kept) : write_in_place(path, bytes, size, kept);
 }
 
 bool tr_file_write(const char *path, const void *bytes, size_t size, tr_error *error) {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    int code = exists && !S_ISREG(old.st_mode) ? write_in_place(path, bytes, size)
-                                               : replace(path, exists ? &old : NULL, bytes, size);
+    const int code = write_file(path, bytes, size, NULL);
     return code == 0 || refuse(error, path, "write", code);
+}
+
+int tr_file_begin(const char *path, const void *bytes, size_t size) {
+    int file = -1;
+    errno = write_file(path, bytes, size, &file);
+    return file;
 }

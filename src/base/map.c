@@ -18,10 +18,10 @@ static size_t next_capacity(const tr_map *map) {
     return map->capacity ? map->capacity * 2 : FIRST_CAPACITY;
 }
 
-static bool grow(tr_map *map, size_t capacity) {
+static bool grow(tr_map *map, size_t capacity, bool must) {
     tr_map grown = *map;
     grown.capacity = capacity;
-    grown.slots = tr_try_alloc_zero(tr_size_of(grown.capacity, sizeof *grown.slots));
+    grown.slots = (must ? tr_alloc_zero : tr_try_alloc_zero)(tr_size_of(grown.capacity, sizeof *grown.slots));
     if (!grown.slots) return false;
     tr_will_fill(grown.slots, grown.capacity * sizeof *grown.slots);
     for (size_t i = 0; i < map->capacity; i++)
@@ -35,7 +35,7 @@ bool tr_map_try_reserve(tr_map *map, size_t count) {
     if (count <= map->capacity / 2) return true;
     size_t capacity = next_capacity(map);
     while (capacity / 2 < count && capacity <= SIZE_MAX / 2) capacity *= 2;
-    return grow(map, capacity);
+    return grow(map, capacity, false);
 }
 
 bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value) {
@@ -47,7 +47,7 @@ bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value) {
     }
     tr_map_entry *slot = map->capacity ? slot_for(map, key) : NULL;
     if (!slot || (slot->key == 0 && map->count >= map->capacity / 2)) {
-        if (!grow(map, next_capacity(map))) return false;
+        if (!grow(map, next_capacity(map), false)) return false;
         slot = slot_for(map, key);
     }
     map->count += slot->key == 0;
@@ -56,7 +56,7 @@ bool tr_map_try_set(tr_map *map, uint64_t key, uint64_t value) {
 }
 
 void tr_map_set(tr_map *map, uint64_t key, uint64_t value) {
-    if (!tr_map_try_set(map, key, value)) tr_out_of_memory(tr_size_of(next_capacity(map), sizeof *map->slots));
+    while (!tr_map_try_set(map, key, value)) grow(map, next_capacity(map), true);
 }
 
 bool tr_map_remove(tr_map *map, uint64_t key) {

@@ -1,6 +1,8 @@
 // Allocation, through the replaceable allocator.
 #include "base/memory.h"
 
+#include "base/reserve.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,13 +33,22 @@ void tr_out_of_memory(size_t size) {
     tr_fail("out of memory: could not get %zu bytes", size);
 }
 
-static void *or_abort(void *block, size_t size) {
-    if (!block) tr_out_of_memory(size);
+static void *or_reserve(void *block, size_t size) {
+    if (!block && !(block = tr_reserve_take(size))) tr_out_of_memory(size);
     return block;
+}
+
+TR_COLD_ static void *move_out_of_reserve(void *block, size_t size) {
+    void *moved = current.reallocate(current.context, NULL, size ? size : 1);
+    if (!moved) return size <= tr_reserve_size_of(block) ? block : NULL;
+    memcpy(moved, block, size < tr_reserve_size_of(block) ? size : tr_reserve_size_of(block));
+    tr_reserve_give_back(block);
+    return moved;
 }
 
 void *tr_try_realloc(void *block, size_t size) {
     if (size > PTRDIFF_MAX) return NULL;
+    if (TR_UNLIKELY_(tr_reserve_holds(block))) return move_out_of_reserve(block, size);
     return current.reallocate(current.context, block, size ? size : 1);
 }
 
@@ -54,17 +65,22 @@ void *tr_try_alloc_zero(size_t size) {
 }
 
 void *tr_alloc(size_t size) {
-    return or_abort(tr_try_alloc(size), size);
+    return or_reserve(tr_try_alloc(size), size);
 }
 void *tr_alloc_zero(size_t size) {
-    return or_abort(tr_try_alloc_zero(size), size);
+    return or_reserve(tr_try_alloc_zero(size), size);
 }
 void *tr_realloc(void *block, size_t size) {
-    return or_abort(tr_try_realloc(block, size), size);
+    void *moved = tr_try_realloc(block, size);
+    if (!moved) tr_out_of_memory(size);
+    return moved;
 }
 
 void tr_free(void *block) {
-    if (block) current.release(current.context, block);
+    if (TR_UNLIKELY_(tr_reserve_holds(block)))
+        tr_reserve_give_back(block);
+    else if (block)
+        current.release(current.context, block);
 }
 
 void tr_will_fill(void *block, size_t size) {
@@ -80,16 +96,19 @@ void tr_will_fill(void *block, size_t size) {
 }
 
 // The byte before an aligned block says how far back the allocator's block starts.
-void *tr_try_alloc_aligned(size_t size) {
-    unsigned char *block = size <= PTRDIFF_MAX ? tr_try_alloc(size + TR_CACHE_LINE) : NULL;
-    if (!block) return NULL;
+static void *align(unsigned char *block) {
     size_t shift = TR_CACHE_LINE - (uintptr_t)block % TR_CACHE_LINE;
     block[shift - 1] = (unsigned char)shift;
     return block + shift;
 }
 
+void *tr_try_alloc_aligned(size_t size) {
+    unsigned char *block = size <= PTRDIFF_MAX ? tr_try_alloc(size + TR_CACHE_LINE) : NULL;
+    return block ? align(block) : NULL;
+}
+
 void *tr_alloc_aligned(size_t size) {
-    return or_abort(tr_try_alloc_aligned(size), size);
+    return align(tr_alloc(size <= PTRDIFF_MAX ? size + TR_CACHE_LINE : size));
 }
 
 void tr_free_aligned(void *block) {

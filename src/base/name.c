@@ -38,11 +38,15 @@ static void place(table *names, const entry *added) {
     atomic_store_explicit(&names->slots[i], added, memory_order_release);
 }
 
-static table *table_with_room(void) {
+static void *store(size_t size, bool must) {
+    return must ? tr_arena_alloc(&storage, size) : tr_arena_try_alloc(&storage, size);
+}
+
+static table *table_with_room(bool must) {
     table *old = atomic_load_explicit(&newest, memory_order_relaxed);
     if (old && count < old->capacity / 2) return old;
     size_t capacity = old ? old->capacity * 2 : FIRST_CAPACITY;
-    table *grown = tr_arena_try_alloc(&storage, sizeof *grown + capacity * sizeof *grown->slots);
+    table *grown = store(sizeof *grown + capacity * sizeof *grown->slots, must);
     if (!grown) return NULL;
     grown->capacity = capacity;
     for (size_t i = 0; i < capacity; i++) atomic_init(&grown->slots[i], NULL);
@@ -54,10 +58,10 @@ static table *table_with_room(void) {
     return grown;
 }
 
-static const entry *add(uint64_t hash, const char *text) {
+static const entry *add(uint64_t hash, const char *text, bool must) {
     size_t size = strlen(text) + 1;
-    table *names = table_with_room();
-    entry *added = names ? tr_arena_try_alloc(&storage, sizeof *added + size) : NULL;
+    table *names = table_with_room(must);
+    entry *added = names ? store(sizeof *added + size, must) : NULL;
     if (!added) return NULL;
     added->hash = hash;
     memcpy(added->text, text, size);
@@ -66,14 +70,14 @@ static const entry *add(uint64_t hash, const char *text) {
     return added;
 }
 
-bool tr_try_intern(const char *text, tr_name *name, tr_error *error) {
+static bool intern(const char *text, bool must, tr_name *name, tr_error *error) {
     tr_name hashed = tr_name_hash(text);
     if (hashed.hash != 0) {
         const entry *found = find(hashed.hash);
         if (!found) {
             tr_mutex_lock(&writing);
             found = find(hashed.hash);
-            if (!found) found = add(hashed.hash, text);
+            if (!found) found = add(hashed.hash, text, must);
             tr_mutex_unlock(&writing);
         }
         if (!found) return tr_error_set(error, NULL, 0, 0, "out of memory for a name");
@@ -85,10 +89,14 @@ bool tr_try_intern(const char *text, tr_name *name, tr_error *error) {
     return true;
 }
 
+bool tr_try_intern(const char *text, tr_name *name, tr_error *error) {
+    return intern(text, false, name, error);
+}
+
 tr_name tr_intern(const char *text) {
     tr_name name = {0};
     tr_error error;
-    if (!tr_try_intern(text, &name, &error)) tr_fail("tr_intern: %s", error.message);
+    if (!intern(text, true, &name, &error)) tr_fail("tr_intern: %s", error.message);
     return name;
 }
 

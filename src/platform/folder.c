@@ -87,7 +87,8 @@ bool tr_folder_make(const char *folder, tr_error *error) {
         *slash = 0;
         const int cause = mkdir(path, 0700) == 0 ? 0 : errno;
         if (cause && !tr_file_is_folder(path))
-            ok = tr_error_set(error, path, 0, 0, "cannot make the folder: %s", strerror(cause));
+            ok = tr_error_set(error, path, 0, 0, "cannot make the folder: %s",
+                              strerror(cause == EEXIST ? errno : cause));
         *slash = '/';
     }
     tr_free(path);

@@ -120,7 +120,7 @@ static bool read_all(tr_recording *recording, tr_error *error) {
     tr_step_reader_free(&o.steps);
     tr_array_free(&o.block);
     tr_array_free(&o.last_block);
-    if (o.steps.too_large)
+    if (o.steps.too_large || recording->head.failed || recording->build.failed)
         return tr_error_set(error, recording->file, 0, 0,
                             "the recording is too large for the memory, or past the limits of %d steps and %d MiB",
                             TR_RECORDING_MAX_STEPS, TR_RECORDING_MAX_SIZE >> 20);

@@ -1,6 +1,7 @@
 // Operations, their blocks, and the file that those go to.
 #include "replay/tape.h"
 
+#include "base/file_growing.h"
 #include "base/hash.h"
 #include "base/posix.h"
 #include "base/text.h"
@@ -41,6 +42,7 @@ static void check_memory(tr_tape *tape) {
 // A signal handler may call it. A file's failure is left in errno.
 static bool send(tr_tape *tape, const unsigned char *bytes, size_t size) {
     if (!tape->path) return tape->write(tape->context, bytes, size);
+    if (tape->file < 0) return (tape->file = tr_file_begin(tape->path, bytes, size)) >= 0;
     while (size > 0) {
         const ssize_t written = write(tape->file, bytes, size);
         if (written < 0 && errno == EINTR) continue;
@@ -56,7 +58,7 @@ void tr_tape_write_section(tr_tape *tape) {
     if (tape->section.count > TR_RECORDING_MAX_SIZE - tape->written || tape->unpacked > TR_RECORDING_MAX_SIZE)
         tr_tape_fail(tape, "the recording has reached the limit of %d MiB", TR_RECORDING_MAX_SIZE >> 20);
     if (!tape->failed && !send(tape, tape->section.at, tape->section.count)) {
-        if (tape->path) fail_by_system(tape, "write", errno);
+        if (tape->path) fail_by_system(tape, tape->file < 0 ? "make" : "write", errno);
         tr_tape_fail(tape, "the recording's `write` took no more");
     }
     tape->written += tape->section.count;
@@ -170,7 +172,10 @@ void tr_tape_tick(tr_tape *tape, const uint64_t *hash) {
 
 void tr_tape_note(tr_tape *tape, const void *note, size_t size) {
     if (size == tape->note.count && (size == 0 || memcmp(note, tape->note.at, size) == 0)) return;
-    tr_array_resize(&tape->note, size);
+    if (!tr_array_try_resize(&tape->note, size)) {
+        tape->block.failed = true;
+        return;
+    }
     tr_tape_put(tape, TR_OP_NOTE);
     tr_tape_number(tape, size);
     tr_note_changes(&tape->scratch, tape->note.at, note, size);
@@ -199,15 +204,14 @@ void tr_tape_open(tr_tape *tape, const tr_recorder_options *options) {
     tape->write = options->write;
     tape->context = options->context;
     tape->path = tr_text_copy(options->path);
-    tape->file = tape->path ? open(tape->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
-    if (tape->path && tape->file < 0) fail_by_system(tape, "make", errno);
+    tape->file = -1; // until the title is sent, so that a failure before then leaves the old file
+    begin_block(tape);
+    tr_tape_prepare_salvage(tape);
 
     tr_container_begin(&tape->section, &tr_recording_format);
     tr_bytes_add_text(&tape->scratch, options->game ? options->game : "");
     tr_bytes_add_text(&tape->scratch, options->origin ? options->origin : "");
     write_scratch(tape, TR_SECTION_TITLE);
-    begin_block(tape);
-    tr_tape_prepare_salvage(tape);
 }
 
 void tr_tape_name_build(tr_tape *tape, const tr_world *w) {

@@ -2,6 +2,7 @@
 #include "saved/convert.h"
 
 #include "base/hash.h"
+#include "base/reserve.h"
 
 #include <troupe/log.h>
 
@@ -24,7 +25,6 @@ enum {
     SPARE_BLOCKS = 1 << 12,
 };
 
-// Memory that is asked for and given back untouched costs next to nothing.
 bool tr_afford(tr_converter *c, size_t size) {
     const tr_store *store = &c->w->store;
     if (store->views.count + size / TR_PAGE / 4 > TR_MAX_BLOCKS - SPARE_BLOCKS && store->views.at) {
@@ -34,9 +34,7 @@ bool tr_afford(tr_converter *c, size_t size) {
     }
     if (size > SIZE_MAX / 4) return tr_converter_exhaust(c);
     if (store->used_bytes + size + SLACK <= c->afforded) return true;
-    void *trial = tr_try_alloc(size + size / 4 + 2 * (size_t)STRIDE);
-    if (!trial) return tr_converter_exhaust(c);
-    tr_free(trial);
+    if (!tr_can_afford(size + size / 4 + 2 * (size_t)STRIDE)) return tr_converter_exhaust(c);
     c->afforded = store->used_bytes + size + STRIDE;
     return true;
 }

@@ -72,7 +72,8 @@ struct tr_scene {
     size_t singleton_count, root_count;
     tr_map ids; // from the hash of an id to an index into the outline
     tr_arena arena;
-    tr_world *lists; // only a store for the lists and strings of the values. NULL if there are none
+    tr_world *lists;     // only a store for the lists and strings of the values. NULL if there are none
+    uint64_t list_bytes; // in those, and in those of its instances
 
     // Only in a prefab. There every object has an id, and lists only known components, in the order of attaching.
     tr_prefab path;

@@ -1,4 +1,5 @@
 // Reads the components and singletons that a file lists.
+#include "base/reserve.h"
 #include "scene/loader.h"
 
 #include "world/value.h"
@@ -126,12 +127,21 @@ bool tr_loader_apply_entry(tr_loader *l, tr_json entry, tr_struct_role role, tr_
                                     .resolve = tr_loader_resolve,
                                     .skip = warn_of_field,
                                     .recover = recover,
-                                    .asset = tr_loader_meet_asset};
+                                    .asset = tr_loader_meet_asset,
+                                    .list_bytes = &l->list_bytes};
     return tr_value_read(&reader, listed->type, role, entry, room);
 }
 
 void tr_loader_store_lists(tr_loader *l) {
+    l->scene->list_bytes = l->list_bytes;
+    for (size_t i = 0; i < l->scene->instances.count; i++)
+        l->scene->list_bytes += l->scene->instances.at[i].prefab->list_bytes;
     if (l->postponed.count == 0) return;
+    // A list's room is rounded up, to as much as twice its size.
+    if (!tr_can_afford(tr_size_of(l->list_bytes, 2))) {
+        tr_loader_needs(l, tr_loader_out_of_memory(l, l->scene->root));
+        return;
+    }
     l->scene->lists = tr_lists_create();
     l->reading_into = NULL;
     const tr_value_reader reader = {.world = l->scene->lists,
@@ -143,8 +153,9 @@ void tr_loader_store_lists(tr_loader *l) {
     for (const tr_postponed *later = l->postponed.at; later < l->postponed.at + l->postponed.count; later++) {
         tr_arena_reset(&l->scratch);
         take_over(l, &later->start, later->value);
-        if (!tr_value_read(&reader, later->start.type, later->role, later->entry, later->value))
-            tr_fail("tr_scene_read: a value that was sound could not be read again: %s", l->error->message);
+        // It was sound the first time, so only memory can be lacking.
+        if (!tr_loader_needs(l, tr_value_read(&reader, later->start.type, later->role, later->entry, later->value)))
+            return;
     }
 }
 

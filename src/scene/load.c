@@ -1,4 +1,6 @@
-// Copies a scene that has been read into a world: as a load, or as a new instance of a prefab. Nothing here can fail.
+// Copies a scene that has been read into a world: as a load, or as a new instance of a prefab. Once begun, that cannot
+// fail.
+#include "base/reserve.h"
 #include "scene/kept.h"
 #include "scene/prefabs.h"
 #include "world/parts.h"
@@ -161,6 +163,20 @@ static bool can_be_parent(const tr_world *w, tr_obj parent) {
     return tr_same(parent, TR_NO_OBJ) || tr_is_sound(w, parent);
 }
 
+// Somewhat more than the scene will take in a world.
+static size_t bulk_of(const tr_scene *scene) {
+    enum { BYTES_FOR_AN_OBJECT = 256 }; // its slot, labels, links, matrix and id
+    uint64_t bytes = (uint64_t)scene->outline.count * BYTES_FOR_AN_OBJECT;
+    bytes += 2 * scene->list_bytes;
+    for (size_t object = 0; object < scene->outline.count; object++) {
+        const tr_source *source = &scene->sources.at[object];
+        for (size_t i = 0; i < source->count; i++) bytes += source->listed[i].type ? source->listed[i].type->size : 0;
+    }
+    for (size_t i = 0; i < scene->notes.count; i++) bytes += 2 * scene->notes.at[i].size;
+    bytes += bytes / 4;
+    return bytes < PTRDIFF_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
 bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roots, tr_error *error) {
     TR_ASSERT(w && scene, "tr_scene_add: the world or the scene is NULL");
     tr_settle(w, "tr_scene_add");
@@ -168,6 +184,8 @@ bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roo
     if (scene->outline.count > TR_MAX_OBJECTS - tr_object_count(w))
         return tr_json_fail(scene->root, error, "the world would have more objects than the limit of %d",
                             TR_MAX_OBJECTS);
+    if (!tr_can_afford(bulk_of(scene)))
+        return tr_json_fail(scene->root, error, "out of memory for the scene's objects");
     builder b = {.w = w, .scene = scene, .parent = parent};
     announce(&b, build_scene(&b, roots));
     return true;

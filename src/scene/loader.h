@@ -51,6 +51,7 @@ typedef struct tr_loader {
     bool lacks_ids;
     tr_arena scratch;
     TR_ARRAY(tr_postponed) postponed;
+    size_t list_bytes;         // in the lists and strings of those
     tr_map types;              // from the hash of a name, as the file spells it, to its type or zero
     tr_spelled_type recent[8]; // what was last at each place in a list of components
     TR_ARRAY(uint64_t) owners; // by type id, one more than the last `current` that listed it

@@ -2,6 +2,7 @@
 #include "scene/order.h"
 
 #include "base/hash.h"
+#include "base/reserve.h"
 #include "scene/prefabs.h"
 
 #include <troupe/history.h>
@@ -207,7 +208,10 @@ static bool name_objects(tr_save_order *order, tr_world *w, tr_error *error) {
 }
 
 bool tr_save_order_make(tr_save_order *order, tr_world *w, tr_error *error) {
+    enum { BYTES_FOR_IDS = 128 }; // of each object, in the lists and the map above, at their emptiest
     *order = (tr_save_order){0};
+    if (!tr_can_afford(tr_size_of(tr_object_count(w), sizeof(tr_outline_node) + sizeof(tr_standing) + BYTES_FOR_IDS)))
+        return tr_error_set(error, NULL, 0, 0, "out of memory while writing the scene");
     list_objects(order, w);
     return name_objects(order, w, error);
 }

@@ -79,6 +79,8 @@ typedef struct tr_value_reader {
     /// The JSON stands for running state, not for what someone typed: ranges do not apply, unsaved fields are read, an
     /// enum may be a number, and a float may be "nan", "inf" or "-inf".
     bool is_state;
+
+    size_t *list_bytes; ///< Grows by what the lists and strings take. May be NULL.
 } tr_value_reader;
 
 /// Sets the parts of `value` that `json` gives, after migrating each struct in it that is of an older version. A list

@@ -168,6 +168,7 @@ static bool read_string(const tr_value_reader *r, slot to, tr_json json, tr_erro
     const char *text = "";
     if (!r->resolve) return needs_a_world(to, json, error);
     if (!tr_json_string(json, &text, error)) return false;
+    if (r->list_bytes) *r->list_bytes += strlen(text);
     if (r->world) tr_string_set_(r->world, (tr_string *)(void *)to.data, text);
     return true;
 }
@@ -223,6 +224,7 @@ static bool read_list(const tr_value_reader *r, slot to, tr_json json) {
     if (!expect_array(r, to, MOST_LIST_BYTES / (item->size ? item->size : 1), json)) return false;
     if (r->world) tr_list_resize_(r->world, (tr_span_ *)(void *)to.data, item, 0);
     if (tr_json_count(json) == 0) return true;
+    if (r->list_bytes) *r->list_bytes += tr_json_count(json) * item->size;
     unsigned char *items = r->world ? tr_list_resize_(r->world, (tr_span_ *)(void *)to.data, item, tr_json_count(json))
                                     : tr_arena_try_alloc(r->scratch, item->size);
     if (!items) return out_of_memory(json, r->error);

@@ -27,7 +27,7 @@ static void a_replaced_allocator_is_used_and_its_refusal_is_a_clear_abort(void *
     assert_int_equal(left, 0);
     assert_int_equal(block[0] | block[99], 0);
     assert_null(tr_try_realloc(block, 200));
-    assert_aborts("out of memory: could not get 123 bytes", tr_alloc(123));
+    assert_aborts("out of memory: could not get 12345 bytes", for (;;) tr_alloc(12345));
     tr_free(block);
     tr_set_allocator(NULL);
 }

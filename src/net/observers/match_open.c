@@ -85,6 +85,7 @@ static bool read_all(tr_match *match, tr_error *error) {
     tr_reader in = {.at = match->bytes, .left = info->size};
     if (!(info->version = (int)tr_container_open(&in, &tr_match_format, match->file, error))) return false;
     info->ending = read_sections(match, &in);
+    if (match->title.failed) return tr_error_set(error, match->file, 0, 0, "out of memory while reading the file");
     if (info->ending != TR_RECORDING_WHOLE) {
         tr_describe_fault(info, info->size - in.left, info->steps > 0, match->file, &match->fault);
         info->fault = &match->fault;

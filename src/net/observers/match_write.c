@@ -2,6 +2,7 @@
 #include "net/observers/match_file.h"
 
 #include "base/error_text.h"
+#include "base/file_growing.h"
 #include "base/posix.h"
 #include "base/text.h"
 #include "net/observers/types.h"
@@ -51,6 +52,10 @@ static void send(tr_match_writer *writer) {
     writer->written += size;
     if (!writer->path && !writer->write(writer->context, bytes, size))
         fail(writer, "write", "its `write` took no more");
+    if (writer->path && writer->file < 0) {
+        if ((writer->file = tr_file_begin(writer->path, bytes, size)) < 0) fail_by_system(writer, "make");
+        size = 0;
+    }
     while (writer->path && size > 0 && !writer->failed) {
         const ssize_t written = write(writer->file, bytes, size);
         if (written <= 0 && (written == 0 || errno != EINTR)) fail_by_system(writer, "write");
@@ -77,10 +82,7 @@ tr_match_writer *tr_match_writer_open(const tr_recorder_options *options, const 
     tr_bytes_add_text(&title, options->game ? options->game : "");
     tr_bytes_add_text(&title, options->origin ? options->origin : "");
     tr_schema_describe(schema, &title);
-    if (title.count > TR_MATCH_MOST_TITLE)
-        fail(writer, "make", "the description of the game's types takes over 4 MiB");
-    else if (writer->path && (writer->file = open(writer->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) < 0)
-        fail_by_system(writer, "make");
+    if (title.count > TR_MATCH_MOST_TITLE) fail(writer, "make", "the description of the game's types takes over 4 MiB");
 
     writer->block.failed = title.failed;
     tr_container_begin(&writer->block, &tr_match_format);
