@@ -56,7 +56,6 @@ static bool is_text(const char *path, const char *bytes) {
 
 // Text that cannot be decoded stays as it is, since old exporters write names and comments in their own code page.
 static char *read_file(const char *path, size_t *size, tr_error *error) {
-    tr_sources_note(path, NULL);
     char *bytes = tr_file_read(path, TR_MODEL_MAX_SIZE, size, error);
     char *text = bytes && is_text(path, bytes) ? tr_file_decode_text(bytes, *size, path, size, NULL) : NULL;
     if (text) tr_free(bytes);
@@ -70,7 +69,9 @@ static struct aiFile *open_path(struct aiFileIO *io, const char *asked, const ch
     char *path = tr_path_normalize(asked);
     tr_error error;
     size_t size = files->size;
-    char *bytes = tr_text_same(path, files->path) ? files->bytes : read_file(path, &size, &error);
+    const bool is_own = tr_text_same(path, files->path);
+    char *bytes = is_own ? files->bytes : read_file(path, &size, &error);
+    if (!is_own) tr_text_add_bytes(&files->others, path, strlen(path) + 1);
     if (tr_has_extension(path, ".mtl")) {
         files->has_materials |= bytes != NULL;
         if (!bytes && !*files->lack.message) files->lack = error;
@@ -92,10 +93,14 @@ static void close_file(struct aiFileIO *io, struct aiFile *calls) {
 bool tr_model_files_open(tr_model_files *files, struct aiFileIO *io, const char *path, tr_error *error) {
     *files = (tr_model_files){.path = tr_path_normalize(path)};
     *io = (struct aiFileIO){open_path, close_file, (aiUserData)files};
+    tr_sources_note(path, NULL);
     return (files->bytes = read_file(path, &files->size, error)) != NULL;
 }
 
 void tr_model_files_close(tr_model_files *files) {
+    for (size_t at = 0; at < files->others.count; at += strlen(files->others.at + at) + 1)
+        tr_sources_note(files->others.at + at, NULL);
+    tr_text_free(&files->others);
     if (*files->lack.message && !files->has_materials)
         tr_log_once(TR_LOG_WARN, "%s: its materials are plain, for want of %s", files->path,
                     tr_error_text(&files->lack));

@@ -3,16 +3,18 @@
 // assimp makes the meshes and the materials of every format, and all the rest of any but glTF. It trusts a glTF file
 // too far, binds its nodes by names that need not differ, and drops how morph weights are keyed. So a glTF file is
 // checked here first, assimp is handed its meshes and materials in one plain form, and its nodes and clips are read
-// directly.
+// directly. Nothing checks the other formats first, so assimp reads those in a copy of the process.
 #ifndef TROUPE_ASSETS_MODEL_IMPORT_H
 #define TROUPE_ASSETS_MODEL_IMPORT_H
 
 #include "assets/model_data.h"
 
 #include "base/map.h"
+#include "base/text.h"
 
 #include <assimp/material.h>
 #include <assimp/scene.h>
+#include <stdio.h>
 
 typedef struct tr_importer {
     const char *file, *path;
@@ -27,6 +29,7 @@ typedef struct tr_importer {
     tr_model_clip_info *clips;
 
     const struct aiScene *scene;
+    bool scene_is_copy;            // in `scratch`, and not assimp's to free
     const tr_texture *gltf_images; // NULL for other formats
     size_t gltf_image_count;
 } tr_importer;
@@ -66,13 +69,30 @@ typedef struct tr_model_files {
     char *path, *bytes; // of the model's own
     size_t size;
     bool has_materials;
-    tr_error lack; // why the first library of those could not be read
+    tr_error lack;  // why the first library of those could not be read
+    tr_text others; // the paths of the other files that were asked for, each with its zero
 } tr_model_files;
 
 /// Reads the model's file, and makes `io` the way for assimp to that and any others. Close it after a failure too.
 struct aiFileIO;
 bool tr_model_files_open(tr_model_files *files, struct aiFileIO *io, const char *path, tr_error *error);
 void tr_model_files_close(tr_model_files *files);
+
+// ---- model_transit.c ----
+
+/// One end of a stream between two copies of this process.
+typedef struct tr_transit {
+    FILE *stream;
+    tr_arena *arena; // the receiver's. NULL for the sender
+    size_t room;     // that the receiver may still take of it
+    bool is_starved; // it had no more to give
+} tr_transit;
+
+/// Each sends or receives: bytes that both ends have room for; what the pointer at `pointer` leads to, if the sender's
+/// is not NULL; and a scene likewise. The pointer itself must have come before. They give whether all came through.
+bool tr_transit_bytes(tr_transit *t, void *bytes, size_t size);
+bool tr_transit_block(tr_transit *t, void *pointer, size_t size);
+bool tr_transit_scene(tr_transit *t, struct aiScene **pointer);
 
 // ---- model_assimp.c ----
 
