@@ -1,5 +1,5 @@
 // The game's modules in this process. One that has run stays loaded for good: its addresses may be anywhere, in a tool,
-// a thread or the game's own heap.
+// a thread or the game's own heap. So there is a limit on how many may pile up.
 #include "app/code_build.h"
 
 #include "base/file.h"
@@ -7,7 +7,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
+enum { MOST_OLD_MODULES = 1000, MOST_OLD_BYTES = 1 << 30 };
+
 static tr_code_module running;
+static size_t old_modules, old_bytes;
+
+static size_t size_of(const tr_code_module *module) {
+    return module->library.range.end - module->library.range.begin;
+}
 
 const tr_code_module *tr_running_module(void) {
     return &running;
@@ -29,6 +36,10 @@ bool tr_module_load(const tr_built *built, tr_code_module *module, tr_error *err
     static unsigned loads;
     *module = (tr_code_module){.identity = built->identity, .fingerprint = built->fingerprint};
     if (!built->module) return true;
+    if (old_modules >= MOST_OLD_MODULES || old_bytes + size_of(&running) > MOST_OLD_BYTES)
+        return tr_error_set(error, NULL, 0, 0,
+                            "the old versions of the code have reached the limit of %d, or of %d MiB: restart the game",
+                            MOST_OLD_MODULES, MOST_OLD_BYTES >> 20);
     char *temporary = built->folder ? NULL : tr_folder_make_temporary(error);
     if (!built->folder && !temporary) return false;
     module->copy =
@@ -53,6 +64,8 @@ void tr_module_unload(tr_code_module *module) {
 }
 
 void tr_module_succeed(tr_code_module module) {
+    old_modules += running.library.handle != NULL;
+    old_bytes += size_of(&running);
     remove_copy(&running);
     running = module;
 }
