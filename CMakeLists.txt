@@ -10,6 +10,7 @@ option(TROUPE_BUILD_TESTS "Build the tests, where cmocka is found" ${native_top_
 option(TROUPE_BUILD_EXAMPLES "Build the example games" ${PROJECT_IS_TOP_LEVEL})
 option(TROUPE_BUILD_BENCH "Build troupe-bench" ${native_top_level})
 option(TROUPE_BUILD_PROOF "Build troupe-proof, which checks a platform against the golden hashes" ${PROJECT_IS_TOP_LEVEL})
+option(TROUPE_COVERAGE "Count the lines of the core and the network code that run, for gcov" OFF)
 set(TROUPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 # The libraries are C. The benchmark's peers and the tests of the headers are C++.

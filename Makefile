@@ -9,7 +9,7 @@ SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help play test build bench lint format check-long fuzz proof golden install package env shell clean
+.PHONY: help play test build bench lint format check-long fuzz coverage proof golden install package env shell clean
 
 WITH_ENV := tools/with-environment.sh
 WITH_LINT_ENV := $(WITH_ENV) --lint
@@ -53,6 +53,9 @@ check-long: ## Run what is too slow for CI: the proof, TSan, long tests, SCALE= 
 
 fuzz: ## Run each fuzz target from a fixed seed; ARGS= names targets, after --seconds N for a longer search
 	@$(WITH_LINT_ENV) tools/fuzz.sh $(ARGS)
+
+coverage: ## Fail unless the tests run 90% of the lines of the core and of the network code
+	@$(WITH_ENV) tools/coverage.sh
 
 proof: ## Check the golden hashes on every compiler and platform; ARGS= names builds
 	@$(WITH_LINT_ENV) tools/proof.sh $(ARGS)

@@ -36,6 +36,9 @@ endif()
 
 add_compile_options(${TROUPE_DETERMINISM_FLAGS} ${TROUPE_WARNING_FLAGS} ${TROUPE_SANITIZER_FLAGS})
 add_link_options(${TROUPE_SANITIZER_FLAGS})
+if(TROUPE_COVERAGE)
+    add_link_options(--coverage)
+endif()
 
 # Strict C17 hides POSIX. The value is empty so that a file may define the same macro for itself.
 set(TROUPE_POSIX_DEFINITION _DEFAULT_SOURCE=)

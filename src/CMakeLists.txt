@@ -105,6 +105,13 @@ endfunction()
 troupe_add_library(core FILE troupe-core LAYERS base reflect world sim scene saved replay
     LINK -pthread INSTALLED_LINK -pthread)
 
+if(TROUPE_COVERAGE)
+    set(counting --coverage -fprofile-update=atomic)
+    target_compile_options(troupe_core_objects PRIVATE ${counting})
+    file(GLOB_RECURSE net_sources net/*.c)
+    set_source_files_properties(${net_sources} PROPERTIES COMPILE_OPTIONS "${counting}")
+endif()
+
 if(TROUPE_ENGINE_DEPENDENCIES)
     troupe_add_library(troupe FILE troupe BASE core
         LAYERS timed assets sound draw text spatial physics anim nav ai motion net statescript platform render audio ui app server

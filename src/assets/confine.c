@@ -2,6 +2,8 @@
 #define _GNU_SOURCE // NOLINT: for pipe2
 #include "assets/confine.h"
 
+#include "base/sanitize.h"
+
 #include <troupe/memory.h>
 
 #include <errno.h>
@@ -48,7 +50,7 @@ static void leave_the_game(void) {
 static _Noreturn void run_copy(const tr_confinement *confinement, int pipe_end) {
     leave_the_game();
     const size_t used = address_space();
-    if (used) lower(RLIMIT_AS, used + confinement->bytes);
+    if (used && !TR_ASAN) lower(RLIMIT_AS, used + confinement->bytes); // which would hang as it reports the refusal
     lower(RLIMIT_CPU, confinement->seconds);
     lower(RLIMIT_CORE, 0);
     alarm(PATIENCE * confinement->seconds);
