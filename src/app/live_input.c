@@ -4,6 +4,9 @@
 #include "base/hash.h"
 #include "world/heap.h"
 
+#include <troupe/controls.h>
+#include <troupe/net.h>
+
 void tr_live_input_free(tr_live_input *input) {
     for (size_t i = 0; i < input->actions.count; i++) tr_array_free(&input->actions.at[i].changes);
     tr_array_free(&input->actions);
@@ -114,11 +117,13 @@ static void apply_action(const tr_live_action *action, tr_world *w, bool new_wor
     tr_input_set(w, action->player, name, action->value);
 }
 
-// A saved game may hold a key that nobody has touched since the program started.
+// A saved game may hold a key that nobody has touched since the program started. Online, it is the session that holds
+// TR_CONNECTED, and letting go of that would have a host leave its own match.
 static void release_untouched(const tr_live_input *input, tr_world *w, int players) {
     for (size_t i = 0; i < w->state->actions.count; i++) {
         const tr_action held = ((const tr_action *)tr_span_items(w, w->state->actions))[i];
         const tr_name name = {held.name};
+        if (tr_is_online(w) && tr_name_same(name, tr_name_hash(TR_CONNECTED))) continue;
         if (held.player < players && *tr_name_text(name) && !tr_map_get(&input->index, key_of(held.player, name), NULL))
             tr_input_set(w, held.player, tr_name_text(name), 0);
     }

@@ -202,6 +202,15 @@ static void a_kill_cam_is_drawn_in_place_of_the_match_which_goes_on_and_comes_ba
     assert_true(!tr_app_highlight(host) && !tr_app_highlight(client));
 }
 
+static void a_host_that_comes_back_from_a_menu_is_still_in_its_match(void **state) {
+    change(host, (tr_scene_change){.kind = TR_CHANGE_PUSH, .name = "menu.json"});
+    run(3);
+    change(host, (tr_scene_change){.kind = TR_CHANGE_POP});
+    run(3);
+    hold(host, "move", 5);
+    assert_int_equal(steps_of(tr_app_world(client), 0), 5);
+}
+
 static int open_files(void) {
     tr_paths files = {0};
     tr_folder_list("/proc/self/fd", &files, NULL);
@@ -497,6 +506,7 @@ TEST_MAIN(cmocka_unit_test_setup_teardown(one_key_in_the_configuration_plays_the
           ALONE_TEST(a_game_that_runs_alone_has_kill_cams_and_opens_no_socket),
           ALONE_TEST(a_highlight_alone_ends_with_a_skip_a_switch_or_a_jump_in_time),
           ALONE_TEST(filming_a_game_that_runs_alone_leaves_its_hash_as_it_is),
+          ONLINE_TEST(a_host_that_comes_back_from_a_menu_is_still_in_its_match),
           ONLINE_TEST(requests_reach_a_paused_server_in_order_and_a_flood_is_cut_short),
           ALONE_TEST(a_spectator_follows_the_scene_and_a_recording_of_it_all_replays),
           ALONE_TEST(a_recording_cannot_name_a_scene_outside_the_game),
