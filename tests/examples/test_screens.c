@@ -7,7 +7,7 @@
 
 // Those with tests of their own.
 static bool is_whole_game(const char *name) {
-    return strcmp(name, "platformer") == 0 || strcmp(name, "swarm") == 0;
+    return strcmp(name, "platformer") == 0 || strcmp(name, "swarm") == 0 || strcmp(name, "arena") == 0;
 }
 
 // The share of the pixels that differ from their left neighbour.

@@ -1,0 +1,216 @@
+// Which parts of the HUD show when, and the banners and captions that lie over them.
+#include "ui/hud.h"
+
+#include "view/view.h"
+
+static const float NEWS_SECONDS = 2.5f, AWARD_SECONDS = 4.5f;
+
+void hud_cue(tr_app *app, const tr_world *w, const tr_cue *cue) {
+    const Hit *hit = cue->cancelled ? NULL : tr_cue_as(cue, Hit);
+    const Seat *viewed = hit ? viewed_seat(w) : NULL;
+    if (!viewed || (tr_app_highlight(app) && w != tr_app_highlight(app))) return;
+    Feedback *feedback = &((Session *)tr_app_state(app))->visit.feedback;
+    const uint64_t now = tr_app_steps(app);
+    if (tr_same(cue->source, viewed->hero)) {
+        *(hit->heals ? &feedback->mended : &feedback->hurt) = now;
+        if (!hit->heals && hit->by < SEAT_COUNT) feedback->attacked[hit->by] = now;
+    } else if (hit->by == viewed->number) {
+        const bool of_hero = tr_has(w, cue->source, Hero);
+        const uint8_t seat = allegiance_of(w, cue->source).seat;
+        if (of_hero && seat < SEAT_COUNT) feedback->struck[seat] = now;
+        if (hit->heals) return;
+        feedback->hit = now;
+        feedback->critical = hit->critical;
+        feedback->fatal = hit->fatal && of_hero;
+    }
+}
+
+// ---- Banners ----
+
+static void draw_banner(const Hud *hud, float y, float size, tr_color color, const char *title, const char *line) {
+    const Type type = {.size = size, .color = color, .align = TR_TEXT_CENTER, .loud = true};
+    const Type small = {.size = 19, .align = TR_TEXT_CENTER};
+    const float width = tr_max(text_width(hud, type, title), text_width(hud, small, line)) + 1.4f * size;
+    const float half = width / 2, top = y - 0.75f * size, bottom = y + 0.75f * size + (*line ? 28 : 0);
+    const float x = hud->center.x, slant = (bottom - top) / 8;
+    const tr_vec2 corners[] = {
+        {x - half + slant, top}, {x + half + slant, top}, {x + half - slant, bottom}, {x - half - slant, bottom}};
+    paint_polygon(hud, corners, 4, faded(UI_INK, 0.68f));
+    paint_text(hud, tr_v2(hud->center.x, y), type, "%s", title);
+    paint_text(hud, tr_v2(hud->center.x, y + 0.6f * size + 14), small, "%s", line);
+}
+
+// To one who only watches, neither team is the enemy.
+static void draw_verdict(const Hud *hud, float y, float size) {
+    const Team winners = tr_get_single(hud->w, Match)->winners;
+    const bool won = winners == hud->team;
+    if (winners == TEAM_NONE)
+        draw_banner(hud, y, size, UI_WHITE, "DRAW", "");
+    else if (own_seat(hud->app))
+        draw_banner(hud, y, size, won ? UI_GOLD : UI_RED, won ? "VICTORY" : "DEFEAT", "");
+    else
+        draw_banner(hud, y, size, ui_team_color(winners), winners == TEAM_BLUE ? "BLUE WINS" : "RED WINS", "");
+}
+
+static void draw_news(const Hud *hud, News news) {
+    const Hud banner = fainter(hud, fade_of(since_tick(hud, news.tick), NEWS_SECONDS));
+    const Payload *payload = tr_get(hud->w, objective_of(hud->w).obj, Payload);
+    const tr_color color = ui_team_color(news.team);
+    char bonus[32];
+    snprintf(bonus, sizeof bonus, "%d more seconds", payload ? (int)payload->bonus_seconds : 0);
+    if (banner.opacity == 0) return;
+    switch (news.kind) {
+    case NEWS_FIGHT: draw_banner(&banner, 190, 52, UI_GOLD, "FIGHT!", mission_of(hud->w, hud->team)); break;
+    case NEWS_CHECKPOINT: draw_banner(&banner, 180, 34, color, "CHECKPOINT", bonus); break;
+    case NEWS_OVERTIME: draw_banner(&banner, 180, 34, UI_GOLD, "OVERTIME", "It lasts while it is contested"); break;
+    case NEWS_POINT_TAKEN:
+        draw_banner(&banner, 180, 34, color, news.team == hud->team ? "POINT CAPTURED" : "THE ENEMY HAS THE POINT", "");
+        break;
+    default: break;
+    }
+}
+
+static void draw_countdown(const Hud *hud, int seconds) {
+    static const Hint hints[] = {{"fire", "Fire"},          {"jump", "Jump"},         {"reload", "Reload"},
+                                 {"change_hero", "Heroes"}, {"scoreboard", "Scores"}, {"menu", "Menu"}};
+    char title[32];
+    snprintf(title, sizeof title, "GET READY  %d", seconds);
+    draw_banner(hud, 190, 44, UI_WHITE, title, mission_of(hud->w, hud->team));
+    if (own_seat(hud->app))
+        paint_hints(hud, tr_v2(hud->center.x, hud->height - 160), hints, sizeof hints / sizeof *hints);
+}
+
+static void draw_respawn(const Hud *hud) {
+    const Dead *dead = tr_get(hud->w, hud->seat->hero, Dead);
+    if (!dead) return;
+    char title[64], line[32];
+    snprintf(title, sizeof title, "ELIMINATED%s%s", dead->killer == NO_SEAT ? "" : " BY ",
+             seat_name(hud->w, dead->killer));
+    snprintf(line, sizeof line, "Back in %d", hud->seat->respawn_in);
+    draw_banner(hud, hud->height - 190, 30, UI_RED, title, line);
+    if (own_seat(hud->app))
+        paint_hints(hud, tr_v2(hud->center.x, hud->height - 96), &(Hint){"change_hero", "Change hero"}, 1);
+}
+
+static void draw_award(const Hud *hud) {
+    const Hud toast = fainter(hud, fade_of(since_step(hud, hud->session->award_step), AWARD_SECONDS));
+    if (toast.opacity == 0) return;
+    const Achievement achievement = achievement_of(&hud->session->ledger.saved, hud->session->award);
+    const tr_rect box = tr_box(20, hud->height - 216, 300, 68);
+    paint_box(&toast, box, 8, faded(UI_INK, 0.85f));
+    paint_icon(&toast, "star", tr_v2(box.x + 32, box.y + 34), 36, UI_GOLD);
+    paint_text(&toast, tr_v2(box.x + 62, box.y + 15), (Type){.size = 10, .color = UI_GOLD, .bold = true},
+               "ACHIEVEMENT");
+    paint_text(&toast, tr_v2(box.x + 62, box.y + 33), (Type){.size = 18, .bold = true}, "%s", achievement.title);
+    paint_text(&toast, tr_v2(box.x + 62, box.y + 53), (Type){.size = 12, .color = UI_MUTED}, "%s",
+               achievement.description);
+}
+
+static void draw_subtitle(const Hud *hud) {
+    const char *words = tr_setting_flag(hud->app, "subtitles") ? view_subtitle(hud->w) : NULL;
+    if (!words) return;
+    const Type type = {.size = 15, .align = TR_TEXT_CENTER};
+    const float width = text_width(hud, type, words) + 20, x = 20 + width / 2, y = 166;
+    paint_box(hud, tr_box(20, y - 13, width, 26), 5, faded(UI_INK, 0.6f));
+    paint_text(hud, tr_v2(x, y), type, "%s", words);
+}
+
+// ---- Screens ----
+
+// What it is a replay of, and how soon the player is back, only the match itself knows.
+static void draw_caption(const Hud *hud) {
+    const tr_world *match = match_of(hud->app);
+    const BestPlay *best = match_is_over(match) ? tr_get_single(match, BestPlay) : NULL;
+    const float bar = 72, y = hud->height - bar / 2;
+    const tr_color color = ui_team_color(hud->team);
+    paint_box(hud, tr_box(-2, -2, hud->width + 4, bar), 0, faded(UI_INK, 0.92f));
+    paint_box(hud, tr_box(-2, hud->height - bar, hud->width + 4, bar + 2), 0, faded(UI_INK, 0.92f));
+    paint_text(hud, tr_v2(40, bar / 2), (Type){.size = 32, .color = best ? UI_GOLD : UI_WHITE, .loud = true}, "%s",
+               best ? "PLAY OF THE GAME" : "KILL CAM");
+    const Seat *own = own_seat(hud->app);
+    const Type right = {.size = 20, .align = TR_TEXT_RIGHT, .bold = true};
+    if (best && best->kills > 1)
+        paint_text(hud, tr_v2(hud->width - 40, bar / 2), right, "%d kills in a row", best->kills);
+    if (!best && own) paint_text(hud, tr_v2(hud->width - 40, bar / 2), right, "Back in %d", own->respawn_in);
+    if (own)
+        paint_hints(hud, tr_v2(hud->width - 150, y), (Hint[]){{"jump", "Skip"}, {"change_hero", "Heroes"}},
+                    best ? 1 : 2);
+
+    const Hero *hero = tr_get(hud->w, hud->seat->hero, Hero);
+    const HeroCard *card = hero ? hero_card(hud->w, hero->card) : NULL;
+    if (!card) return;
+    paint_portrait(hud, hero->card, tr_box(40, y - 26, 52, 52), dimmed(color, 0.3f));
+    const float name = paint_text(hud, tr_v2(106, y - 10), (Type){.size = 24, .color = color, .loud = true}, "%s",
+                                  seat_name(hud->w, hud->seat->number));
+    paint_text(hud, tr_v2(118 + name, y - 7), (Type){.size = 16, .color = UI_MUTED}, "as %s",
+               tr_name_text(card->title));
+    paint_health(hud, tr_box(106, y + 12, 200, 10), tr_get(hud->w, hud->seat->hero, Health), UI_WHITE);
+}
+
+static void draw_results(const Hud *hud) {
+    const Plan *plan = tr_get_single(hud->w, Plan);
+    const float top = hud->center.y - 250, y = top + 530, left = hud->center.x - 456;
+    paint_box(hud, tr_box(-2, -2, hud->width + 4, hud->height + 4), 0, faded(UI_INK, 0.72f));
+    draw_verdict(hud, top - 50, 56);
+    draw_scoreboard(hud, top);
+    if (plan->next.hash && !plan->last)
+        paint_text(hud, tr_v2(left + 912, y), (Type){.size = 18, .align = TR_TEXT_RIGHT}, "Next match in %d",
+                   tr_get_single(hud->w, Match)->clock);
+    if (!own_seat(hud->app)) return;
+    const Career career = career_of(&hud->session->ledger);
+    const Rank before = rank_of(&hud->session->visit.before), rank = rank_of(&career);
+    const float x =
+        left + 16 + paint_text(hud, tr_v2(left, y), (Type){.size = 22, .loud = true}, "LEVEL %d", rank.level);
+    paint_bar(hud, tr_box(x, y - 4, 320, 8), rank.progress, UI_GOLD);
+    paint_text(hud, tr_v2(x + 336, y), (Type){.size = 18, .color = UI_GOLD, .bold = true}, "+%lld XP%s",
+               (long long)(rank.experience - before.experience), rank.level > before.level ? "   Level up!" : "");
+}
+
+static void draw_watching(const Hud *hud) {
+    const tr_vec2 at = tr_v2(hud->center.x, hud->height - 136);
+    char next[64];
+    snprintf(next, sizeof next, "Watching %s: next hero", seat_name(hud->w, hud->seat->number));
+    if (tr_audience_of(hud->w) != TR_AUDIENCE_RECORDING) paint_hints(hud, at, &(Hint){"fire", next}, 1);
+}
+
+static void draw_play(const Hud *hud) {
+    const Match *match = tr_get_single(hud->w, Match);
+    const bool shows_scores = tr_app_held(hud->app, "scoreboard");
+    if (!shows_scores) draw_markers(hud);
+    draw_hero(hud);
+    draw_feed(hud);
+    if (tr_setting_flag(hud->app, "minimap")) draw_minimap(hud);
+    if (match->phase != PHASE_VERDICT) draw_objective(hud);
+    draw_subtitle(hud);
+    if (shows_scores) {
+        draw_scoreboard(hud, hud->center.y - 226);
+    } else if (match->phase == PHASE_VERDICT) {
+        draw_verdict(hud, hud->center.y - 110, 96);
+    } else if (match->phase == PHASE_SETUP) {
+        draw_countdown(hud, match->clock);
+    } else {
+        draw_news(hud, match->latest);
+        draw_respawn(hud);
+    }
+    if (!shows_scores && !own_seat(hud->app)) draw_watching(hud);
+}
+
+void draw_hud(const tr_app *app, const tr_world *w, tr_frame *frame) {
+    const bool connects = tr_app_mode_of(app) == TR_APP_CLIENT && !tr_is_online(w);
+    if (!tr_frame_view(frame) || tr_app_depth(app) > 1 || connects) return;
+    const Hud hud = open_hud(app, w, frame);
+    if (!hud.seat) return;
+    if (tr_audience_of(w) == TR_AUDIENCE_HIGHLIGHT) {
+        draw_markers(&hud);
+        draw_hero(&hud);
+        draw_feed(&hud);
+        draw_caption(&hud);
+    } else if (tr_get_single(w, Match)->phase > PHASE_VERDICT) {
+        draw_results(&hud);
+    } else {
+        draw_play(&hud);
+    }
+    draw_award(&hud);
+    if (tr_app_net(app) && tr_net_status_of(tr_app_net(app)).paused)
+        draw_banner(&hud, hud.center.y - 70, 56, UI_WHITE, "PAUSED", "The moderator has stopped the match");
+}
