@@ -55,10 +55,10 @@ def both_legs(thigh: Shape, shin: Shape, stance: float) -> dict[str, Shape]:
             for name, shape in right.items() for side in ("left", "right")}
 
 
-def save(name: str, build: Build, parts: dict[str, Shape], arms: Arms, weapon: Weapon) -> None:
+def save(name: str, build: Build, parts: dict[str, Shape], arms: Arms, weapon: Weapon, cloth: Paint) -> None:
     parts["arms"] = arms.holding(weapon)
     save_hero(name, build, parts)
-    save_portrait(name, join(parts.values()), build.neck + 0.06, 0.42 + arms.shoulder[0] * 0.9)
+    save_portrait(name, join(parts.values()), cloth, build.neck + 0.1, 0.6 + arms.shoulder[0] * 0.8)
 
     reach = add(weapon.foregrip, (-0.26, -0.36, 0.3))
     seen = weapon.shape + arms.forearm((0.14, -0.2, 0.3), (0, -0.02, 0.01)) + arms.forearm(reach, weapon.foregrip)
@@ -99,7 +99,7 @@ def scout() -> None:
     shin += fin([(0.04, 0.2), (0.2, 0.42), (0.05, 0.36)], 0.02, INK)
     hips = limb([(0.84, 0.26, 0.17), (0.96, 0.3, 0.2)], INK) + limb([(0.96, 0.31, 0.21), (1.01, 0.25, 0.19)], AMBER)
     parts = {"head": head, "chest": chest, "hips": hips, "tail": scarf.turned(0.2) + scarf.scaled(1, 1, 0.75).turned(-0.25)}
-    save("scout", build, parts | both_legs(thigh, shin, build.stance), arms, weapon)
+    save("scout", build, parts | both_legs(thigh, shin, build.stance), arms, weapon, TERRACOTTA)
 
 
 # ---- The tank ----
@@ -131,7 +131,7 @@ def tank() -> None:
     shin = limb([(0.12, 0.33, 0.35), (0.42, 0.29, 0.32), (0.56, 0.23, 0.25)], SILVER) + block(0.22, 0.22, 0.12, TEAM).at(0, 0.54, -0.14)
     shin += fin([(-0.32, 0), (0.2, 0), (0.18, 0.16), (-0.2, 0.16), (-0.32, 0.08)], 0.34, STEEL)
     hips = limb([(0.84, 0.3, 0.3), (1.06, 0.56, 0.42)], STEEL) + block(0.16, 0.12, 0.06, AMBER).at(0, 1, -0.21)
-    save("tank", build, {"head": head, "chest": chest, "hips": hips} | both_legs(thigh, shin, build.stance), arms, weapon)
+    save("tank", build, {"head": head, "chest": chest, "hips": hips} | both_legs(thigh, shin, build.stance), arms, weapon, SLATE)
 
 
 # ---- The medic ----
@@ -147,10 +147,11 @@ def staff() -> Weapon:
 def medic() -> None:
     weapon, arms = staff(), Arms((0.19, 1.36, 0), (0.14, 1.15, -0.18), 0.075, WHITE, JADE)
     build = Build(0.9, 0.5, 0.09, 1.36, 1.45, add(arms.grip, weapon.muzzle))
-    head = limb([(1.45, 0.1, 0.11), (1.5, 0.18, 0.19), (1.66, 0.21, 0.21)], UMBER).at(0, 0, -0.025)
+    head = limb([(1.45, 0.1, 0.11), (1.5, 0.18, 0.19), (1.68, 0.21, 0.21)], WHITE).at(0, 0, -0.025)
     head += limb([(1.44, 0.24, 0.16), (1.6, 0.3, 0.24), (1.72, 0.26, 0.26), (1.79, 0.1, 0.14)], TEAM, 0.3).at(0, 0, 0.045)
-    head += lathe([(0.11, 0), (0, 0.2)], BRASS, 4).scaled(1.3, 1, 0.55).tipped(-1.8).at(0, 1.7, -0.06)  # A beak.
-    head += box(0.025, 0.075, 1.585, 1.615, -0.133, -0.1, LIFE).paired() + hoop(0.2, 0.025, 0.015, LIFE).tipped(1.1).at(0, 1.76, 0.17)
+    head += lathe([(0.06, 0), (0, 0.15)], BRASS, 4).turned(pi / 4).tipped(-1.85).at(0, 1.555, -0.11)  # A mask, with a beak.
+    head += block(0.21, 0.065, 0.1, INK, 0.3).at(0, 1.615, -0.085)
+    head += box(0.025, 0.07, 1.602, 1.628, -0.138, -0.1, LIFE).paired() + hoop(0.2, 0.025, 0.015, LIFE).tipped(1.1).at(0, 1.76, 0.17)
     chest = limb([(1, 0.21, 0.16), (1.28, 0.3, 0.22), (1.4, 0.26, 0.16)], WHITE)
     chest += limb([(1.3, 0.5, 0.27), (1.42, 0.38, 0.22), (1.47, 0.16, 0.14)], TEAM, 0.35)
     chest += box(-0.02, 0.02, 1.13, 1.26, -0.118, 0, LIFE) + box(-0.062, 0.062, 1.175, 1.215, -0.117, 0, LIFE)
@@ -164,7 +165,7 @@ def medic() -> None:
     shin = limb([(0.08, 0.07, 0.08), (0.36, 0.11, 0.12), (0.5, 0.1, 0.1)], WHITE)
     shin += fin([(-0.18, 0), (0.06, 0), (0.05, 0.11), (-0.04, 0.11)], 0.09, BRASS)
     parts = {"head": head, "chest": chest, "hips": gown, "tail": wing.turned(-0.4).tipped(-0.3).at(0.06, 1.33, 0.16).paired()}
-    save("medic", build, parts | both_legs(thigh, shin, build.stance), arms, weapon)
+    save("medic", build, parts | both_legs(thigh, shin, build.stance), arms, weapon, TEAL)
 
 
 def make() -> None:

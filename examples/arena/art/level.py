@@ -62,6 +62,7 @@ class Half:
         self.dice = Random(7)
         self.shapes: list[Shape] = []
         self.extents: list[Extent] = []
+        self.ramps: list[Extent] = []
         self.objects: tuple[list[Json], list[Json]] = [], []
 
     def show(self, shape: Shape, x: float = 0, y: float = 0, z: float = 0, yaw: float = 0) -> None:
@@ -125,6 +126,8 @@ class Half:
         corners = [[a, y, b] for a, y in ((0, 0), (length, 0), (length, STOREY)) for b in (0, width)]
         self.put("ramp", (x, 0, z), part("RigidCollider", shape="TR_COLLIDER_HULL", points=corners), yaw=yaw, tag="ramp")
         self.show(town.ramp(length, width), x, 0, z, yaw)
+        far_x, far_z = x + length * cos(yaw), z + width * cos(yaw)
+        self.ramps.append((min(x, far_x), max(x, far_x), 0, STOREY, min(z, far_z), max(z, far_z)))
 
     def breakable(self, look: str, place: Vec, size: Vec, yaw: float = 0) -> None:
         bulk = {"size": size, "center": [0, size[1] / 2, 0]}
@@ -154,9 +157,12 @@ def spawn_room(half: Half) -> None:
         arrow = polygon([(0.5, 0, 0), (-0.2, 0, -0.7), (0, 0, 0), (-0.2, 0, 0.7)], TEAM_GLOW)
         half.show(join(arrow.at(x, 0, 0) for x in (-2, -1, 0)), -38.4, 0.012, z)
     half.show(box(-37.66, -37.6, 0.9, 1.2, -3, 3, TEAM_GLOW) + town.sun_sign(1.1, TEAM).rolled(pi / 2).at(-37.63, 2.7, 0))
+    side = panel(rectangle(-4.7, 4.7, 0.6, STOREY), 0.02, WHITE) + panel(rectangle(-4.7, 4.7, 0.9, 1.2), 0.026, TEAM_GLOW)
+    side += join(town.banner(2.4).at(x, 4, 0) + town.lantern().at(x / 2.4, 2.6, 0) for x in (-3, 3))
+    half.show(side.at(0, 0, -8).around(2), -42.3)
     half.show(ring(2.6, 2.9, TEAM) + town.sun_sign(2.2, TEAM), -42.5, 0.012, 0)
     half.put("spawn room", (-42.3, 0, 0), part("SpawnRoom", team="", size=[9.4, STOREY, 16]), yaw=-pi / 2)
-    for x, z in (-42, 4.5), (-42, -4.5), (-44, 3.3), (-44, -3.3), (-44.5, 5.8), (-44.5, -5.8):
+    for x, z in (-44, 1), (-44, -1), (-43.5, 3), (-43.5, -3), (-46, 2), (-46, -2):
         half.put("spawn point", (x, 0, z), part("SpawnPoint", team=""), yaw=-pi / 2)
 
 
@@ -167,7 +173,7 @@ def houses(half: Half) -> None:
     half.house(-48, -37, 8, 25, 8.6, OCHRE, "e", "tiled")
     half.house(-37, -29, 14, 25, 12, WHITE, "n", "dome")
     half.house(-29, -22, 14, 25, 8.8, PEACH, "n", "tiled")
-    half.house(-22, -12, 17, 26, 9, CREAM, "ne", "flat")
+    half.house(-22, -12, 17, 26, 9, CREAM, "Ne", "flat")
     half.house(-29, -23, -7, 5, 9, CREAM, "nsw", "dome")
     half.show(town.banner(3), -23, 8.4, -4, pi / 2)
     half.show(town.banner(3), -23, 8.4, 2, pi / 2)
@@ -222,7 +228,7 @@ def high_ground(half: Half) -> None:
         half.breakable("railing", (x, STOREY, -12.2), (3, 1, 0.15))
     for x in -20.5, -16.5, -12.5, -3.5, 0.5:
         half.show(town.lamp_post().scaled(0.8), x, STOREY + 1, -15.8)
-    half.show(town.creeper(half.dice, 1.4), -17.2, 4.5, -11.95)
+    half.show(town.creeper(half.dice, 1.4), -17.2, 4.1, -11.95)
 
     # The link starts beside the pad, so that only those who mean to fly are led onto it.
     half.put("jump pad", (-5.5, 0, 14), part("Look", name="pad"), part("MovementVolume", launch=[3.6, 15.5, 0]),
@@ -286,7 +292,7 @@ def flagstones(half: Half) -> Iterable[Shape]:
         if any(y0 == 0 and x0 <= x < x1 - 0.99 and z0 <= z < z1 - 0.99 for x0, x1, y0, _, z0, z1 in half.extents):
             continue
         indoors = x < -37 or (-23 <= x < -16 and -7 <= z < 5)
-        coat = (WHITE, SILVER)[(x + z) % 2] if indoors else FLAG if abs(z + 0.5) > 16 else PAVING
+        coat = (CREAM, PEACH)[(x + z) % 2] if indoors else FLAG if abs(z + 0.5) > 16 else PAVING
         tile = polygon([(x, 0, z + 1), (x + 1, 0, z + 1), (x + 1, 0, z), (x, 0, z)], coat * half.dice.uniform(0.88, 1))
         yield tile.repainted(lambda p, own: own * openness(p[0], p[2], half.extents))
 
@@ -303,14 +309,28 @@ def ribbon(left: float, right: float, y: float, coat: Paint) -> Shape:
                 for i in range(len(headings)))
 
 
+def checkpoint() -> Shape:
+    """A chequered line across the road, a third of the way along."""
+    points = [*ROUTE, (0, 0)]
+    left = sum(map(dist, points, points[1:])) * 2 / 3
+    while left > dist(*points[:2]):
+        left -= dist(points.pop(0), points[0])
+    (x, z), (to_x, to_z) = points[:2]
+    squares = join(panel(rectangle(0, 0.43, 0, 0.43), 0, (WHITE, INK)[(i + j) % 2]).at(0.43 * i, 0.43 * j, 0)
+                   for i in (-1, 0) for j in range(-3, 3))
+    return squares.tipped(-pi / 2).at(left, 0.014, 0).turned(atan2(z - to_z, to_x - x)).at(x, 0, z)
+
+
 def ground(half: Half) -> Shape:
     road = ribbon(-1.5, 1.5, 0.004, WHITE) + ribbon(-1.3, 1.3, 0.007, SLATE)
     road += ribbon(-0.7, -0.58, 0.01, BRASS) + ribbon(0.58, 0.7, 0.01, BRASS)
+    dock = ring(2.5, 2.8, WHITE) + ring(0, 2.5, SLATE) + (ring(1.9, 2.2, BRASS, 24, 2) + town.sun_sign(1.5, WHITE)).at(0, 0.004, 0)
+    road += checkpoint() + dock.at(ROUTE[0][0], 0.014, ROUTE[0][1])
     mosaic = ring(5.5, 6, WHITE, 48) + ring(4.6, 5.5, TEAL, 48) + ring(0, 4.6, CREAM, 48)
     mosaic += (town.sun_sign(4.2, OCHRE * 0.9) + ring(4.9, 5.2, WHITE, 48, 2)).at(0, 0.003, 0)
     mosaic += ring(1.3, 1.6, TERRACOTTA, 12).at(0, 0.006, 0)
-    return join(flagstones(half)) + road + mosaic.at(0, 0.013, 0).where(lambda face: sum(p[0] for p, _ in face) < -1e-3 or
-                                                                      (abs(sum(p[0] for p, _ in face)) <= 1e-3 and face[0][0][2] > 0))
+    western = mosaic.where(lambda face: (round(sum(p[0] for p, _ in face), 3), face[0][0][2]) < (0, 0))
+    return join(flagstones(half)) + road + western.at(0, 0.013, 0)
 
 
 # ---- Files ----
@@ -350,9 +370,9 @@ def shared() -> list[Json]:
     cart = {"size": [1.7, 1.3, 2.8], "center": [0, 0.65, 0]}
     stops = [{"position": [0, STOREY, z], "wait": 1.5} for z in (-10.4, 10.4)]
     return [
-        thing("sky", (0, 0, 0), part("Sky", zenith="#58a6f0", horizon="#dff1fa", ground="#f2e2cf", ambient=0.72)),
-        light("sun", -0.9, 0.55, color="#ffeccb", intensity=2.75, shadows=True),
-        light("glow of the walls", -1.2, 3.4, color="#ffd6c4", intensity=0.75),
+        thing("sky", (0, 0, 0), part("Sky", zenith="#58a6f0", horizon="#dff1fa", ground="#f2e2cf", ambient=0.86)),
+        light("sun", -0.9, 0.55, color="#ffeccb", intensity=2.6, shadows=True),
+        light("glow of the walls", -1.2, 3.4, color="#ffd6c4", intensity=0.6),
         thing("camera", (-9, 10, 14), part("Viewpoint"), part("Shake", distance=[0.05, 0.05], angle=0.02, decay=2.5),
               part("Camera", lens="TR_LENS_PERSPECTIVE", field_of_view=1.2, near_plane=0.03, shadow_distance=64,
                    hidden_layers=1 << UNSEEN_LAYER)),
@@ -382,7 +402,7 @@ def lines(objects: list[Json], indent: str) -> str:
     return ",\n".join(map(line, objects))
 
 
-def save_minimap(extents: list[Extent]) -> None:
+def save_minimap(half: Half) -> None:
     """Four pixels to a metre, from x = -48 and z = -26."""
     canvas = Canvas(384, 208)
     canvas.rect(4, 8, 376, 192, rgb("56657e"))
@@ -390,10 +410,14 @@ def save_minimap(extents: list[Extent]) -> None:
         canvas.rect(left, 72, 40, 64, rgb(color))
     for z in -9.2, 9.2:
         canvas.disc(192, 104 + 4 * z, 7, rgb("f08a2e"))
-    for x0, x1, y0, y1, z0, z1 in sorted(extents, key=lambda extent: extent[3]):
-        color = "8d9db8" if y0 == UNDERSIDE else "1d2433" if y1 >= UNDERSIDE else "323d52"
+    def plot(x0: float, x1: float, z0: float, z1: float, color: str) -> None:
+        canvas.rect(round(192 + 4 * x0), round(104 + 4 * z0), round(4 * (x1 - x0)), round(4 * (z1 - z0)), rgb(color))
+    for x0, x1, _, _, z0, z1 in half.ramps:
+        plot(x0, x1, z0, z1, "72819b")
+        plot(-x1, -x0, -z1, -z0, "72819b")
+    for x0, x1, y0, y1, z0, z1 in sorted(half.extents, key=lambda extent: extent[3]):
         if y0 < STOREY:
-            canvas.rect(round(192 + 4 * x0), round(104 + 4 * z0), round(4 * (x1 - x0)), round(4 * (z1 - z0)), rgb(color))
+            plot(x0, x1, z0, z1, "8d9db8" if y0 == UNDERSIDE else "1d2433" if y1 >= UNDERSIDE else "323d52")
     (ASSETS / "minimap.png").write_bytes(canvas.png())
 
 
@@ -402,7 +426,7 @@ def make() -> None:
     for lay_out in spawn_room, houses, hall, high_ground, plaza, streets:
         lay_out(half)
     save_town(half.shapes)
-    save_minimap(half.extents)
+    save_minimap(half)
     save_rigid("ground", ground(half))
     root = thing("Sunspire", (0, 0, 0), part("Look", name="town"), id="map", children=shared() + half.objects[0] + half.objects[1])
     text = f'// Written by art/level.py.\n{{"troupe": 1, "objects": [\n{lines([root], "")}\n]}}\n'

@@ -7,7 +7,7 @@ STONE, PAVING, FLAG, SLATE, ROCK = map(paint, ("d6c3a1", "e3d2b2", "cbb490", "7f
 TERRACOTTA, WOOD, PLANK, BRASS, TEAL = map(paint, ("d98358", "8a5a3c", "c8955c", "f0b640", "2e9a98"))
 LEAF, CYPRESS, GRASS, BLOSSOM = map(paint, ("6fb24e", "35805a", "94bd62", "ee6aa7"))
 PANE, INK, STEEL, SILVER = map(paint, ("34506e", "2b3142", "5d6a80", "c9d2de"))
-AMBER, JADE, TAN, UMBER = map(paint, ("ffb22e", "4fd99a", "f0b98f", "a8704c"))
+AMBER, JADE, TAN = map(paint, ("ffb22e", "4fd99a", "c98d62"))
 
 LAMP, MOLTEN, EMBER, CYAN, LIFE = (paint(text, glows=True) for text in ("fff0b8", "ffd23e", "ff6a1e", "6ff3ff", "7dffb0"))
 

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from math import atan2, ceil, cos, floor, hypot, pi, sin
 
 from glb import ASSETS
-from palette import SILVER
-from shapes import Shape, Vec, normal, unit
+from shapes import Paint, Shape, Vec, normal, unit
 
 sys.path.append(str(ASSETS.parent.parent / "platformer" / "art"))
 from canvas import CLEAR, Canvas, Color, rgb  # noqa: E402
@@ -32,6 +31,11 @@ def save_round(name: str, size: int, shade: Callable[[float, float], tuple[float
 
 def ragged(angle: float) -> float:
     return 0.5 + 0.25 * sin(7 * angle) + 0.15 * sin(12 * angle + 1) + 0.1 * sin(19 * angle + 2)
+
+
+def teardrop(down: float) -> float:
+    """Half of its width, from its tip at -1 to its foot at 1."""
+    return 0.42 * (1 + down) * clamp(1 - down * down) ** 0.5
 
 
 # ---- Portraits ----
@@ -60,13 +64,13 @@ def halved(canvas: Canvas) -> Canvas:
     return small
 
 
-def save_portrait(name: str, hero: Shape, middle: float, span: float, size: int = 384) -> None:
-    """Three quarters on, and in no team's colour."""
+def save_portrait(name: str, hero: Shape, cloth: Paint, middle: float, span: float, size: int = 384) -> None:
+    """Three quarters on, with `cloth` for its team's colour."""
     canvas, depths, sun = Canvas(size, size), [-9.0] * size * size, unit((-0.5, 0.7, 0.6))
     for face in hero.at(0, -middle, 0).turned(pi + 0.45).tipped(0.12).faces:
         coat = face[0][1]
-        light = 1 if coat.glows else 0.55 + 0.5 * sum(a * b for a, b in zip(normal(face), sun))
-        tint = (SILVER * 0.45).color if coat.team else (1, 1, 1)
+        light = 1 if coat.glows else 0.62 + 0.45 * sum(a * b for a, b in zip(normal(face), sun))
+        tint = cloth.color if coat.team else (1, 1, 1)
         red, green, blue = (round(255 * clamp(part * by * light) ** (1 / 2.2)) for part, by in zip(coat.color, tint))
         corners = [(size * (0.5 + x / span), size * (0.56 - y / span), z) for (x, y, z), _ in face]
         for i in range(2, len(corners)):
@@ -78,6 +82,8 @@ def make() -> None:
     save_round("glow", 48, lambda r, a: (1, clamp(1 - r) ** 2))
     save_round("star", 96, lambda r, a: (1, (0.3 + 0.68 * (1 - abs(sin(2.5 * a))) ** 2 - r) * 14))
     save_round("puff", 64, lambda r, a: (1 - 0.22 * clamp((r * sin(a + 0.4) - 0.2) * 9), (0.76 + 0.2 * abs(sin(3 * a)) - r) * 24))
+    save_round("flame", 64, lambda r, a: (1, (teardrop(r * sin(a)) - abs(r * cos(a))) * 24))
+    save_round("pool", 128, lambda r, a: (1, min((0.99 - r) * 60, 0.35 + 0.65 * r ** 6)))
     save_round("ring", 128, lambda r, a: (1, min((0.98 - r) * 40, clamp((r - 0.7) * 3.8) ** 2)))
     save_round("plus", 32, lambda r, a: (1, min(0.32 - r * min(abs(cos(a)), abs(sin(a))), 0.9 - r * max(abs(cos(a)), abs(sin(a)))) * 16))
     save_round("hole", 32, lambda r, a: (0.12, max((0.5 - r) * 9, min(0.4, (0.6 + 0.4 * ragged(a) - r) * 4))))

@@ -78,7 +78,7 @@ def effects() -> None:
     flame = lathe([(0, -1), (0.45, -0.3), (0.3, 0)], MOLTEN, 6).repainted(lambda p, coat: EMBER if p[1] < -0.5 else coat)
     for name, shape in {
         "streak": barrel([(0.5, 0), (0.15, 1)], LIGHT, 4), "rod": barrel([(0.5, 0), (0.5, 1)], LIGHT, 6).where(lambda f: len(f) == 4),
-        "ball": ball(1, LIGHT, 12), "hoop": hoop(1, 0.012, 0.012, LIGHT, 48), "disc": ring(0, 1, LIGHT, 32),
+        "ball": ball(1, LIGHT, 12), "hoop": hoop(1, 0.012, 0.012, LIGHT, 48),
         "dashes": ring(0.93, 0.965, LIGHT, 48, 2), "wall": hoop(1, 0.001, 1, LIGHT, 48).at(0, 0.5, 0), "flame": flame,
         "pane": panel(rectangle(-3, 3, 0, 3.4), 0, LIGHT).two_sided(), "honeycomb": honeycomb(6, 3.4),
     }.items():

@@ -23,12 +23,12 @@ def arched(width: float, bottom: float, top: float) -> list[Point]:
     return [(-r, bottom), (r, bottom)] + [(r * cos(pi * i / 6), top - r + r * sin(pi * i / 6)) for i in range(7)]
 
 
-# ---- On walls ----
+# ---- On walls. What is flat lies within 3 cm of them, under the marks that shots leave. ----
 
 def window(dice: Random) -> Shape:
-    shutter = panel(rectangle(0.6, 1.05, 0.05, 1.4), 0.05, dice.choice((TEAM, TEAM, TEAL)))
-    shape = panel(arched(1.2, -0.05, 1.9), 0.02, STONE) + panel(arched(0.95, 0.05, 1.78), 0.04, PANE) + shutter.paired()
-    shape += panel(rectangle(-0.03, 0.03, 0, 1.78), 0.05, WHITE) + panel(rectangle(-0.48, 0.48, 1.2, 1.26), 0.055, WHITE)
+    shutter = panel(rectangle(0.6, 1.05, 0.05, 1.4), 0.02, dice.choice((TEAM, TEAM, TEAL)))
+    shape = panel(arched(1.2, -0.05, 1.9), 0.008, STONE) + panel(arched(0.95, 0.05, 1.78), 0.014, PANE) + shutter.paired()
+    shape += panel(rectangle(-0.03, 0.03, 0, 1.78), 0.02, WHITE) + panel(rectangle(-0.48, 0.48, 1.2, 1.26), 0.023, WHITE)
     if dice.random() < 0.35:
         return shape + box(-0.6, 0.6, -0.3, 0, 0, 0.28, TERRACOTTA) + \
             lathe([(0.2, 0), (0.12, 0.22)], dice.choice((LEAF, BLOSSOM)), 6).scaled(3.2, 1, 1).at(0, 0, 0.14)
@@ -43,8 +43,8 @@ def awning(width: float, reach: float) -> Shape:
 
 
 def door() -> Shape:
-    return panel(arched(1.8, 0, 2.75), 0.1, STONE) + panel(arched(1.4, 0, 2.55), 0.12, TEAM * 0.7) + \
-        panel(rectangle(-0.02, 0.02, 0, 2.55), 0.13, INK) + awning(2.8, 0.9).at(0, 3.05, 0)
+    return panel(arched(1.8, 0, 2.75), 0.018, FLAG) + panel(arched(1.4, 0, 2.55), 0.022, TEAM * 0.7) + \
+        panel(rectangle(-0.02, 0.02, 0, 2.55), 0.026, INK) + awning(2.8, 0.9).at(0, 3.05, 0)
 
 
 def lantern() -> Shape:
@@ -68,13 +68,15 @@ def creeper(dice: Random, drop: float = 2) -> Shape:
                 .at(dice.uniform(-1, 1) * (1.1 - i / 9), -drop * (i / 9) ** 1.5, 0.1) for i in range(9))
 
 
-def facade(width: float, height: float, dice: Random) -> Iterator[Shape]:
+def facade(width: float, height: float, at_street: bool, dice: Random) -> Iterator[Shape]:
     places = spaced(width - 0.6, 3.1)
     entrance = dice.choice(places)
     for x in places:
-        yield door().at(x, 0, 0) if x == entrance else window(dice).at(x, 1.4, 0)
+        if at_street:
+            yield door().at(x, 0, 0) if x == entrance else window(dice).at(x, 1.4, 0)
         yield from (window(dice).at(x, y, 0) for y in (5.7, 9) if y + 2.6 < height)
-    yield lantern().at(entrance + (1.55 if entrance <= 0 else -1.55), 2.5, 0)
+    if at_street:
+        yield lantern().at(entrance + (1.55 if entrance <= 0 else -1.55), 2.5, 0)
     yield creeper(dice, 2.6).at(dice.choice((-1, 1)) * (width / 2 - 0.7), height - 0.2, 0.15)
 
 
@@ -103,18 +105,19 @@ def masonry(x0: float, x1: float, y0: float, y1: float, z0: float, z1: float, co
     """A wall, with a plinth if it stands on the ground."""
     if y0 > 0:
         return box(x0, x1, y0, y1, z0, z1, coat)
-    plinth = box(x0 - 0.06, x1 + 0.06, 0, 0.6, z0 - 0.06, z1 + 0.06, STONE).grounded(0.6, 0.8)
+    plinth = box(x0 - 0.012, x1 + 0.012, 0, 0.6, z0 - 0.012, z1 + 0.012, STONE).grounded(0.6, 0.8)
     return box(x0, x1, 0, y1, z0, z1, coat).grounded(y1, 0.8) + plinth
 
 
 def house(width: float, height: float, depth: float, coat: Paint, fronts: str, top: str, dice: Random) -> Shape:
+    """`fronts` has a letter for each side with windows, such as n for north. A capital leaves the ground floor bare."""
     x, z = width / 2, depth / 2
     shape = masonry(-x, x, 0, height, -z, z, coat) + roof(top, width, depth).at(0, height + 0.1, 0)
     shape += box(-x - 0.1, x + 0.1, STOREY - 0.3, STOREY - 0.05, -z - 0.1, z + 0.1, WHITE)
     shape += box(-x - 0.22, x + 0.22, height - 0.3, height + 0.1, -z - 0.22, z + 0.22, WHITE)
     for side in fronts:
-        across, out = (width, z) if side in "ns" else (depth, x)
-        shape += join(facade(across, height, dice)).at(0, 0, out).turned("senw".index(side) * pi / 2)
+        across, out = (width, z) if side in "nsNS" else (depth, x)
+        shape += join(facade(across, height, side.islower(), dice)).at(0, 0, out).turned("senw".index(side.lower()) * pi / 2)
     return shape
 
 
@@ -133,7 +136,12 @@ def ramp(length: float, width: float) -> Shape:
     def strip(a: float, b: float, z0: float, z1: float, lift: float, coat: Paint) -> Shape:
         return polygon([(length * t, STOREY * t + lift, z) for t, z in ((a, z1), (b, z1), (b, z0), (a, z0))], coat)
     shape += join(strip(i / 18, (i + 1) / 18, 0, width, 0.008, (PAVING, FLAG)[i % 2]) for i in range(18))
-    return shape + join(strip(0, 1, z, z + 0.3, 0.016, TEAM) for z in (0, width - 0.3))
+    for z, side in (0, -1), (width, 1):
+        niches = join((panel(arched(1.3, 0, top), 0.008, TERRACOTTA) + panel(arched(1.05, 0, top - 0.12), 0.014, FLAG * 0.75))
+                      .at(length * t, 0, 0) for t, top in ((0.47, 1.5), (0.67, 2.4), (0.87, 3.3)))
+        niches += panel([(0, 0), (0.5, 0), (length, STOREY - 0.25), (length, STOREY)], 0.008, TEAL)
+        shape += (niches if side > 0 else niches.scaled(1, 1, -1).inside_out()).at(0, 0, z)
+    return shape + join(strip(0, 1, z, z + 0.3, 0.016, TEAL) for z in (0, width - 0.3))
 
 
 def balustrade(length: float) -> Shape:
