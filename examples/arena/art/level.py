@@ -162,8 +162,8 @@ def spawn_room(half: Half) -> None:
     half.show(side.at(0, 0, -8).around(2), -42.3)
     half.show(ring(2.6, 2.9, TEAM) + town.sun_sign(2.2, TEAM), -42.5, 0.012, 0)
     half.put("spawn room", (-42.3, 0, 0), part("SpawnRoom", team="", size=[9.4, STOREY, 16]), yaw=-pi / 2)
-    for x, z in (-44, 1), (-44, -1), (-43.5, 3), (-43.5, -3), (-46, 2), (-46, -2):
-        half.put("spawn point", (x, 0, z), part("SpawnPoint", team=""), yaw=-pi / 2)
+    for x, side in ((x, side) for x in (-42, -44, -46) for side in (1, -1)):  # Where no shot from the plaza reaches.
+        half.put("spawn point", (x, 0, 6.6 * side), part("SpawnPoint", team=""), yaw=0.5 * side - pi / 2)
 
 
 def houses(half: Half) -> None:
