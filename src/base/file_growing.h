@@ -2,10 +2,10 @@
 #ifndef TROUPE_BASE_FILE_GROWING_H
 #define TROUPE_BASE_FILE_GROWING_H
 
-#include <stddef.h>
+#include "base/file.h"
 
 /// Replaces or makes a file as tr_file_write does, and gives its descriptor, for the caller to write on and close.
 /// Gives -1 and leaves the cause in errno, and the old file whole.
-int tr_file_begin(const char *path, const void *bytes, size_t size);
+TR_INTERNAL int tr_file_begin(const char *path, const void *bytes, size_t size);
 
 #endif
