@@ -5,6 +5,9 @@
 // In radians a second: the quickest turn, for each unit of briskness, and the quickest that it can follow a target.
 static const float TURN_LIMIT = 0.6f, FOLLOW_LIMIT = 2.5f;
 
+// The most that a turn speeds up in a second, for each unit of briskness.
+static const float WRIST = 7;
+
 // Its briskness when it has nothing to aim at.
 static const float AT_EASE = 8;
 
@@ -89,7 +92,8 @@ static void turn(Gaze *gaze, Wish *wish, float briskness, tr_vec2 sweep, float d
     const tr_vec2 off = angles_between(wish->angles, tr_vec2_add(gaze->wanted, gaze->error));
     const tr_vec2 pull = tr_vec2_add(tr_vec2_scale(off, briskness * briskness),
                                      tr_vec2_scale(tr_vec2_sub(sweep, gaze->turning), 2 * briskness));
-    gaze->turning = tr_vec2_limit(tr_vec2_add(gaze->turning, tr_vec2_scale(pull, dt)), TURN_LIMIT * briskness);
+    gaze->turning = tr_vec2_limit(tr_vec2_add(gaze->turning, tr_vec2_scale(tr_vec2_limit(pull, WRIST * briskness), dt)),
+                                  TURN_LIMIT * briskness);
     wish->angles = tr_v2(tr_wrap(wish->angles.x + gaze->turning.x * dt, -TR_PI, TR_PI),
                          tr_clamp(wish->angles.y + gaze->turning.y * dt, -1.5f, 1.5f));
 }

@@ -37,6 +37,7 @@ TR_STRUCT(TeamPlan,
     (bool,     urgent,    .doc = "The match is about to be lost")
     (bool,     gathering, .doc = "It is outnumbered, and waits for its dead before it goes in again")
     (float,    seconds,   .doc = "Since that last changed")
+    (float,    line,      .doc = "How far from the objective the body of the team is")
     (uint16_t, anchors,   .doc = "A bit for each seat that is to stand on the objective")
 );
 
@@ -48,8 +49,9 @@ TR_STRUCT(Tactics, (TeamPlan, teams[TEAM_COUNT]) (tr_obj, danger_maps));
 TR_STRUCT(Bot,
     (Difficulty, difficulty)
     (tr_rng,     rng)
-    (float,      health, .init = 1, .doc = "As a fraction")
-    (float,      shock,  .doc = "The part of its health that it has lately lost")
+    (bool,       perches, .doc = "In this life it makes for the high ground")
+    (float,      health,  .init = 1, .doc = "As a fraction")
+    (float,      shock,   .doc = "The part of its health that it has lately lost")
 );
 
 /// Its eyes and its wrist.

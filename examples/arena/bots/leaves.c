@@ -1,7 +1,10 @@
 // The conditions of bot.tree, and its errands.
 #include "bots/bots.h"
 
-static const float WELL = 0.7f, PACK_REACH = 24, STAGING_RANGE = 27;
+static const float WELL = 0.7f, PACK_REACH = 17, STAGING_RANGE = 27;
+
+// How far in front of its team a bot may be, in metres.
+static const float VANGUARD = 7;
 
 // ---- Itself ----
 
@@ -26,6 +29,15 @@ static bool is_well(const tr_world *w, tr_obj o, const IsWell *self) {
     return tr_get(w, o, Bot)->health > WELL;
 }
 TR_LEAF(IsWell, .test = is_well);
+
+// A tank is there to be shot at.
+TR_STRUCT(IsPinned);
+static bool is_pinned(const tr_world *w, tr_obj o, const IsPinned *self) {
+    (void)self;
+    const Bot *bot = tr_get(w, o, Bot);
+    return bot->shock > 0.3f && skill_of(bot)->teamwork && card_of(w, o)->role != ROLE_TANK;
+}
+TR_LEAF(IsPinned, .test = is_pinned);
 
 TR_STRUCT(InHazard);
 static bool in_hazard(const tr_world *w, tr_obj o, const InHazard *self) {
@@ -84,6 +96,25 @@ static bool should_gather(const tr_world *w, tr_obj o, const ShouldGather *self)
            tr_vec3_distance(objective_of(w).position, tr_world_position(w, o)) < STAGING_RANGE;
 }
 TR_LEAF(ShouldGather, .test = should_gather);
+
+// It would come upon its foes alone.
+TR_STRUCT(IsAhead);
+static bool is_ahead(const tr_world *w, tr_obj o, const IsAhead *self) {
+    (void)self;
+    const Objective objective = objective_of(w);
+    const Team team = allegiance_of(w, o).team;
+    const float distance = tr_vec3_distance(objective.position, tr_world_position(w, o));
+    return skill_of(tr_get(w, o, Bot))->teamwork && !plan_of(w, o)->urgent && objective.heads[other_team(team)] &&
+           !objective.heads[team] && distance < STAGING_RANGE && distance < plan_of(w, o)->line - VANGUARD;
+}
+TR_LEAF(IsAhead, .test = is_ahead);
+
+TR_STRUCT(Perches);
+static bool perches(const tr_world *w, tr_obj o, const Perches *self) {
+    (void)self;
+    return tr_get(w, o, Bot)->perches;
+}
+TR_LEAF(Perches, .test = perches);
 
 // ---- Health packs ----
 

@@ -7,7 +7,7 @@ TR_COMPONENT(Stride, .group = "server");
 TR_COMPONENT(Wish, .group = "server");
 TR_COMPONENT(Bot, .needs = TR_TYPES(Hero, Gaze, Stride, Wish), .group = "server");
 
-static const float SIGHT_RANGE = 55, PATIENT_RANGE = 24;
+static const float SIGHT_RANGE = 55, PATIENT_RANGE = 24, LONG_RANGE = 25;
 
 static bool can_mend(const HeroCard *card) {
     for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -32,7 +32,10 @@ static void give_mind(tr_world *w, const Seat *seat) {
     const tr_vec2 angles = tr_v2(tr_wrap(tr_get(w, o, Hero)->aim.x, -TR_PI, TR_PI), tr_get(w, o, Hero)->aim.y);
     tr_add(w, o, Wish, .angles = angles);
     tr_add(w, o, Gaze, .wanted = angles);
-    tr_add(w, o, Bot, .rng = tr_rng_seeded((uint64_t)tr_random(w) * SEAT_COUNT + seat->number));
+    Bot *bot = tr_add(w, o, Bot, .rng = tr_rng_seeded((uint64_t)tr_random(w) * SEAT_COUNT + seat->number));
+    const HeroCard *card = card_of(w, o);
+    bot->perches = card->role == ROLE_DAMAGE && card->abilities[SLOT_WEAPON].max_range >= LONG_RANGE &&
+                   tr_rng_chance(&bot->rng, 0.35f);
     add_senses(w, o, seat->team);
     // Heroes pass through each other, so there is nobody to avoid.
     tr_add(w, o, tr_nav_agent, .moves = false, .avoids = false, .acceleration = 60, .stop_distance = 0.5f);

@@ -2,9 +2,10 @@
 // there and stays a moment.
 #include "bots/bots.h"
 
-TR_ENUM(Post, POST_OBJECTIVE, POST_LOOKOUT, POST_FIGHT, POST_BEDSIDE, POST_STAGING, POST_COVER, POST_SAFETY);
+TR_ENUM(Post, POST_OBJECTIVE, POST_LOOKOUT, POST_PERCH, POST_FIGHT, POST_BEDSIDE, POST_STAGING, POST_COVER,
+        POST_SAFETY);
 
-enum { MOST_RULES = 8 };
+enum { MOST_RULES = 7 + TEAM_SIZE };
 
 // A bot that is this near has arrived, and one that is pushed this far off goes back.
 static const float ARRIVED = 0.8f, STRAYED = 3;
@@ -63,6 +64,12 @@ static Search search_for(Post post, const Situation *s) {
             {TR_POINT_NEAR, .weight = 1, .point = s->here, .slack = 60},
             {TR_POINT_ABOVE, .weight = 0.35f, .point = s->goal, .slack = 4},
             {TR_POINT_SEES, .weight = 1, .point = at_chest(s->goal)}, safe, whim}};
+    case POST_PERCH:
+        return (Search){s->goal, 42, {
+            {TR_POINT_NEAR, .weight = 1, .point = s->goal, .distance = s->best_range + 4, .slack = 14},
+            {TR_POINT_NEAR, .weight = 2, .point = s->here, .slack = 60},
+            {TR_POINT_ABOVE, .weight = 1.2f, .point = s->goal, .slack = 4},
+            {TR_POINT_SEES, .weight = 1.5f, .point = at_chest(s->threat)}, safe, whim}};
     case POST_FIGHT:
         return (Search){s->here, 9, {
             {TR_POINT_ABOVE, .weight = 0.4f, .point = s->threat, .slack = 4},
@@ -94,11 +101,20 @@ TR_STRUCT(TakePost,
 
 static void look_for_post(tr_world *w, tr_obj o, TakePost *self) {
     const Situation situation = situation_of(w, o);
-    const Search search = search_for(self->post, &situation);
+    Search search = search_for(self->post, &situation);
     size_t count = MOST_RULES;
     while (count && search.rules[count - 1].weight == 0 && !search.rules[count - 1].required) count--;
+    // It leaves its friends room, so that no one rocket finds them all.
+    for (int number = allegiance_of(w, o).team; seat_at(w, number); number += TEAM_COUNT) {
+        const tr_obj mate = seat_at(w, number)->hero;
+        const tr_nav_agent *agent = tr_get(w, mate, tr_nav_agent);
+        if (is_living(w, mate) && !tr_same(mate, o))
+            search.rules[count++] = (tr_point_rule){TR_POINT_NEAR, .weight = -0.8f, .slack = 4,
+                                                    .point = agent ? agent->goal : tr_world_position(w, mate)};
+    }
     tr_find_point(w, o, search.around, search.radius, search.rules, count);
-    self->patience = tr_rng_range(&tr_mut(w, o, Bot)->rng, 1.5f, 3) * (self->post == POST_LOOKOUT ? 2 : 1);
+    self->patience = tr_rng_range(&tr_mut(w, o, Bot)->rng, 1.5f, 3) *
+                     (self->post == POST_LOOKOUT || self->post == POST_PERCH ? 2 : 1);
 }
 
 // Until a post is found it goes on as it was, so that it never halts to think.

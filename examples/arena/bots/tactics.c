@@ -5,10 +5,10 @@
 enum { PLAN_TICKS = 30 };
 
 // Within this of the objective, a hero is in the fight.
-static const float FRONT = 30;
+static const float FRONT = 28;
 
 // Seconds: the longest that a team waits for its stragglers, and the least between two such waits.
-static const float PATIENCE = 12, RESOLVE = 8;
+static const float PATIENCE = 14, RESOLVE = 7;
 
 static const float LAST_SECONDS = 25;
 
@@ -22,6 +22,20 @@ static int count_at_front(const tr_world *w, Team team, const Objective *objecti
     for (int number = team; seat_at(w, number); number += TEAM_COUNT)
         count += distance_to(w, seat_at(w, number), objective) < FRONT;
     return count;
+}
+
+// That of its third nearest hero, or with fewer of the furthest.
+static float line_of(const tr_world *w, Team team, const Objective *objective) {
+    float line = 0;
+    for (int rank = 0; rank < 3; rank++) {
+        float next = INFINITY;
+        for (int number = team; seat_at(w, number); number += TEAM_COUNT) {
+            const float distance = distance_to(w, seat_at(w, number), objective);
+            if (distance > line) next = tr_min(next, distance);
+        }
+        if (next < INFINITY) line = next;
+    }
+    return line;
 }
 
 // Everybody can count the other team's dead, on the scoreboard.
@@ -41,8 +55,8 @@ static bool is_urgent(const tr_world *w, Team team, const Objective *objective) 
 
 static void decide_on_gathering(const tr_world *w, Team team, const Objective *objective, TeamPlan *plan) {
     const int ours = count_at_front(w, team, objective), theirs = count_living(w, other_team(team));
-    const bool would_be_alone = objective->heads[team] == 0 && 2 * ours <= theirs;
-    const bool gathers = !plan->urgent && (plan->gathering ? ours < theirs - 1 && plan->seconds < PATIENCE
+    const bool would_be_alone = objective->heads[team] == 0 && ours < theirs - 1;
+    const bool gathers = !plan->urgent && (plan->gathering ? ours < theirs && plan->seconds < PATIENCE
                                                            : would_be_alone && plan->seconds > RESOLVE);
     if (gathers != plan->gathering) plan->seconds = 0;
     plan->gathering = gathers;
@@ -50,7 +64,7 @@ static void decide_on_gathering(const tr_world *w, Team team, const Objective *o
 
 static int anchors_wanted(const tr_world *w, Team team, const Objective *objective, const TeamPlan *plan) {
     if (plan->urgent) return TEAM_SIZE;
-    if (objective->holders != team) return 3;
+    if (objective->holders != team) return count_living(w, other_team(team)) > 3 ? 2 : 3;
     const int intruders = objective->heads[other_team(team)];
     return tr_has(w, objective->obj, CapturePoint) ? 1 + intruders : intruders ? 2 : 1;
 }
@@ -61,6 +75,7 @@ static float reluctance(const tr_world *w, const Seat *seat, const Objective *ob
     if (!seat->bot && distance < objective->radius) return -INFINITY;
     if (!tr_has(w, seat->hero, Bot)) return INFINITY;
     const Role role = card_of(w, seat->hero)->role;
+    if (tr_get(w, seat->hero, Bot)->perches) return distance + 25;
     const int handicap = (role == ROLE_TANK      ? -10
                           : role == ROLE_SUPPORT ? 6
                                                  : 0) -
@@ -89,6 +104,7 @@ TR_SYSTEM(plan_tactics, (world, tr_world, w), .phase = TR_PHASE_EARLY, .before =
     for (Team team = 0; team < TEAM_NONE; team++) {
         TeamPlan *plan = &tr_single(w, Tactics)->teams[team];
         plan->seconds += PLAN_TICKS * it.dt;
+        plan->line = line_of(w, team, &objective);
         plan->urgent = is_urgent(w, team, &objective);
         decide_on_gathering(w, team, &objective, plan);
         plan->anchors = choose_anchors(w, team, &objective, plan);
