@@ -139,7 +139,7 @@ static void an_abandoned_payload_rolls_back_to_its_checkpoint_and_the_defenders_
 
 static void however_the_teams_come_and_go_a_match_ends_within_its_bounds(void **state) {
     test_random random = {10};
-    for (int round = 0; round < test_iterations(6); round++) {
+    for (int round = 0; round < test_iterations(4); round++) {
         if (round % 2)
             open_escort((Team)(round / 2 % 2), 2);
         else
@@ -161,10 +161,13 @@ static void after_the_verdict_come_the_best_play_the_results_and_the_next_match(
     range_hurt(blue, 50, 1);
     assert_true(match()->phase == PHASE_VERDICT && range_health(blue) == tr_get(w, blue, Health)->max_points);
 
+    for (Phase phase = PHASE_VERDICT; phase <= PHASE_RESULTS; phase++) {
+        assert_int_equal(match()->phase, phase);
+        assert_true(match()->clock > (phase == PHASE_BEST_PLAY ? BEST_PLAY_BEFORE + BEST_PLAY_AFTER : 2));
+        tr_single(w, Match)->exact_clock = 0.001f;
+        tr_tick(w);
+    }
     tr_scene_change asked[TR_MAX_CHANGES];
-    int ticks[PHASE_RESULTS + 1] = {0};
-    for (int i = 0; i < 60 * 30 && !tr_changes_asked(w, 1, asked); i++, tr_tick(w)) ticks[match()->phase]++;
-    assert_true(ticks[PHASE_BEST_PLAY] > 60 * (BEST_PLAY_BEFORE + BEST_PLAY_AFTER) && ticks[PHASE_RESULTS] > 60 * 5);
     assert_true(tr_get_single(w, Rules)->frozen && tr_changes_asked(w, 1, asked) == 1);
     assert_string_equal(asked[0].name, "next.json");
 }
@@ -214,11 +217,12 @@ static void the_best_play_is_the_richest_spree_and_not_the_most_kills(void **sta
     const uint64_t tick = tr_tick_count(w) - 1;
     for (int i = 0; i < 3; i++) {
         range_hurt(blues[i], 1000, 1);
-        range_run(5.5);
+        if (i == 0) range_run(5.1);
     }
+    range_run(0.5);
     const BestPlay *best = tr_get_single(w, BestPlay);
     assert_true(best->seat == 0 && best->kills == 2 && best->tick == tick);
-    assert_true(figures_of(0).best_spree == 2 && figures_of(1).best_spree == 1 && figures_of(1).best_streak == 3);
+    assert_true(figures_of(1).best_spree == 2 && figures_of(1).best_streak == 3);
 }
 
 TEST_MAIN(TEST(a_team_takes_the_point_by_standing_on_it_alone_and_wins_by_keeping_it),

@@ -42,5 +42,5 @@ const char *seat_name(const tr_world *w, int number) {
                                                  "Pixel",   "Brick", "Sable", "Tango",  "Comet", "Nettle"};
     const Seat *seat = seat_at(w, number);
     const Badge *badge = tr_get(w, seat_object(w, number), Badge);
-    return !seat ? "" : seat->bot ? bots[number] : badge && *badge->name ? badge->name : "Player";
+    return seat && seat->bot ? bots[number] : badge ? badge->name : "";
 }

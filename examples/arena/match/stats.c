@@ -1,6 +1,7 @@
 // Keeping the figures. These systems only peek at what combat has done, so it knows nothing of them.
 #include "match/stats.h"
 
+#include <stdio.h>
 #include <string.h>
 
 TR_COMPONENT(Stats);
@@ -18,7 +19,9 @@ TR_SYSTEM(change_sitters, (world, tr_world, w), .phase = TR_PHASE_EARLY, .after 
         const uint8_t player = tr_get(w, o, Seat)->player;
         const Badge *badge = tr_get(w, o, Badge);
         if (badge && badge->player == player) continue;
-        *tr_add(w, o, Badge) = (Badge){.player = player};
+        Badge fresh = {.player = player, .name = "Player"};
+        if (player > 0 && player < FIRST_BOT) snprintf(fresh.name, sizeof fresh.name, "Player %d", player);
+        *tr_add(w, o, Badge) = fresh;
         *tr_add(w, o, Stats) = tr_value(Stats);
         *tr_add(w, o, KillCam) = tr_value(KillCam);
     }
@@ -27,6 +30,7 @@ TR_SYSTEM(change_sitters, (world, tr_world, w), .phase = TR_PHASE_EARLY, .after 
 // The engine has held the text to UTF-8. It is drawn on one line.
 TR_SYSTEM(take_names, (write, Badge, badge) (input, tr_input, input), .group = "server") {
     tr_each_command (tr_input_for(input, badge->player), Introduce, introduce) {
+        if (!*introduce->name) continue;
         memset(badge->name, 0, sizeof badge->name);
         for (size_t i = 0; i + 1 < NAME_SIZE && introduce->name[i]; i++)
             badge->name[i] = (unsigned char)introduce->name[i] < ' ' ? ' ' : introduce->name[i];

@@ -35,7 +35,7 @@ static void draw_banner(const Hud *hud, float y, float size, tr_color color, con
     const float x = hud->center.x, slant = (bottom - top) / 8;
     const tr_vec2 corners[] = {
         {x - half + slant, top}, {x + half + slant, top}, {x + half - slant, bottom}, {x - half - slant, bottom}};
-    paint_polygon(hud, corners, 4, faded(UI_INK, 0.68f));
+    paint_polygon(hud, corners, 4, faded(UI_INK, 0.78f));
     paint_text(hud, tr_v2(hud->center.x, y), type, "%s", title);
     paint_text(hud, tr_v2(hud->center.x, y + 0.6f * size + 14), small, "%s", line);
 }
@@ -121,10 +121,9 @@ static void draw_subtitle(const Hud *hud) {
 static void draw_caption(const Hud *hud) {
     const tr_world *match = match_of(hud->app);
     const BestPlay *best = match_is_over(match) ? tr_get_single(match, BestPlay) : NULL;
-    const float bar = 72, y = hud->height - bar / 2;
+    const float bar = 64, y = hud->height - 62;
     const tr_color color = ui_team_color(hud->team);
     paint_box(hud, tr_box(-2, -2, hud->width + 4, bar), 0, faded(UI_INK, 0.92f));
-    paint_box(hud, tr_box(-2, hud->height - bar, hud->width + 4, bar + 2), 0, faded(UI_INK, 0.92f));
     paint_text(hud, tr_v2(40, bar / 2), (Type){.size = 32, .color = best ? UI_GOLD : UI_WHITE, .loud = true}, "%s",
                best ? "PLAY OF THE GAME" : "KILL CAM");
     const Seat *own = own_seat(hud->app);
@@ -133,18 +132,19 @@ static void draw_caption(const Hud *hud) {
         paint_text(hud, tr_v2(hud->width - 40, bar / 2), right, "%d kills in a row", best->kills);
     if (!best && own) paint_text(hud, tr_v2(hud->width - 40, bar / 2), right, "Back in %d", own->respawn_in);
     if (own)
-        paint_hints(hud, tr_v2(hud->width - 150, y), (Hint[]){{"jump", "Skip"}, {"change_hero", "Heroes"}},
+        paint_hints(hud, tr_v2(hud->center.x, hud->height - 40), (Hint[]){{"jump", "Skip"}, {"change_hero", "Heroes"}},
                     best ? 1 : 2);
 
     const Hero *hero = tr_get(hud->w, hud->seat->hero, Hero);
     const HeroCard *card = hero ? hero_card(hud->w, hero->card) : NULL;
     if (!card) return;
+    paint_box(hud, tr_box(28, y - 38, 400, 76), 10, faded(UI_INK, 0.85f));
     paint_portrait(hud, hero->card, tr_box(40, y - 26, 52, 52), dimmed(color, 0.3f));
     const float name = paint_text(hud, tr_v2(106, y - 10), (Type){.size = 24, .color = color, .loud = true}, "%s",
                                   seat_name(hud->w, hud->seat->number));
     paint_text(hud, tr_v2(118 + name, y - 7), (Type){.size = 16, .color = UI_MUTED}, "as %s",
                tr_name_text(card->title));
-    paint_health(hud, tr_box(106, y + 12, 200, 10), tr_get(hud->w, hud->seat->hero, Health), UI_WHITE);
+    paint_health(hud, tr_box(106, y + 12, 308, 12), tr_get(hud->w, hud->seat->hero, Health), UI_WHITE);
 }
 
 static void draw_results(const Hud *hud) {
@@ -153,7 +153,7 @@ static void draw_results(const Hud *hud) {
     paint_box(hud, tr_box(-2, -2, hud->width + 4, hud->height + 4), 0, faded(UI_INK, 0.72f));
     draw_verdict(hud, top - 50, 56);
     draw_scoreboard(hud, top);
-    if (plan->next.hash && !plan->last)
+    if (plan->next.hash && !plan->last && tr_get_single(hud->w, Match)->phase == PHASE_RESULTS)
         paint_text(hud, tr_v2(left + 912, y), (Type){.size = 18, .align = TR_TEXT_RIGHT}, "Next match in %d",
                    tr_get_single(hud->w, Match)->clock);
     if (!own_seat(hud->app)) return;
@@ -177,14 +177,16 @@ static void draw_play(const Hud *hud) {
     const Match *match = tr_get_single(hud->w, Match);
     const bool shows_scores = tr_app_held(hud->app, "scoreboard");
     if (!shows_scores) draw_markers(hud);
+    if (!match_is_over(hud->w)) draw_objective(hud);
+    if (shows_scores) {
+        draw_scoreboard(hud, hud->center.y - 222);
+        return;
+    }
     draw_hero(hud);
     draw_feed(hud);
-    if (tr_setting_flag(hud->app, "minimap")) draw_minimap(hud);
-    if (match->phase != PHASE_VERDICT) draw_objective(hud);
     draw_subtitle(hud);
-    if (shows_scores) {
-        draw_scoreboard(hud, hud->center.y - 226);
-    } else if (match->phase == PHASE_VERDICT) {
+    if (tr_setting_flag(hud->app, "minimap")) draw_minimap(hud);
+    if (match_is_over(hud->w)) {
         draw_verdict(hud, hud->center.y - 110, 96);
     } else if (match->phase == PHASE_SETUP) {
         draw_countdown(hud, match->clock);
@@ -192,7 +194,13 @@ static void draw_play(const Hud *hud) {
         draw_news(hud, match->latest);
         draw_respawn(hud);
     }
-    if (!shows_scores && !own_seat(hud->app)) draw_watching(hud);
+    if (!own_seat(hud->app)) draw_watching(hud);
+}
+
+// The verdict stays while the best play is on its way. Whoever skips that, or is not sent it, sees the results early.
+static bool has_results(const Match *match) {
+    const bool is_under_way = match->clock <= BEST_PLAY_BEFORE + BEST_PLAY_AFTER;
+    return match->phase == PHASE_RESULTS || (match->phase == PHASE_BEST_PLAY && is_under_way);
 }
 
 void draw_hud(const tr_app *app, const tr_world *w, tr_frame *frame) {
@@ -205,7 +213,7 @@ void draw_hud(const tr_app *app, const tr_world *w, tr_frame *frame) {
         draw_hero(&hud);
         draw_feed(&hud);
         draw_caption(&hud);
-    } else if (tr_get_single(w, Match)->phase > PHASE_VERDICT) {
+    } else if (has_results(tr_get_single(w, Match))) {
         draw_results(&hud);
     } else {
         draw_play(&hud);

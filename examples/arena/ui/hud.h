@@ -69,6 +69,7 @@ typedef struct Type {
     tr_color color; ///< All zero is white.
     tr_text_align align;
     bool bold, loud; ///< The second is bold and slanted.
+    bool edged;      ///< For words that have no panel behind them.
 } Type;
 
 /// One line, whose middle is at `at.y`. Both give its width.

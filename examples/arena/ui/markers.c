@@ -36,9 +36,11 @@ static void draw_plate(const Hud *hud, const Seat *seat) {
 
     const Hud plate = fainter(hud, opacity);
     const float y = at.y - (is_friend ? 18 : 8);
+    paint_box(&plate, tr_box(at.x - 35.5f, y - 1.5f, 70, 10), 2, faded(UI_INK, 0.7f));
     paint_health(&plate, tr_box(at.x - 34, y, 68, 7), health, is_friend ? UI_WHITE : color);
-    paint_text(&plate, tr_v2(at.x, y - 10), (Type){.size = 13, .color = light, .align = TR_TEXT_CENTER, .bold = true},
-               "%s", seat_name(hud->w, seat->number));
+    paint_text(&plate, tr_v2(at.x, y - 11),
+               (Type){.size = 13, .color = light, .align = TR_TEXT_CENTER, .bold = true, .edged = true}, "%s",
+               seat_name(hud->w, seat->number));
 }
 
 // Out of view it keeps to the side on which the objective lies, and it fades under the crosshair.
@@ -60,8 +62,8 @@ static void draw_waypoint(const Hud *hud) {
     paint_disc(&marker, at, 16, faded(UI_INK, 0.6f));
     paint_ring(&marker, at, 16, 2.5f, 0, 1, color);
     paint_icon(&marker, is_point ? "flag" : "payload", at, 19, color);
-    paint_text(&marker, tr_v2(at.x, at.y + 26), (Type){.size = 12, .align = TR_TEXT_CENTER, .bold = true}, "%d m",
-               (int)distance);
+    paint_text(&marker, tr_v2(at.x, at.y + 26),
+               (Type){.size = 12, .align = TR_TEXT_CENTER, .bold = true, .edged = true}, "%d m", (int)distance);
 }
 
 void draw_markers(const Hud *hud) {

@@ -173,7 +173,7 @@ static void refresh_players(const tr_app *app, tr_world *w, tr_obj holder) {
         tr_set_active(w, row, shows);
         any |= shows;
         if (!shows) continue;
-        tr_ui_set_text(w, name, "%s  (player %d)", seat_name(match, number), seat->player);
+        tr_ui_set_text(w, name, "%s", seat_name(match, number));
         tr_mut(w, tr_next_sibling(w, name), Errand)->number = seat->player;
     }
     const bool paused = tr_app_net(app) && tr_net_status_of(tr_app_net(app)).paused;

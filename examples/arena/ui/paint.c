@@ -99,7 +99,7 @@ static void paint_cells(const Hud *hud, tr_rect box, float x, float per_point, i
     for (int from = 0; from < most; from += HEALTH_CELL) {
         const float holds = tr_min(HEALTH_CELL, (float)(most - from));
         tr_rect cell = tr_box(x + (float)from * per_point, box.y, holds * per_point - gap, box.height);
-        paint_box(hud, cell, radius, faded(dimmed(UI_MUTED, 0.7f), 0.7f));
+        paint_box(hud, cell, radius, faded(UI_WHITE, 0.2f));
         cell.width *= tr_clamp((float)(points - from) / holds, 0, 1);
         paint_box(hud, cell, radius, color);
     }
@@ -139,13 +139,12 @@ void paint_portrait(const Hud *hud, int hero, tr_rect box, tr_color background) 
 
 static tr_text_style style_of(const Hud *hud, Type type) {
     const tr_color color = type.color.a > 0 ? type.color : UI_WHITE;
-    const float shadow = color.r + color.g + color.b < 0.5f ? 0 : tr_clamp(type.size / 16, 1, 3);
     return (tr_text_style){.size = type.size,
                            .align = type.align,
                            .valign = TR_TEXT_MIDDLE,
                            .color = faded(color, hud->opacity),
-                           .shadow = tr_v2(0, shadow),
-                           .shadow_color = faded(UI_INK, 0.7f),
+                           .outline = type.edged ? 1.25f : 0,
+                           .outline_color = faded(UI_INK, 0.8f),
                            .matrix = &hud->matrix,
                            .screen = true,
                            .bold = type.bold || type.loud,
