@@ -87,4 +87,4 @@ def make() -> None:
     save_round("ring", 128, lambda r, a: (1, min((0.98 - r) * 40, clamp((r - 0.7) * 3.8) ** 2)))
     save_round("plus", 32, lambda r, a: (1, min(0.32 - r * min(abs(cos(a)), abs(sin(a))), 0.9 - r * max(abs(cos(a)), abs(sin(a)))) * 16))
     save_round("hole", 32, lambda r, a: (0.12, max((0.5 - r) * 9, min(0.4, (0.6 + 0.4 * ragged(a) - r) * 4))))
-    save_round("scorch", 128, lambda r, a: (0.1, 0.8 * clamp((0.55 + 0.45 * ragged(a) * clamp(r * 1.6) - r) * 2.6)))
+    save_round("scorch", 128, lambda r, a: (0.16, 0.36 * clamp((0.72 + 0.25 * ragged(a) - r) * 9) + 0.3 * clamp((0.6 - r) * 2.5)))

@@ -10,8 +10,8 @@ static const struct {
     const char *texture;
     float seconds;
 } LOOKS[] = {
-    [MARK_HOLE] = {"assets/pictures/hole.png", 10},
-    [MARK_SCORCH] = {"assets/pictures/scorch.png", 16},
+    [MARK_HOLE] = {"assets/pictures/hole.png", 12},
+    [MARK_SCORCH] = {"assets/pictures/scorch.png", 10},
 };
 
 // ---- Finding a place ----

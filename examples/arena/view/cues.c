@@ -38,12 +38,13 @@ static void show_shot(const Showing *s, const Shot *shot) {
         [STRUCK_BARRIER] = "assets/effects/deflect.json",
     };
     show_firing(s);
-    const tr_vec3 back = tr_vec3_sub(muzzle_position(s->stage, s->source), shot->to);
-    tr_defer(s->stage, Play, .effect = s->effects->tracer, .position = shot->to, .facing = back,
-             .scale = tr_v3(1, 1, tr_max(tr_vec3_length(back), 0.01f)), .team = s->team);
-    if (shot->struck == STRUCK_NOTHING) return;
-    const tr_vec3 eye = eye_of(s->w, viewed_hero(s->w));
-    if (tr_vec3_distance(shot->to, eye) > 1.2f) // or it would fill the view
+    // A shot that ends at the camera would fill the view, so it is shown only from further off.
+    const bool at_camera = tr_vec3_distance(shot->to, eye_of(s->w, viewed_hero(s->w))) < 1.5f;
+    const tr_vec3 from = muzzle_position(s->stage, s->source),
+                  to = tr_vec3_approach(shot->to, from, at_camera ? 2.5f : 0);
+    tr_defer(s->stage, Play, .effect = s->effects->tracer, .position = to, .facing = tr_vec3_sub(from, to),
+             .scale = tr_v3(1, 1, tr_max(tr_vec3_distance(from, to), 0.01f)), .team = s->team);
+    if (shot->struck != STRUCK_NOTHING && !at_camera)
         play_at(s, impacts[shot->struck], tr_vec3_add(shot->to, tr_vec3_scale(shot->normal, 0.12f)));
     if (shot->struck == STRUCK_WORLD) leave_mark(s, (Contact){MARK_HOLE, shot->to, shot->normal, HOLE_RADIUS});
 }
@@ -96,8 +97,8 @@ static void say(const Showing *s, VoiceLine said) {
     if (now < s->scenery->speech.until && said.line <= s->scenery->speech.line) return;
 
     const tr_sound_cue sound =
-        tr_value(tr_sound_cue, .sound = phrase->sound, .priority = 1, .positional = speaker != NULL,
-                 .min_distance = earshot / 2, .max_distance = 2 * earshot);
+        tr_value(tr_sound_cue, .sound = phrase->sound, .bus = tr_intern("voice"), .priority = 1,
+                 .positional = speaker != NULL, .min_distance = earshot / 2, .max_distance = 2 * earshot);
     tr_cue heard = {s->scenery->speech.cue, tr_tick_count(s->w), s->cue->source, TR_TYPE(tr_sound_cue), &sound, true};
     if (s->audio) tr_audio_cue(s->audio, s->w, &heard);
     heard.id = s->scenery->speech.cue = s->cue->id;

@@ -13,7 +13,7 @@ TR_SYSTEM(perform, (write, Repertoire, can) (write, Likeness, is) (push, Play, p
         bool due;
         tr_prefab effect;
     } changes[] = {
-        {!can->begun, can->appear},
+        {!can->begun && it.tick > 0, can->appear}, // what the first tick finds was there already
         {can->walked >= can->stride, can->step},
         {was->airborne && walks && was->velocity.y < -4, can->land},
         {is->velocity.y > THROWN && was->velocity.y <= THROWN, can->soar},

@@ -84,5 +84,5 @@ TR_SYSTEM(hold_weapons, (write, Grip, grip) (write, tr_transform, at) (read_any,
     const float kick = grip->kick * (1 - tr_smoothstep(0, grip->recover, is->since_shot));
     at->position = tr_v3(grip->bob * tr_sin(grip->phase),
                          grip->bob * 0.6f * tr_cos(2 * grip->phase) + grip->lift - grip->lowered * 0.06f, kick);
-    at->rotation = turned(lag.y * 0.15f + kick * 0.7f - grip->lowered * 0.22f, lag.x * 0.15f, grip->lowered * -0.25f);
+    at->rotation = turned(lag.y * 0.15f + kick * 0.7f - grip->lowered * 0.1f, lag.x * 0.15f, grip->lowered * -0.16f);
 }

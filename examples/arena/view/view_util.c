@@ -4,7 +4,7 @@
 #include <string.h>
 
 tr_color glow_of(Team team) {
-    if (team == TEAM_NONE) return tr_rgb(1, 0.96f, 0.85f);
+    if (team == TEAM_NONE) return tr_rgb(1, 0.8f, 0.3f);
     return team == TEAM_BLUE ? tr_rgb(0.2f, 0.6f, 1) : tr_rgb(1, 0.25f, 0.2f);
 }
 
