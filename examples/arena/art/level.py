@@ -230,6 +230,7 @@ def high_ground(half: Half) -> None:
         half.show(town.lamp_post().scaled(0.8), x, STOREY + 1, -15.8)
     half.show(town.creeper(half.dice, 1.4), -17.2, 4.1, -11.95)
 
+    half.show(town.chevrons(TEAL), -2.5, 1.7, 14, -pi / 2)
     # The link starts beside the pad, so that only those who mean to fly are led onto it.
     half.put("jump pad", (-5.5, 0, 14), part("Look", name="pad"), part("MovementVolume", launch=[3.6, 15.5, 0]),
              part("Zone", shape="TR_ZONE_CYLINDER", radius=0.9, height=1.4, center=[0, 0.7, 0]),
@@ -291,8 +292,9 @@ def flagstones(half: Half) -> Iterable[Shape]:
     for x, z in ((x, z) for x in range(-47, 0) for z in range(-25, 25)):
         if any(y0 == 0 and x0 <= x < x1 - 0.99 and z0 <= z < z1 - 0.99 for x0, x1, y0, _, z0, z1 in half.extents):
             continue
-        indoors = x < -37 or (-23 <= x < -16 and -7 <= z < 5)
-        coat = (CREAM, PEACH)[(x + z) % 2] if indoors else FLAG if abs(z + 0.5) > 16 else PAVING
+        coat = FLAG if abs(z + 0.5) > 16 else PAVING
+        if x < -37 or (-23 <= x < -16 and -7 <= z < 5):  # Indoors it is lit by lamps, and not by the blue of the sky.
+            coat = replace((CREAM, PEACH)[(x + z) % 2] * 0.72, glows=True)
         tile = polygon([(x, 0, z + 1), (x + 1, 0, z + 1), (x + 1, 0, z), (x, 0, z)], coat * half.dice.uniform(0.88, 1))
         yield tile.repainted(lambda p, own: own * openness(p[0], p[2], half.extents))
 
@@ -350,12 +352,16 @@ def save_town(shapes: list[Shape]) -> None:
         quarters[int((x + 50) // 20), int((z + 27) // 18)].append(shape)
     model = Model()
     sides = model.node("blue"), model.node("red", rotation=[0, 1, 0, 0])
-    for (column, row), members in sorted(quarters.items()):
-        mesh = model.mesh(f"quarter {column} {row}", join(members).by_paint()[0])
-        for side in sides:
-            model.node("quarter", side, mesh=mesh)
+    def add_to(parents: Sequence[int], whole: Shape) -> None:
+        for name in "solid", "trim":
+            if (shape := whole.where(lambda face: face[0][1].trim == (name == "trim"))).faces:
+                mesh = model.mesh(name, shape)
+                for parent in parents:
+                    model.node(name, parent, mesh=mesh)
+    for members in quarters.values():
+        add_to(sides, join(members).by_paint()[0])
     for side, color in zip(sides, TEAM_COLORS):
-        model.node("colours", side, mesh=model.mesh("colours", in_colors(join(shapes).by_paint()[1], color)))
+        add_to([side], in_colors(join(shapes).by_paint()[1], color))
     model.save("town")
 
 

@@ -92,10 +92,13 @@ SEA_LEVEL, HAZE = -7, paint("dff1fa")
 
 
 def hazed(shape: Shape) -> Shape:
-    def fade(p: Vec, coat: Paint) -> Paint:
-        red, green, blue = (a + (b - a) * min(hypot(p[0], p[2]) / 750, 1) for a, b in zip(coat.color, HAZE.color))
-        return Paint((red, green, blue), coat.glows)
-    return shape.repainted(fade)
+    """With its light and the air's painted on, since the sun's shadows do not reach so far."""
+    def lit(face: Face) -> Face:
+        sun = 1 if face[0][1].glows else 0.55 + 0.5 * max(0, sum(a * b for a, b in zip(normal(face), (0.32, 0.78, 0.53))))
+        return tuple((p, veiled(coat * sun, hypot(p[0], p[2]))) for p, coat in face)
+    def veiled(coat: Paint, distance: float) -> Paint:
+        return Paint(add(coat.color, add(HAZE.color, coat.color, -1), min(distance / 750, 1)), glows=True)
+    return Shape(tuple(map(lit, shape.faces)))
 
 
 def island(radius: float, height: float, dice: Random) -> Shape:
@@ -114,7 +117,7 @@ def mountain(radius: float, height: float, dice: Random) -> Shape:
 
 def village(radius: float, height: float, dice: Random) -> Shape:
     shape = island(radius, height, dice)
-    for i in range(26):
+    for i in range(20):
         share, size = dice.uniform(0.15, 0.75), dice.uniform(4, 7)
         home = box(-size / 2, size / 2, -8, 5, -2.5, 2.5, dice.choice((WHITE, WHITE, CREAM, PEACH)))
         home += lathe([(size * 0.7, 5), (0, 7)], TERRACOTTA, 4) + join(
@@ -132,7 +135,7 @@ def solar_tower() -> Shape:
 
 def cloud(dice: Random) -> Shape:
     top, base = paint("ffffff", glows=True), paint("d3e4f7", glows=True)
-    puffs = join(ball(size, top, 8).scaled(1.3, 0.85, 1).at(x * 16, size * 0.3, dice.uniform(-8, 8))
+    puffs = join(ball(size, top, 7).scaled(1.3, 0.85, 1).at(x * 16, size * 0.3, dice.uniform(-8, 8))
                  for x in (-2, -1, 0, 1, 2) for size in [dice.uniform(16, 22) - 4.5 * abs(x)])
     return puffs.bent(lambda p: (p[0], max(p[1], 0), p[2])).repainted(lambda p, coat: base if p[1] < 3 else coat)
 

@@ -15,6 +15,7 @@ class Paint:
     color: Vec  # In linear light.
     glows: bool = False  # It is unlit.
     team: bool = False  # The view multiplies it by the colour of its team.
+    trim: bool = False  # In the town, it casts no shadow: that saves most of the work of drawing those.
 
     def __mul__(self, light: float) -> Paint:
         red, green, blue = (min(part * light, 1) for part in self.color)
@@ -97,6 +98,9 @@ class Shape:
     def around(self, count: int) -> Shape:
         return join(self.turned(tau * i / count) for i in range(count))
 
+    def as_trim(self) -> Shape:
+        return self.repainted(lambda _, coat: replace(coat, trim=True))
+
     def grounded(self, height: float, darkest: float = 0.72) -> Shape:
         """Darker toward the ground, which hides some of the sky from it."""
         return self.repainted(lambda p, coat: coat * (darkest + (1 - darkest) * max(0, min(p[1] / height, 1))))
@@ -176,7 +180,7 @@ def slab(outline: Sequence[Point], z0: float, z1: float, coat: Paint) -> Shape:
 
 def panel(outline: Sequence[Point], z: float, coat: Paint) -> Shape:
     """The same with no depth, facing +z."""
-    return polygon(((x, y, z) for x, y in outline), coat)
+    return polygon(((x, y, z) for x, y in outline), coat).as_trim()
 
 
 def rectangle(x0: float, x1: float, y0: float, y1: float) -> list[Point]:
@@ -188,7 +192,7 @@ def ring(inner: float, outer: float, coat: Paint, sides: int = 24, every: int = 
     def point(radius: float, i: int) -> Vec:
         return radius * cos(tau * i / sides), 0, -radius * sin(tau * i / sides)
     return join(polygon((point(outer, i), point(outer, i + 1), point(inner, i + 1), point(inner, i)), coat)
-                for i in range(0, sides, every))
+                for i in range(0, sides, every)).as_trim()
 
 
 def hoop(radius: float, width: float, height: float, coat: Paint, sides: int = 12) -> Shape:

@@ -49,7 +49,7 @@ def door() -> Shape:
 
 def lantern() -> Shape:
     light = lathe([(0.1, -0.2), (0.16, 0.12)], LAMP, 4) + lathe([(0.22, 0.12), (0, 0.3)], INK, 4)
-    return box(-0.03, 0.03, 0.28, 0.34, 0, 0.4, INK) + light.at(0, 0, 0.35)
+    return (box(-0.03, 0.03, 0.28, 0.34, 0, 0.4, INK) + light.at(0, 0, 0.35)).as_trim()
 
 
 def banner(length: float = 2.8) -> Shape:
@@ -60,12 +60,12 @@ def banner(length: float = 2.8) -> Shape:
 def sun_sign(radius: float, coat: Paint) -> Shape:
     """The town's emblem, lying flat."""
     ray = polygon([(-0.14, 0, 0.62), (0, 0, 1), (0.14, 0, 0.62)], coat)
-    return (ring(0, 0.5, coat, 12) + ray.around(12)).scaled(radius)
+    return (ring(0, 0.5, coat, 12) + ray.around(12)).scaled(radius).as_trim()
 
 
 def creeper(dice: Random, drop: float = 2) -> Shape:
     return join(ball(dice.uniform(0.3, 0.55), dice.choice((BLOSSOM, BLOSSOM, LEAF)), 5).scaled(1, 1, 0.6)
-                .at(dice.uniform(-1, 1) * (1.1 - i / 9), -drop * (i / 9) ** 1.5, 0.1) for i in range(9))
+                .at(dice.uniform(-1, 1) * (1.1 - i / 9), -drop * (i / 9) ** 1.5, 0.1) for i in range(9)).as_trim()
 
 
 def facade(width: float, height: float, at_street: bool, dice: Random) -> Iterator[Shape]:
@@ -73,8 +73,8 @@ def facade(width: float, height: float, at_street: bool, dice: Random) -> Iterat
     entrance = dice.choice(places)
     for x in places:
         if at_street:
-            yield door().at(x, 0, 0) if x == entrance else window(dice).at(x, 1.4, 0)
-        yield from (window(dice).at(x, y, 0) for y in (5.7, 9) if y + 2.6 < height)
+            yield door().at(x, 0, 0) if x == entrance else window(dice).at(x, 1.4, 0).as_trim()
+        yield from (window(dice).at(x, y, 0).as_trim() for y in (5.7, 9) if y + 2.6 < height)
     if at_street:
         yield lantern().at(entrance + (1.55 if entrance <= 0 else -1.55), 2.5, 0)
     yield creeper(dice, 2.6).at(dice.choice((-1, 1)) * (width / 2 - 0.7), height - 0.2, 0.15)
@@ -105,7 +105,7 @@ def masonry(x0: float, x1: float, y0: float, y1: float, z0: float, z1: float, co
     """A wall, with a plinth if it stands on the ground."""
     if y0 > 0:
         return box(x0, x1, y0, y1, z0, z1, coat)
-    plinth = box(x0 - 0.012, x1 + 0.012, 0, 0.6, z0 - 0.012, z1 + 0.012, STONE).grounded(0.6, 0.8)
+    plinth = box(x0 - 0.012, x1 + 0.012, 0, 0.6, z0 - 0.012, z1 + 0.012, STONE).grounded(0.6, 0.8).as_trim()
     return box(x0, x1, 0, y1, z0, z1, coat).grounded(y1, 0.8) + plinth
 
 
@@ -125,16 +125,23 @@ def arch(span: float, top: float, thickness: float, coat: Paint, rise: float = 0
     """What fills the upper corners of an opening, and a trim along its curve."""
     curve = [(-span / 2 * cos(pi * i / 10), top - 0.15 - rise * (1 - sin(pi * i / 10))) for i in range(11)]
     z = thickness / 2
-    return join(slab([a, b, (b[0], top), (a[0], top)], -z, z, coat) +
-                slab([(a[0], a[1] - 0.08), (b[0], b[1] - 0.08), (b[0], b[1] + 0.12), (a[0], a[1] + 0.12)],
-                     -z - 0.04, z + 0.04, TERRACOTTA) for a, b in zip(curve, curve[1:]))
+    def stretch(a: Point, b: Point) -> Shape:
+        face = polygon([(*a, z), (*b, z), (b[0], top, z), (a[0], top, z)], coat)
+        face += panel([a, b, (b[0], b[1] + 0.2), (a[0], a[1] + 0.2)], z + 0.01, TERRACOTTA)
+        return face + polygon([(*a, 0), (*b, 0), (*b, z + 0.01), (*a, z + 0.01)], TERRACOTTA)
+    return join(map(stretch, curve, curve[1:])).around(2)
+
+
+def chevrons(coat: Paint) -> Shape:
+    """They point up."""
+    return join(panel([(0, y), (0.7, y - 0.45), (0.7, y - 0.1), (0, y + 0.35)], 0.01, coat).paired() for y in (0, 0.7, 1.4))
 
 
 def ramp(length: float, width: float) -> Shape:
     """It climbs a storey along +x."""
     shape = slab([(0, 0), (length, 0), (length, STOREY)], 0, width, CREAM).grounded(STOREY, 0.8)
     def strip(a: float, b: float, z0: float, z1: float, lift: float, coat: Paint) -> Shape:
-        return polygon([(length * t, STOREY * t + lift, z) for t, z in ((a, z1), (b, z1), (b, z0), (a, z0))], coat)
+        return polygon([(length * t, STOREY * t + lift, z) for t, z in ((a, z1), (b, z1), (b, z0), (a, z0))], coat).as_trim()
     shape += join(strip(i / 18, (i + 1) / 18, 0, width, 0.008, (PAVING, FLAG)[i % 2]) for i in range(18))
     for z, side in (0, -1), (width, 1):
         niches = join((panel(arched(1.3, 0, top), 0.008, TERRACOTTA) + panel(arched(1.05, 0, top - 0.12), 0.014, FLAG * 0.75))
@@ -168,7 +175,7 @@ def planter(width: float, height: float, depth: float, dice: Random) -> Shape:
     shape = masonry(-x, x, 0, height - 0.12, -z, z, WHITE) + box(-x - 0.08, x + 0.08, height - 0.12, height, -z - 0.08, z + 0.08, TEAL)
     shape += box(0.12 - x, x - 0.12, height, height + 0.04, 0.12 - z, z - 0.12, GRASS)
     return shape + join(ball(0.3, dice.choice((LEAF, LEAF, BLOSSOM)), 5).scaled(1.2, 0.6, 1).at(a, height + 0.06, b)
-                        for a in spaced(width - 0.3, 0.65) for b in spaced(depth - 0.3, 0.9))
+                        for a in spaced(width - 0.3, 0.65) for b in spaced(depth - 0.3, 0.9)).as_trim()
 
 
 def crate(size: float) -> Shape:
@@ -180,7 +187,7 @@ def crate(size: float) -> Shape:
 def stall(dice: Random) -> Shape:
     """A kiosk 3 by 2, with a counter on each long side."""
     fruit = join(ball(0.13, dice.choice((AMBER, BLOSSOM, LEAF)), 5).at(x, 1.2, 1.1) for x in spaced(2.2, 0.3))
-    front = panel(rectangle(-1.2, 1.2, 1.1, 2.2), 1.02, WOOD * 0.4) + box(-1.3, 1.3, 1, 1.1, 1, 1.25, PLANK) + fruit
+    front = panel(rectangle(-1.2, 1.2, 1.1, 2.2), 1.02, WOOD * 0.4) + box(-1.3, 1.3, 1, 1.1, 1, 1.25, PLANK) + fruit.as_trim()
     return masonry(-1.5, 1.5, 0, 2.9, -1, 1, MINT) + (front + awning(3.2, 0.8).at(0, 2.45, 1)).around(2) + \
         box(-1.65, 1.65, 2.9, 3.05, -1.1, 1.1, WHITE)
 

@@ -32,10 +32,8 @@ static void show_moment(tr_world *w, tr_obj o, const char *clip, bool shown, flo
 static void draw_outline(tr_world *w, tr_obj outline, const Likeness *is) {
     tr_set_active(w, outline, !is->dead);
     tr_each_mut (w, outline, tr_morph, morph) *tr_list_mut(w, &morph->weights, 0) = tr_min(is->distance / 40, 1);
-    tr_each_mut (w, outline, tr_mesh_renderer, mesh) {
+    tr_each_mut (w, outline, tr_mesh_renderer, mesh)
         mesh->color = is->since_hurt < 0.07f ? tr_rgb(1, 1, 1) : glow_of(is->team);
-        mesh->casts_shadow = false;
-    }
 }
 
 TR_SYSTEM(animate_figures, (world, tr_world, w), .after = "perform", .group = "scenery") {

@@ -78,6 +78,8 @@ static StandIn make_stand_in(tr_world *scenery, tr_obj original, tr_name name) {
     tr_add(scenery, s.look, Repertoire);
     tr_add(scenery, s.look, Likeness);
     dye(scenery, s.look, TEAM_NONE);
+    shed_shadows(scenery, s.look, "trim");
+    shed_shadows(scenery, s.look, "outline");
     return s;
 }
 
@@ -89,8 +91,7 @@ static void arm(tr_world *scenery, StandIn *s, bool first_person) {
     const tr_obj weapon = tr_spawn_prefab(scenery, tr_get(scenery, s->look, Repertoire)->weapon,
                                           &(tr_spawn_options){.parent = s->weapon});
     tr_each_mut (scenery, weapon, Grip, grip) grip->holder = s->look, grip->aim = is->aim;
-    for (tr_obj o = weapon; tr_alive(scenery, o); o = tr_next_within(scenery, o, weapon))
-        tr_each_mut (scenery, o, tr_mesh_renderer, mesh) mesh->casts_shadow = false;
+    shed_shadows(scenery, weapon, NULL);
     dye(scenery, weapon, is->team);
 }
 

@@ -198,6 +198,9 @@ tr_color glow_of(Team team);
 /// Gives all that is named "team" or "outline" in a subtree that team's colour.
 void dye(tr_world *w, tr_obj root, Team team);
 
+/// Keeps all of that name in a subtree from casting shadows. NULL stands for any name.
+void shed_shadows(tr_world *w, tr_obj root, const char *name);
+
 /// Hides a subtree from the camera or shows it again. Unlike deactivating it, that leaves its systems running.
 void hide(tr_world *w, tr_obj root, bool hidden);
 

@@ -1,4 +1,4 @@
-// Colouring and hiding a part of the scenery.
+// Changing how a whole subtree of the scenery is drawn.
 #include "view/scenery.h"
 
 #include <string.h>
@@ -19,6 +19,12 @@ void dye(tr_world *w, tr_obj root, Team team) {
         tr_each_mut (w, o, tr_sprite, sprite) recolor(&sprite->tint, glow_of(team));
         tr_each_mut (w, o, tr_particles, particles) recolor(&particles->color, glow_of(team));
     }
+}
+
+void shed_shadows(tr_world *w, tr_obj root, const char *name) {
+    for (tr_obj o = root; tr_alive(w, o); o = tr_next_within(w, o, root))
+        if (!name || strcmp(tr_name_of(w, o), name) == 0)
+            tr_each_mut (w, o, tr_mesh_renderer, mesh) mesh->casts_shadow = false;
 }
 
 void hide(tr_world *w, tr_obj root, bool hidden) {
