@@ -101,9 +101,10 @@ static void destroy(void *data) {
 
 static tr_nav_charts *charts_of(const tr_world *w) {
     static tr_mutex lock = TR_MUTEX_INIT;
-    tr_mutex_lock(&lock);
     tr_nav_charts *charts = tr_world_module(w, MODULE);
-    if (!charts) {
+    if (charts) return charts;
+    tr_mutex_lock(&lock);
+    if (!(charts = tr_world_module(w, MODULE))) {
         charts = tr_alloc_zero(sizeof *charts);
         tr_mutex_init(&charts->lock);
         // A cache is no part of what is const.

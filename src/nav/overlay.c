@@ -1,5 +1,7 @@
-// Laying obstacles and links on a graph, at a cost that follows their size and not the graph's.
+// Laying obstacles and links on a graph, at a cost that follows the size of those that have changed.
 #include "nav/overlay.h"
+
+#include <limits.h>
 
 // ---- Bits ----
 
@@ -31,14 +33,9 @@ void tr_nav_overlay_free(tr_nav_overlay *v) {
     tr_free(v->marks);
     tr_free(v->rows.words);
     tr_free(v->columns.words);
-    tr_array_free(&v->marked);
+    tr_array_free(&v->blocks);
+    tr_array_free(&v->bridges);
     tr_array_free(&v->links);
-}
-
-static void mark(tr_nav_overlay *v, uint32_t node, uint8_t bit) {
-    if (!v->marks[node]) tr_array_push(&v->marked, node);
-    if (bit & ~v->marks[node] & TR_NODE_CLOSED) flip_node(v, node);
-    v->marks[node] |= bit;
 }
 
 // ---- Obstacles ----
@@ -61,15 +58,65 @@ static int cell_within(float at, int count) {
     return tr_to_int(tr_clamp(at, 0, (float)count));
 }
 
-static void lay_block(tr_nav_overlay *v, const tr_nav_block *block) {
-    const tr_nav_graph *g = v->graph;
+// Some cells: from the first corner, up to but not including the second.
+typedef struct patch {
+    int left, bottom, right, top;
+} patch;
+
+// It is empty for a block that is not sound.
+static patch patch_of(const tr_nav_graph *g, const tr_nav_block *block) {
+    if (!tr_nav_is_sound(block->center) || !tr_nav_is_sound(block->half) || !isfinite(block->rounding))
+        return (patch){0};
     const tr_vec2 middle = tr_nav_spot(&g->terms, block->center);
     const float reach = (tr_vec2_length(tr_nav_xy(block->half)) + berth_of(g, block)) / g->pitch + 1;
     const int columns = g->terms.columns, rows = g->terms.rows;
-    const int left = cell_within(middle.x - reach, columns), right = cell_within(middle.x + reach, columns);
-    for (int y = cell_within(middle.y - reach, rows); y < cell_within(middle.y + reach, rows); y++)
-        for (uint32_t n = g->first.at[y * columns + left]; n < g->first.at[y * columns + right]; n++)
-            if (covers(g, block, n)) mark(v, n, TR_NODE_CLOSED);
+    return (patch){cell_within(middle.x - reach, columns), cell_within(middle.y - reach, rows),
+                   cell_within(middle.x + reach, columns), cell_within(middle.y + reach, rows)};
+}
+
+static bool overlap(patch a, patch b) {
+    return a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
+}
+
+static patch around(patch a, patch b) {
+    return (patch){a.left < b.left ? a.left : b.left, a.bottom < b.bottom ? a.bottom : b.bottom,
+                   a.right > b.right ? a.right : b.right, a.top > b.top ? a.top : b.top};
+}
+
+// Closes the nodes there that the block covers, or with none, opens them all.
+static void paint(tr_nav_overlay *v, patch cells, const tr_nav_block *block) {
+    const tr_nav_graph *g = v->graph;
+    for (int y = cells.bottom; y < cells.top; y++) {
+        const uint32_t *row = &g->first.at[(ptrdiff_t)y * g->terms.columns];
+        for (uint32_t n = row[cells.left]; n < row[cells.right]; n++) {
+            const bool closed = v->marks[n] & TR_NODE_CLOSED;
+            if (block ? closed || !covers(g, block, n) : !closed) continue;
+            v->marks[n] ^= TR_NODE_CLOSED;
+            flip_node(v, n);
+        }
+    }
+}
+
+static bool is_kept(const tr_nav_overlay *v, const tr_nav_block *blocks, size_t count, size_t i) {
+    return i < count && i < v->blocks.count &&
+           memcmp((const void *)&blocks[i], (const void *)&v->blocks.at[i], sizeof *blocks) == 0;
+}
+
+// Wipes where blocks have gone from, and then lays the new ones and those that may have been wiped with them.
+static void lay_blocks(tr_nav_overlay *v, const tr_nav_block *blocks, size_t count) {
+    patch wiped = {INT_MAX, INT_MAX, 0, 0};
+    for (size_t i = 0; i < v->blocks.count; i++) {
+        if (is_kept(v, blocks, count, i)) continue;
+        const patch cells = patch_of(v->graph, &v->blocks.at[i]);
+        paint(v, cells, NULL);
+        wiped = around(wiped, cells);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const patch cells = patch_of(v->graph, &blocks[i]);
+        if (!is_kept(v, blocks, count, i) || overlap(cells, wiped)) paint(v, cells, &blocks[i]);
+    }
+    v->blocks.count = 0;
+    for (size_t i = 0; i < count; i++) tr_array_push(&v->blocks, blocks[i]);
 }
 
 // ---- Links ----
@@ -84,7 +131,7 @@ static void lay_bridge(tr_nav_overlay *v, const tr_nav_bridge *bridge) {
     const uint64_t cost = bridge->cost > 0 ? tr_nav_cost_of(g, tr_min(bridge->cost, 1e6f))
                                            : tr_nav_octile(b->x - a->x, b->y - a->y) + tr_nav_cost_of(g, climb);
     tr_array_push(&v->links, (tr_nav_leap){from, to, cost, bridge->way, bridge->link});
-    mark(v, from, TR_NODE_LINKED);
+    v->marks[from] |= TR_NODE_LINKED;
 }
 
 const tr_nav_leap *tr_nav_next_leap(const tr_nav_overlay *v, uint32_t node, size_t *cursor) {
@@ -98,18 +145,23 @@ const tr_nav_leap *tr_nav_next_leap(const tr_nav_overlay *v, uint32_t node, size
     }
 }
 
-// Links come first, so that an obstacle on the end of one closes it and does not move it.
+// On the bare graph, so that an obstacle on the end of a link closes it and does not move it.
+static void lay_bridges(tr_nav_overlay *v, const tr_nav_bridge *bridges, size_t count) {
+    if (count == v->bridges.count &&
+        (count == 0 || memcmp((const void *)bridges, (const void *)v->bridges.at, count * sizeof *bridges) == 0))
+        return;
+    lay_blocks(v, NULL, 0);
+    while (v->links.count > 0) v->marks[tr_array_pop(&v->links).from] = 0;
+    v->bridges.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        lay_bridge(v, &bridges[i]);
+        tr_array_push(&v->bridges, bridges[i]);
+    }
+}
+
 void tr_nav_overlay_lay(tr_nav_overlay *v, const tr_nav_block *blocks, size_t block_count, const tr_nav_bridge *bridges,
                         size_t bridge_count) {
-    while (v->marked.count > 0) {
-        const uint32_t node = tr_array_pop(&v->marked);
-        if (v->marks[node] & TR_NODE_CLOSED) flip_node(v, node);
-        v->marks[node] = 0;
-    }
-    v->links.count = 0;
     if (v->graph->nodes.count == 0) return;
-    for (size_t i = 0; i < bridge_count; i++) lay_bridge(v, &bridges[i]);
-    for (size_t i = 0; i < block_count; i++)
-        if (tr_nav_is_sound(blocks[i].center) && tr_nav_is_sound(blocks[i].half) && isfinite(blocks[i].rounding))
-            lay_block(v, &blocks[i]);
+    lay_bridges(v, bridges, bridge_count);
+    lay_blocks(v, blocks, block_count);
 }

@@ -20,9 +20,10 @@ typedef struct tr_nav_bits {
 
 typedef struct tr_nav_overlay {
     const tr_nav_graph *graph;
-    uint64_t stamp; ///< Of what lies on it, for its owner to set.
-    uint8_t *marks; ///< By node.
-    TR_ARRAY(uint32_t) marked;
+    uint64_t stamp;                ///< Of what lies on it, for its owner to set.
+    uint8_t *marks;                ///< By node.
+    TR_ARRAY(tr_nav_block) blocks; ///< What was last laid, and the same of the next.
+    TR_ARRAY(tr_nav_bridge) bridges;
     TR_ARRAY(tr_nav_leap) links;
     tr_nav_bits rows, columns; ///< Only for a grid with diagonals whose cells all cost the same.
     uint64_t effort;           ///< Rises with each cell that is looked at. Only its differences mean anything.
