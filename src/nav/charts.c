@@ -13,6 +13,7 @@
 typedef struct tr_nav_charts {
     tr_mutex lock;
     TR_ARRAY(tr_nav_chart *) all; // the last used first
+    tr_map surveys;               // by the index of a map's object: its last print, mixed with the stamp that gave
 } tr_nav_charts;
 
 // ---- Building ----
@@ -95,6 +96,7 @@ static void destroy(void *data) {
     tr_nav_charts *charts = data;
     for (size_t i = 0; i < charts->all.count; i++) free_chart(charts->all.at[i]);
     tr_array_free(&charts->all);
+    tr_map_free(&charts->surveys);
     tr_mutex_destroy(&charts->lock);
     tr_free(charts);
 }
@@ -173,4 +175,13 @@ void tr_nav_chart_renew(const tr_world *w, const tr_nav_record *record) {
         tr_array_insert(&charts->all, 0, chart);
     else if (chart)
         free_chart(chart);
+}
+
+void tr_nav_note_survey(const tr_world *w, const tr_nav_record *record, uint64_t print) {
+    tr_map_set(&charts_of(w)->surveys, record->map.index, tr_mix64(print) + record->stamp);
+}
+
+bool tr_nav_was_surveyed(const tr_world *w, const tr_nav_record *record, uint64_t print) {
+    uint64_t last;
+    return tr_map_get(&charts_of(w)->surveys, record->map.index, &last) && last == tr_mix64(print) + record->stamp;
 }

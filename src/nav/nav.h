@@ -100,6 +100,10 @@ void tr_nav_chart_lay_request(const tr_world *w, tr_nav_chart *chart, const tr_n
 /// Drops the record's chart if one of its meshes has been loaded again.
 void tr_nav_chart_renew(const tr_world *w, const tr_nav_record *record);
 
+/// Remembers that a level with this print gives the record's stamp, and says whether that is so.
+void tr_nav_note_survey(const tr_world *w, const tr_nav_record *record, uint64_t print);
+bool tr_nav_was_surveyed(const tr_world *w, const tr_nav_record *record, uint64_t print);
+
 // ---- A tick of one map ----
 
 /// An agent of any map in the same plane. Its vectors are flat.

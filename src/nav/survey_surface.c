@@ -91,8 +91,18 @@ static void keep(tr_world *w, tr_nav_record *record, survey *s) {
     }
 }
 
+// It differs whenever a survey would.
+static uint64_t print_of(const tr_world *w, const tr_nav_terms *terms, uint32_t layers) {
+    uint64_t sum = tr_hash_bytes(terms, sizeof *terms) + layers;
+    tr_scenery_walk walk = {0};
+    tr_each_object (w, o, .type = TR_TYPE(tr_rigid_collider)) sum += tr_scenery_of(&walk, w, o).print;
+    return sum;
+}
+
 bool tr_nav_survey_surface(tr_world *w, tr_nav_record *record, const tr_nav_surface *surface) {
     const tr_nav_terms terms = terms_of(w, record->map, surface);
+    const uint64_t print = print_of(w, &terms, surface->layers);
+    if (tr_nav_was_surveyed(w, record, print)) return false;
     survey s = {.sum = tr_hash_bytes(&terms, sizeof terms)};
     tr_each_object (w, o, .type = TR_TYPE(tr_rigid_collider))
         if (!tr_body_above(w, o).index) add_body(&s, w, o, NULL, surface->layers);
@@ -106,6 +116,7 @@ bool tr_nav_survey_surface(tr_world *w, tr_nav_record *record, const tr_nav_surf
         record->terms = terms;
         keep(w, record, &s);
     }
+    tr_nav_note_survey(w, record, print);
     tr_description_free(&s.description);
     tr_array_free(&s.solids);
     tr_array_free(&s.points);

@@ -91,6 +91,7 @@ static void match_body(tr_physics *p, uint32_t index, const tr_rigid_slot *slot)
         if (tr_rigid_fault(p->w, slot) || !tr_body_build(p, index)) return;
     } else if (built->motion == TR_JOLT_STATIC) {
         p->jolt->place(p->space, index, &slot->state.pose);
+        p->built.at[index].print = 0;
     }
     tr_map_set(&p->indices, tr_obj_key(slot->obj), index);
 }

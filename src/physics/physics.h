@@ -63,6 +63,7 @@ typedef struct tr_built {
     uint64_t stamp, meshes;
     uint32_t id, motion;
     bool present;
+    uint64_t print;          // of the tr_scenery that it was last found to match, or zero
     bool visited, was_awake; // during a sync, and a step
     tr_vec3 travel;          // in this step
 } tr_built;
@@ -72,6 +73,12 @@ typedef struct tr_description {
     TR_ARRAY(tr_rigid_part) parts;
     TR_ARRAY(tr_vec3) points;
 } tr_description;
+
+/// An object that is, or should be, a body. It has a print if it is made of its own static colliders alone.
+typedef struct tr_rigid_source {
+    tr_obj obj;
+    uint64_t print;
+} tr_rigid_source;
 
 typedef struct tr_nested {
     uint32_t depth, index;
@@ -118,7 +125,8 @@ typedef struct tr_physics {
     tr_map indices; // of slots, by object
 
     // From a sync to the end of its step
-    TR_ARRAY(tr_obj) sources, triggers, characters;
+    TR_ARRAY(tr_rigid_source) sources;
+    TR_ARRAY(tr_obj) triggers, characters;
     TR_ARRAY(tr_nested) nested; // dynamic bodies that have parents
     TR_ARRAY(tr_breakable) breakables;
     tr_map touch_places;
@@ -208,6 +216,28 @@ void tr_description_free(tr_description *d);
 /// The points of a part, among a body's or in its mesh. They are none if that cannot be loaded. For a mesh shape the
 /// caller frees `indices`.
 tr_jolt_geometry tr_geometry_of(const tr_world *w, const tr_rigid_part *part, const tr_vec3 *points);
+
+// ---- scenery.c ----
+
+/// What an object's colliders come to.
+typedef struct tr_scenery {
+    tr_obj body; ///< As tr_body_above.
+    /// A hash of all that they and their place are described from, or zero on a body that is not static. It may change
+    /// when none of that has, and differs between machines: it is only good for caches.
+    uint64_t print;
+    bool has_solids, has_triggers, has_tiles;
+} tr_scenery;
+
+/// What neighbours in a query mostly share. It starts as all zero, and is good until the world changes.
+typedef struct tr_scenery_walk {
+    tr_obj parent, parent_body;
+    uint64_t parent_print;
+    const struct tr_shape *shape;
+    bool is_body, has_tiles;
+} tr_scenery_walk;
+
+/// For a living object.
+tr_scenery tr_scenery_of(tr_scenery_walk *walk, const tr_world *w, tr_obj o);
 
 // ---- checks.c ----
 // Jolt is given only what these pass. Each gives NULL, or what is wrong.

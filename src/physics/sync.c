@@ -56,35 +56,32 @@ static void advance(tr_world *w, tr_obj o, const tr_rigid_body *body, float dt) 
     if (tr_vec3_length(axis) > 0) tr_rotate(w, o, tr_vec3_normalize(axis), tr_vec3_length(axis) * dt);
 }
 
-// Whether it has colliders of that kind.
-static bool has_colliders(const tr_world *w, tr_obj o, bool trigger) {
-    tr_each (w, o, tr_rigid_collider, collider)
-        if (collider->trigger == trigger && tr_enabled(w, o, collider)) return true;
-    return false;
-}
-
 static void list_sources(tr_physics *p, tr_world *w, float dt) {
     p->sources.count = p->triggers.count = p->characters.count = p->nested.count = 0;
     tr_each_object (w, o, .type = TR_TYPE(tr_character_mover)) {
         tr_array_push(&p->characters, o);
-        tr_array_push(&p->sources, o);
+        tr_array_push(&p->sources, (tr_rigid_source){.obj = o});
     }
     tr_each_object (w, o, .type = TR_TYPE(tr_rigid_body)) {
         if (p->characters.count && mover_of(w, o)) continue;
         const tr_rigid_body *body = tr_get(w, o, tr_rigid_body);
         check_velocities(w, o, body);
         if (body->motion == TR_MOTION_KINEMATIC && dt > 0) advance(w, o, body, dt);
-        tr_array_push(&p->sources, o);
+        tr_array_push(&p->sources, (tr_rigid_source){.obj = o});
     }
+    tr_scenery_walk walk = {0};
     tr_each_object (w, o, .type = TR_TYPE(tr_rigid_collider)) {
-        if (has_colliders(w, o, true)) tr_array_push(&p->triggers, o);
-        if (!tr_body_above(w, o).index && has_colliders(w, o, false)) tr_array_push(&p->sources, o);
+        const tr_scenery found = tr_scenery_of(&walk, w, o);
+        if (found.has_triggers) tr_array_push(&p->triggers, o);
+        if (!found.body.index && found.has_solids)
+            tr_array_push(&p->sources, (tr_rigid_source){o, found.has_tiles ? 0 : found.print});
     }
     if (p->sources.count + p->triggers.count == 0) return;
     tr_each_object (w, o, .type = TR_TYPE(tr_tile_layer)) {
         const tr_obj above = tr_body_above(w, o);
-        const bool listed = above.index ? tr_same(above, o) : has_colliders(w, o, false);
-        if (!listed && tr_get(w, o, tr_tile_layer)->rules.count > 0) tr_array_push(&p->sources, o);
+        const bool listed = above.index ? tr_same(above, o) : tr_scenery_of(&walk, w, o).has_solids;
+        if (!listed && tr_get(w, o, tr_tile_layer)->rules.count > 0)
+            tr_array_push(&p->sources, (tr_rigid_source){.obj = o});
     }
 }
 
@@ -192,16 +189,23 @@ static void note_nesting(tr_physics *p, tr_obj o, uint32_t index) {
     if (depth > 0) tr_array_push(&p->nested, (tr_nested){depth, index});
 }
 
-static void visit(syncing *s, tr_obj o) {
+static void visit(syncing *s, tr_obj o, uint64_t print) {
+    const uint32_t number = tr_rigid_number(s->p, o);
+    uint32_t index = number ? number - 1 : 0;
+    if (number && print && s->p->built.at[index].print == print) {
+        s->p->built.at[index].visited = true;
+        return;
+    }
     source from = describe(s, o);
-    uint32_t index = 0;
-    const tr_rigid_slot *slot = tr_rigid_of(s->p, o, &index);
+    const tr_rigid_slot *slot = number ? tr_rigid_at(s->p, index) : NULL;
     const char *fault =
         slot && slot->stamp == from.stamp ? update_body(s, &from, index, slot) : make_body(s, &from, slot, &index);
-    if (fault)
+    if (fault) {
         tr_physics_complain(s->w, o, fault, LEFT_OUT);
-    else
+    } else {
         s->p->built.at[index].visited = true;
+        s->p->built.at[index].print = print;
+    }
     const bool dynamic = !fault && s->p->built.at[index].motion == TR_JOLT_DYNAMIC;
     if (dynamic) note_nesting(s->p, o, index);
     if (from.body) tr_forces_apply(s->p, o, from.body, dynamic ? index : TR_JOLT_NO_BODY);
@@ -235,10 +239,10 @@ tr_physics *tr_physics_gather(tr_world *w, float dt) {
     list_sources(p, w, dt);
     size_t newcomers = 0;
     for (size_t i = 0; i < p->sources.count; i++)
-        newcomers += !tr_map_get(&p->indices, tr_obj_key(p->sources.at[i]), NULL);
+        newcomers += !tr_map_get(&p->indices, tr_obj_key(p->sources.at[i].obj), NULL);
     tr_physics_renew(p, s.memory->slots.count + newcomers);
 
-    for (size_t i = 0; i < p->sources.count; i++) visit(&s, p->sources.at[i]);
+    for (size_t i = 0; i < p->sources.count; i++) visit(&s, p->sources.at[i].obj, p->sources.at[i].print);
     free_unvisited(&s);
     tr_joints_gather(p);
     tr_pushes_apply(p);

@@ -3,6 +3,8 @@
 #include "physics/yard.h"
 
 #include <troupe/diff.h>
+#include <troupe/mesh_renderer.h>
+#include <troupe/nav.h>
 #include <troupe/save.h>
 
 // ---- A game that does everything to its bodies, before the step and after it ----
@@ -253,7 +255,59 @@ static void a_damaged_state_does_no_harm(void **state) {
     tr_snapshot_free(sound);
 }
 
-TEST_MAIN(WORLD_TEST(every_way_to_a_tick_gives_the_same_world), WORLD_TEST(a_world_that_is_never_read_goes_on_alike),
+// ---- Scenery, which is described again only when its print changes ----
+
+static void rearrange(test_random *random, tr_obj o, tr_obj other) {
+    const float amount = test_random_float(random, 0.5f, 2);
+    tr_rigid_collider *solid = collider(o);
+    switch (test_random_below(random, 14)) {
+    case 0: tr_mut(w, o, tr_transform)->position.x = amount; break;
+    case 1: tr_mut(w, o, tr_transform)->scale.y = amount; break;
+    case 2: tr_set_parent(w, o, amount < 1 ? TR_NO_OBJ : other); break;
+    case 3: tr_set_active(w, o, amount > 0.8f); break;
+    case 4: tr_enable(w, o, solid, amount > 1); break;
+    case 5: solid->size.z = amount; break;
+    case 6: solid->trigger = amount < 1; break;
+    case 7: solid->layers ^= 3; break;
+    case 8: tr_add(w, o, tr_rigid_collider, .shape = TR_COLLIDER_HULL); break;
+    case 9: tr_mut(w, o, tr_mesh_renderer)->mesh = tr_mesh_at(amount < 1.2f ? "box" : "sphere"); break;
+    case 10:
+        solid->shape = TR_COLLIDER_HULL;
+        tr_vec3 *points = tr_list_resize(w, &solid->points, tr_vec3, 4);
+        points[1].x = points[2].y = points[3].z = amount;
+        break;
+    case 11:
+        if (!tr_remove(w, o, tr_rigid_body)) tr_add(w, o, tr_rigid_body, .motion = TR_MOTION_STATIC);
+        break;
+    case 12:
+        if (tr_has(w, o, tr_rigid_body)) body(o)->motion = amount < 1.2f ? TR_MOTION_STATIC : TR_MOTION_KINEMATIC;
+        break;
+    default:
+        if (!tr_remove(w, o, tr_nav_obstacle)) tr_add(w, o, tr_nav_obstacle);
+    }
+}
+
+static void any_change_to_scenery_is_seen_as_by_a_world_that_has_never_seen_it(void **state) {
+    tr_obj props[4];
+    for (size_t i = 0; i < TR_COUNT(props); i++)
+        props[i] = tr_spawn_with(w, NULL, (tr_rigid_collider) (tr_mesh_renderer, .mesh = tr_mesh_at("box")));
+    tr_spawn_with(w, "map", (tr_nav_surface, .layers = 1));
+    test_random random = {1};
+    for (int i = 0; i < test_iterations(150); i++) {
+        const tr_obj o = props[test_random_below(&random, TR_COUNT(props))];
+        rearrange(&random, o, props[(size_t)i % TR_COUNT(props)]);
+        tr_snapshot *snapshot = tr_snapshot_take(w);
+        tr_world *stranger = tr_world_create(&(tr_world_options){.groups = ""});
+        tr_snapshot_restore(stranger, snapshot);
+        tr_tick(w), tr_tick(stranger);
+        assert_int_equal(tr_hash(w), tr_hash(stranger));
+        tr_world_destroy(stranger);
+        tr_snapshot_free(snapshot);
+    }
+}
+
+TEST_MAIN(WORLD_TEST(any_change_to_scenery_is_seen_as_by_a_world_that_has_never_seen_it),
+          WORLD_TEST(every_way_to_a_tick_gives_the_same_world), WORLD_TEST(a_world_that_is_never_read_goes_on_alike),
           WORLD_TEST(a_rewind_crosses_the_first_body_and_a_growing_crowd),
           WORLD_TEST(a_continuous_body_meets_the_same_side_of_a_seam_in_any_world),
           WORLD_TEST(the_state_names_its_jolt_and_another_says_so), WORLD_TEST(a_damaged_state_does_no_harm))
