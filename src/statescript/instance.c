@@ -106,22 +106,22 @@ static bool hears(const tr_graph *graph, const tr_type *type) {
 
 // The handlers are listed first, so that one which this event begins does not get it too.
 static void deliver(tr_flow *flow, const tr_event *event) {
-    TR_ARRAY(uint16_t) handlers = {0};
+    uint16_t handlers[TR_GRAPH_MAX_NODES];
+    size_t count = 0;
     walk at = walk_of(flow->w, flow->self, flow->is_puppet);
-    for (const tr_active_state *state; (state = previous(&at));) {
+    for (const tr_active_state *state; count < TR_COUNT(handlers) && (state = previous(&at));) {
         const tr_node *node = &flow->graph->nodes.at[state->node];
         if (node->verb != TR_VERB_ON || node->type != event->type) continue;
         if (!node->name.hash || tr_name_same(node->name, tr_event_as(event, tr_signal)->name))
-            tr_array_push(&handlers, state->node);
+            handlers[count++] = state->node;
     }
-    while (handlers.count > 0) {
-        const size_t index = tr_array_pop(&handlers);
+    while (count > 0) {
+        const size_t index = handlers[--count];
         if (!tr_active_get(flow, index)) continue;
         tr_state_restart(flow, index);
         tr_flow_give_out(flow, flow->graph->nodes.at[index].arguments, event->data);
         tr_flow_drain(flow);
     }
-    tr_array_free(&handlers);
 }
 
 static void hear(tr_world *w, tr_obj o, tr_statescript *self, tr_event *event) {
