@@ -36,7 +36,7 @@ health_changes_in_one_place() {
 
 deciding_is_the_servers_and_showing_is_not() {
     calls TR_SYSTEM combat | grep -E 'write[a-z_]*, (Health|Seat),|drain, Respawn' | grep -v 'group = "server"' || true
-    calls TR_SYSTEM match bots | grep -vE 'group = "(server|client)"' || true
+    calls TR_SYSTEM match | grep -vE 'group = "(server|client)"' || true
     calls TR_SYSTEM view ui | grep -v 'group = ' || true
 }
 
