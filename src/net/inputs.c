@@ -88,7 +88,21 @@ static void learn(struct tr_glide *glide, uint32_t change) {
     *glide = (struct tr_glide){change, glide->scale ? glide->scale / 2 + miss / 2 : miss, against_last < plain};
 }
 
-void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t *words, size_t count) {
+// Frames go newest first. Before a press an action was at rest, before a release it was most likely full on, and an
+// edge lasts for one frame.
+static void guess_earlier(uint32_t *words) {
+    for (uint32_t half = 0; half < 2; half++) {
+        const uint32_t pressed = words[TR_INPUT_PRESSED + half];
+        for (uint32_t edges = pressed ^ words[TR_INPUT_RELEASED + half]; edges; edges &= edges - 1) {
+            const uint32_t bit = (uint32_t)__builtin_ctz(edges), action = 32 * half + bit;
+            if (action >= TR_FIRST_ACTION)
+                words[TR_INPUT_VALUES + action] = pressed >> bit & 1 ? 0 : (uint32_t)scale_of(action).most;
+        }
+        words[TR_INPUT_PRESSED + half] = words[TR_INPUT_RELEASED + half] = 0;
+    }
+}
+
+void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t words[TR_INPUT_WORDS]) {
     bool glides = false;
     for (size_t i = 0; i < TR_GLIDING_WORDS; i++) glides |= words[gliding_word(i)] != code->words[gliding_word(i)];
     if (code->begun && tr_put_flag(out, glides)) {
@@ -102,8 +116,9 @@ void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t *words
             code->words[gliding_word(i)] += change;
         }
     }
-    tr_put_changes(out, code->words, count, words, count);
-    memcpy(code->words, words, count * sizeof *words);
+    guess_earlier(code->words);
+    tr_put_changes(out, code->words, TR_INPUT_WORDS, words, TR_INPUT_WORDS);
+    memcpy(code->words, words, sizeof code->words);
     code->begun = true;
 }
 
@@ -118,6 +133,7 @@ void tr_get_input(tr_bit_reader *in, tr_frame_code *code) {
             code->words[gliding_word(i)] += change;
         }
     }
+    guess_earlier(code->words);
     tr_get_changes(in, code->words, TR_INPUT_WORDS);
     code->begun = true;
 }

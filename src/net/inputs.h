@@ -71,8 +71,7 @@ typedef struct tr_frame_code {
     } glides[TR_GLIDING_WORDS];
 } tr_frame_code;
 
-/// The words past `count` are zero.
-void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t *words, size_t count);
+void tr_put_input(tr_bit_writer *out, tr_frame_code *code, const uint32_t words[TR_INPUT_WORDS]);
 
 /// Leaves the frame in the code's `words`.
 void tr_get_input(tr_bit_reader *in, tr_frame_code *code);

@@ -34,13 +34,12 @@ static void put_names(const tr_outgoing *out, tr_bit_writer *bits) {
 // Newest first, each against the one after it, so that what does not fit is the oldest.
 static void put_frames(const tr_outgoing *out, tr_bit_writer *bits) {
     tr_frame_code code = {0};
-    const size_t count = TR_INPUT_VALUES + out->actions.count;
     for (uint32_t frame = out->newest; frame > out->receipt.frame && out->newest - frame < MOST_FRAMES; frame--) {
         const tr_input_frame *input = &out->frames[frame % TR_INPUT_FRAMES];
         if (input->frame != frame) break;
         const size_t start = bits->count;
         tr_put_flag(bits, true);
-        tr_put_input(bits, &code, input->words, count);
+        tr_put_input(bits, &code, input->words);
         if (bits->count > bits->capacity / 2) {
             bits->count = start;
             break;

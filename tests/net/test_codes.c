@@ -8,7 +8,7 @@ static void frames_of_input_arrive_whole_however_their_angles_move(void **state)
     test_random random = {5};
     for (int round = 0; round < test_iterations(200); round++) {
         uint32_t frames[FRAMES][TR_INPUT_WORDS] = {0};
-        uint8_t bytes[4096];
+        uint8_t bytes[16384];
         tr_bit_writer out = tr_bits_into(bytes);
         tr_frame_code code = {0};
         for (int frame = 0; frame < FRAMES; frame++) {
@@ -17,7 +17,7 @@ static void frames_of_input_arrive_whole_however_their_angles_move(void **state)
                 frames[frame][i] =
                     frames[frame - (frame > 0)][i] + ((int)test_random_below(&random, 8) < round % 8 ? change : 0);
             }
-            tr_put_input(&out, &code, frames[frame], COUNT);
+            tr_put_input(&out, &code, frames[frame]);
         }
         tr_bit_reader in = {.at = bytes, .size = tr_bits_size(&out)};
         code = (tr_frame_code){0};
