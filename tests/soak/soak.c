@@ -47,9 +47,11 @@ static void count_error(void *context, tr_log_level level, const char *message) 
     errors += level == TR_LOG_ERROR;
 }
 
-// The demo's lines again and again, a second apart.
+// The demo's lines again and again, a second apart, with those of any EXAMPLE.input in this folder.
 static const char *write_script(void) {
     const char *demo = test_read_text(test_format("%s/demo.input", folder)), *path = test_scratch_path("soak.input");
+    const char *more = test_source_path(test_format("tests/soak/%s.input", example));
+    if (tr_file_exists(more)) demo = test_format("%s\n%s", demo, test_read_text(more));
     FILE *script = fopen(path, "w");
     assert_non_null(script);
     for (long start = 0, last = 0; start < (long)rounds * steps_in_a_round; start += last + 60) {
