@@ -3,8 +3,7 @@
 
 #include "match/stats.h"
 
-Scrimmage scrimmage_open(const char *scene, uint64_t seed, Difficulty blue, Difficulty red) {
-    const char *folder = test_source_path("examples/arena");
+Scrimmage scrimmage_open_in(const char *folder, const char *scene, uint64_t seed, Difficulty blue, Difficulty red) {
     Scrimmage s = {.w = tr_world_create(&(tr_world_options){.seed = seed, .groups = "server, everywhere"}),
                    .assets = tr_assets_create(folder)};
     tr_world_set_assets(s.w, s.assets);
@@ -17,6 +16,10 @@ Scrimmage scrimmage_open(const char *scene, uint64_t seed, Difficulty blue, Diff
     tr_single(s.w, Plan)->difficulty = blue;
     tr_single(s.w, BotOptions)->edge[TEAM_RED] = (int8_t)((int)red - (int)blue);
     return s;
+}
+
+Scrimmage scrimmage_open(const char *scene, uint64_t seed, Difficulty blue, Difficulty red) {
+    return scrimmage_open_in(test_source_path("examples/arena"), scene, seed, blue, red);
 }
 
 void scrimmage_close(Scrimmage *s) {

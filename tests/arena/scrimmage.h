@@ -12,6 +12,9 @@ enum { MOST_CARDS = 4 };
 /// from the objective.
 static const float STUCK_SECONDS = 5, IDLE_SECONDS = 20;
 
+/// A view that changes its turning by more than this in a tick, in radians a second, has snapped.
+static const float MOST_JERK = 4;
+
 typedef struct Watch {
     tr_obj hero;
     tr_vec3 place;
@@ -34,6 +37,9 @@ typedef struct Scrimmage {
 
 /// Loads a scene, whose path is from the arena's folder, and ticks nothing yet. Nobody takes a seat.
 Scrimmage scrimmage_open(const char *scene, uint64_t seed, Difficulty blue, Difficulty red);
+
+/// The same with the data of the game in `folder`.
+Scrimmage scrimmage_open_in(const char *folder, const char *scene, uint64_t seed, Difficulty blue, Difficulty red);
 void scrimmage_close(Scrimmage *s);
 
 /// Plays until the match is over, or for so many seconds.

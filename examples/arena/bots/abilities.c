@@ -57,8 +57,9 @@ static bool should_travel(const Moment *m) {
     const tr_nav_agent *agent = tr_get(m->w, m->o, tr_nav_agent);
     const tr_vec3 way = tr_get(m->w, m->o, Stride)->way;
     if (tr_get(m->w, m->o, Hero)->airborne || tr_vec3_length(way) < 0.7f) return false;
-    const bool journeys = agent->seeking && tr_vec3_distance(agent->goal, m->here) > DASH_ROOM && faces(m, way) &&
-                          fabsf(m->facing.y) < 0.3f;
+    const tr_nav_point *corner = tr_list_get(m->w, &agent->path, agent->next);
+    const bool journeys =
+        corner && tr_vec3_distance(corner->position, m->here) > DASH_ROOM && faces(m, way) && fabsf(m->facing.y) < 0.3f;
     const bool dodges = m->foe && m->bot->shock > 0.15f && card_of(m->w, m->o)->role != ROLE_SUPPORT;
     return (journeys || dodges) && is_open(m->w, m->here, tr_vec3_scale(tr_vec3_normalize(way), DASH_ROOM));
 }

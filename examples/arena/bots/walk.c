@@ -11,16 +11,21 @@ static const float HEADWAY = 0.7f, CAUGHT_SECONDS = 1, ESCAPE_SECONDS = 0.6f;
 // Of its stick, in a second.
 static const float THUMB_SPEED = 10;
 
-// Off the map, as on a ledge that an ability has thrown it onto, it makes straight for its goal.
-static tr_vec3 way_to_goal(const tr_nav_agent *agent, tr_vec3 here) {
-    const tr_vec3 straight = on_level(tr_vec3_sub(agent->goal, here));
-    if (agent->status == TR_NAV_BLOCKED && agent->path.count == 0) return tr_vec3_limit(straight, 1);
-    return tr_vec3_limit(tr_vec3_scale(agent->velocity, 1 / tr_max(agent->speed, 0.1f)), 1);
+static tr_nav_way next_way(const tr_world *w, const tr_nav_agent *agent) {
+    const tr_nav_point *next = tr_list_get(w, &agent->path, agent->next);
+    return next ? next->way : TR_NAV_WALK;
 }
 
-static bool is_leaping(const tr_world *w, const tr_nav_agent *agent) {
-    const tr_nav_point *next = tr_list_get(w, &agent->path, agent->next);
-    return next && next->way != TR_NAV_WALK;
+static tr_vec3 way_to_goal(const tr_world *w, tr_obj o, const tr_nav_agent *agent, tr_vec3 here) {
+    // Off the map, as on a ledge that an ability has thrown it onto, it makes straight for its goal.
+    if (agent->status == TR_NAV_BLOCKED && agent->path.count == 0)
+        return tr_vec3_limit(on_level(tr_vec3_sub(agent->goal, here)), 1);
+    const tr_vec3 way = tr_vec3_limit(tr_vec3_scale(agent->velocity, 1 / tr_max(agent->speed, 0.1f)), 1);
+    if (next_way(w, agent) != TR_NAV_DROP) return way;
+    // On its way down, it does not cling to a ledge beside it.
+    const tr_character_mover *body = tr_get(w, o, tr_character_mover);
+    const tr_vec3 downhill = body->on_ground ? on_level(body->ground_normal) : tr_v3(0, 0, 0);
+    return tr_vec3_length(downhill) > 0.1f ? tr_vec3_normalize(downhill) : way;
 }
 
 // From side to side, across the line to its foe, for spells that are hard to guess.
@@ -58,7 +63,9 @@ static tr_vec3 make_room(const tr_world *w, tr_obj o, tr_vec3 here) {
 static void watch_headway(Bot *bot, Stride *stride, const tr_nav_agent *agent, tr_vec3 here, float dt) {
     stride->escape_for = tr_max(stride->escape_for - dt, 0);
     stride->held_up += agent->status == TR_NAV_WAITING ? dt / 4 : dt;
-    if (!agent->seeking || tr_vec3_length(on_level(tr_vec3_sub(here, stride->mark))) > HEADWAY) {
+    const tr_vec3 moved = tr_vec3_sub(here, stride->mark);
+    if (!agent->seeking || tr_vec3_distance(here, agent->goal) < LEASH || tr_vec3_length(on_level(moved)) > HEADWAY ||
+        fabsf(moved.y) > 2 * HEADWAY) {
         stride->mark = here;
         stride->held_up = 0;
     }
@@ -79,12 +86,13 @@ static void walk(tr_world *w, tr_obj o, float dt) {
     watch_headway(bot, stride, agent, here, dt);
 
     tr_vec3 aside = tr_vec3_limit(tr_vec3_add(dodge(w, o, bot, stride, dt), make_room(w, o, here)), 1);
-    if (is_leaping(w, agent) || tr_vec3_length(aside) < 0.1f ||
+    if (next_way(w, agent) != TR_NAV_WALK || tr_vec3_length(aside) < 0.1f ||
         !is_open(w, here, tr_vec3_scale(tr_vec3_normalize(aside), 0.9f)))
         aside = tr_v3(0, 0, 0);
     stride->sidestep = tr_vec3_approach(stride->sidestep, aside, THUMB_SPEED * dt);
-    stride->way = stride->escape_for > 0 ? stride->escape
-                                         : tr_vec3_limit(tr_vec3_add(way_to_goal(agent, here), stride->sidestep), 1);
+    stride->way = stride->escape_for > 0
+                      ? stride->escape
+                      : tr_vec3_limit(tr_vec3_add(way_to_goal(w, o, agent, here), stride->sidestep), 1);
 
     wish->stick = tr_vec2_rotate(tr_v2(stride->way.x, -stride->way.z), -wish->angles.x);
     if (agent->jump || stride->escape_for == ESCAPE_SECONDS) tap(wish, BUTTON_JUMP);
