@@ -122,9 +122,13 @@ static tr_leaf_status take_post(tr_world *w, tr_obj o, TakePost *self, float dt)
     const tr_point_finder *finder = tr_get(w, o, tr_point_finder);
     if (finder->status < TR_POINT_FOUND) return TR_LEAF_RUNNING;
     tr_nav_agent *agent = tr_mut(w, o, tr_nav_agent);
-    const tr_vec3 post = finder->status == TR_POINT_FOUND ? finder->point : finder->around;
-    const float distance = tr_vec3_distance(post, tr_world_position(w, o));
-    agent->goal = post;
+    if (finder->status == TR_POINT_NONE) { // as around one who is in the air
+        if (!agent->seeking) agent->goal = objective_of(w).position;
+        agent->seeking = true;
+        return TR_LEAF_DONE;
+    }
+    const float distance = tr_vec3_distance(finder->point, tr_world_position(w, o));
+    agent->goal = finder->point;
     agent->seeking = distance > (agent->seeking || !self->found ? ARRIVED : STRAYED);
     self->found = true;
     self->patience -= distance < NEARBY || agent->status == TR_NAV_BLOCKED ? dt : dt / 4;
