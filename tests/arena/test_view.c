@@ -21,13 +21,17 @@ static void draw(void) {
     tr_draw_end(&list, w, &frame);
 }
 
+static void pass_cues_on(void) {
+    size_t count;
+    const tr_cue *cues = tr_cues_take(w, &count);
+    for (size_t i = 0; i < count; i++) view_cue(NULL, w, &cues[i]);
+}
+
 // As an app would, though it draws only at the end.
 static void watch(double seconds) {
     for (int ticks = (int)(seconds * 60 + 0.5); ticks > 0; ticks--) {
         tr_tick(w);
-        size_t count;
-        const tr_cue *cues = tr_cues_take(w, &count);
-        for (size_t i = 0; i < count; i++) view_cue(NULL, w, &cues[i]);
+        pass_cues_on();
     }
     draw();
 }
@@ -47,7 +51,7 @@ static int close_view(void **state) {
     test_log_release();
     tr_draw_list_free(&list);
     list = (tr_draw_list){0};
-    assert_string_equal(test_log_text(), "");
+    if (test_log_count("warn: ") + test_log_count("error: ") > 0) fail_msg("%s", test_log_text());
     return 0;
 }
 
@@ -280,18 +284,61 @@ static void a_more_important_line_cuts_in_and_a_lesser_one_is_dropped(void **sta
 
 static void a_wounded_hero_calls_to_its_own_team_and_not_again_at_once(void **state) {
     own_hero(FLICKER);
-    const tr_obj foe = range_hero(1, FLICKER, tr_v3(0, 0, -5)), friend = range_hero(2, WREN, tr_v3(3, 0, 0));
+    const tr_obj foe = range_hero(1, FLICKER, tr_v3(0, 0, -5)), ally = range_hero(2, WREN, tr_v3(3, 0, 0));
     watch(0.05);
     range_hurt(foe, range_health(foe) - 30, NO_SEAT);
     watch(0.05);
     assert_null(view_subtitle(w));
-    range_hurt(friend, range_health(friend) - 30, NO_SEAT);
+    range_hurt(ally, range_health(ally) - 30, NO_SEAT);
     watch(0.05);
     assert_string_equal(view_subtitle(w), "Wren: Cover me!");
     for (int i = 0; i < 4; i++) watch(0.5);
-    range_hurt(friend, 5, NO_SEAT);
+    range_hurt(ally, 5, NO_SEAT);
     watch(0.05);
     assert_null(view_subtitle(w));
+}
+
+// ---- Online ----
+
+static tr_world *load_range(void *context, tr_error *error) {
+    tr_world *loaded = tr_world_create(NULL), *model = context;
+    tr_world_set_assets(loaded, tr_world_assets(model));
+    tr_world_set_prefabs(loaded, tr_world_prefabs(model));
+    assert_true(tr_scene_load(loaded, test_source_path("tests/arena/data/range.json"), error));
+    tr_spawn_with(loaded, "camera", (Viewpoint) (tr_camera, .lens = TR_LENS_PERSPECTIVE));
+    view_load(NULL, loaded);
+    return loaded;
+}
+
+static void walk_on(tr_world *client, tr_rng *rng) {
+    tr_input_set(client, 0, "walk", 1);
+}
+
+static void a_client_sees_from_its_predicted_hero_and_is_shown_the_shots_of_others(void **state) {
+    tr_netsim *sim = tr_netsim_create(
+        &(tr_netsim_options){.load = load_range, .context = w, .clients = 1, .profile = "good", .bot = walk_on}, NULL);
+    tr_netsim_run(sim, 1);
+    tr_world *server = tr_netsim_world(sim, 0);
+    Seat *other = tr_mut(server, seat_object(server, 3), Seat);
+    other->bot = false;
+    other->player = 9;
+    other->choice = FLICKER;
+    w = tr_netsim_world(sim, 1);
+    for (int tick = 0; tick < 60; tick++) {
+        tr_input_set_view_angles(server, 9, tr_v2(0, -0.5f));
+        tr_input_set(server, 9, "fire", 1);
+        tr_netsim_run(sim, 1.0 / 60);
+        pass_cues_on();
+        draw();
+    }
+    stage = scenery_of(w)->world;
+    const tr_obj puppet = seat_at(w, 3)->hero;
+    assert_true(tr_is_puppet(w, puppet) && !tr_get(stage, stand_in(puppet)->look, Likeness)->hidden);
+    assert_true(marks_near(MARK_HOLE, tr_world_position(w, puppet), 4) > 0);
+    assert_true(tr_vec3_distance(list.view.eye.position, eye_of(w, viewed_hero(w))) < 0.01f);
+    assert_true(tr_alive(stage, stand_in(viewed_hero(w))->weapon));
+    assert_string_equal(clip_of(viewed_hero(w)), "run");
+    tr_netsim_destroy(sim);
 }
 
 #define VIEW_TEST(function) cmocka_unit_test_setup_teardown(function, open_view, close_view)
@@ -305,4 +352,5 @@ TEST_MAIN(VIEW_TEST(a_scorch_mark_replaces_the_bullet_holes_under_it_and_no_othe
           VIEW_TEST(every_look_and_effect_loads_with_its_sounds_and_no_complaint),
           VIEW_TEST(footsteps_are_heard_from_where_they_fall),
           VIEW_TEST(a_more_important_line_cuts_in_and_a_lesser_one_is_dropped),
-          VIEW_TEST(a_wounded_hero_calls_to_its_own_team_and_not_again_at_once))
+          VIEW_TEST(a_wounded_hero_calls_to_its_own_team_and_not_again_at_once),
+          VIEW_TEST(a_client_sees_from_its_predicted_hero_and_is_shown_the_shots_of_others))

@@ -114,10 +114,12 @@ class Model:
 
     def save(self, name: str) -> None:
         model = {"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_unlit"], "scene": 0,
-                 "scenes": [{"nodes": self.roots}], "materials": MATERIALS, "buffers": [{"byteLength": len(self.binary)}]}
+                 "scenes": [{"nodes": self.roots}], "materials": MATERIALS,
+                 "buffers": [{"byteLength": len(self.binary)}]}
         text = json.dumps(model | {key: items for key, items in self.lists.items() if items}, separators=(",", ":"))
         data = text.encode() + b" " * (-len(text) % 4)
-        chunks = struct.pack("<I4s", len(data), b"JSON") + data + struct.pack("<I4s", len(self.binary), b"BIN") + self.binary
+        chunks = struct.pack("<I4s", len(data), b"JSON") + data + struct.pack("<I4s", len(self.binary), b"BIN")
+        chunks += self.binary
         (ASSETS / "models" / f"{name}.glb").write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
 
 

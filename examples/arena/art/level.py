@@ -14,16 +14,18 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from math import atan2, dist, exp, hypot, pi
+from math import atan2, cos, dist, exp, hypot, pi, sin
 from random import Random
 from typing import Any
 
 import town
 from glb import ASSETS, Model, rotation, save_rigid
-from palette import *
+from palette import (BRASS, CREAM, FLAG, INK, LAMP, OCHRE, PAVING, PEACH, SLATE, TEAL, TEAM, TEAM_COLORS, TEAM_GLOW,
+                     TERRACOTTA, WHITE)
 from pictures import Canvas, rgb
-from shapes import *
+from shapes import Paint, Shape, Vec, box, join, panel, polygon, rectangle, ring
 from town import STOREY
 
 Json = dict[str, Any]
@@ -72,7 +74,8 @@ class Half:
         for team, objects, side in zip(TEAMS, self.objects, (1, -1)):
             own = [each | {"team": f"TEAM_{team.upper()}"} if "team" in each else each for each in parts]
             turn = yaw + pi * (side < 0)
-            objects.append(thing(f"{team} {name}", (side * place[0], place[1], side * place[2]), *own, yaw=turn, **more))
+            objects.append(thing(f"{team} {name}", (side * place[0], place[1], side * place[2]), *own, yaw=turn,
+                                 **more))
 
     def solid(self, name: str, tag: str, extent: Extent, layers: int = LAYER_WORLD) -> None:
         x0, x1, y0, y1, z0, z1 = extent
@@ -105,7 +108,8 @@ class Half:
             x, z = (door, (z0 + z1) / 2) if along_x else ((x0 + x1) / 2, door)
             self.show(town.arch(3, top, min(x1 - x0, z1 - z0), coat, 1.1), x, 0, z, 0 if along_x else pi / 2)
 
-    def house(self, x0: float, x1: float, z0: float, z1: float, height: float, coat: Paint, fronts: str, top: str) -> None:
+    def house(self, x0: float, x1: float, z0: float, z1: float, height: float, coat: Paint, fronts: str,
+              top: str) -> None:
         self.solid("house", "wall", (x0, x1, 0, height, z0, z1))
         self.show(town.house(x1 - x0, height, z1 - z0, coat, fronts, top, self.dice), (x0 + x1) / 2, 0, (z0 + z1) / 2)
 
@@ -124,7 +128,8 @@ class Half:
 
     def ramp(self, x: float, z: float, length: float, width: float, yaw: float = 0) -> None:
         corners = [[a, y, b] for a, y in ((0, 0), (length, 0), (length, STOREY)) for b in (0, width)]
-        self.put("ramp", (x, 0, z), part("RigidCollider", shape="TR_COLLIDER_HULL", points=corners), yaw=yaw, tag="ramp")
+        self.put("ramp", (x, 0, z), part("RigidCollider", shape="TR_COLLIDER_HULL", points=corners), yaw=yaw,
+                 tag="ramp")
         self.show(town.ramp(length, width), x, 0, z, yaw)
         far_x, far_z = x + length * cos(yaw), z + width * cos(yaw)
         self.ramps.append((min(x, far_x), max(x, far_x), 0, STOREY, min(z, far_z), max(z, far_z)))
@@ -156,8 +161,10 @@ def spawn_room(half: Half) -> None:
         half.show(box(-46.5, -38, STOREY - 0.06, STOREY, z - 0.2, z + 0.2, LAMP))
         arrow = polygon([(0.5, 0, 0), (-0.2, 0, -0.7), (0, 0, 0), (-0.2, 0, 0.7)], TEAM_GLOW)
         half.show(join(arrow.at(x, 0, 0) for x in (-2, -1, 0)), -38.4, 0.012, z)
-    half.show(box(-37.66, -37.6, 0.9, 1.2, -3, 3, TEAM_GLOW) + town.sun_sign(1.1, TEAM).rolled(pi / 2).at(-37.63, 2.7, 0))
-    side = panel(rectangle(-4.7, 4.7, 0.6, STOREY), 0.02, WHITE) + panel(rectangle(-4.7, 4.7, 0.9, 1.2), 0.026, TEAM_GLOW)
+    half.show(box(-37.66, -37.6, 0.9, 1.2, -3, 3, TEAM_GLOW) +
+              town.sun_sign(1.1, TEAM).rolled(pi / 2).at(-37.63, 2.7, 0))
+    side = panel(rectangle(-4.7, 4.7, 0.6, STOREY), 0.02, WHITE)
+    side += panel(rectangle(-4.7, 4.7, 0.9, 1.2), 0.026, TEAM_GLOW)
     side += join(town.banner(2.4).at(x, 4, 0) + town.lantern().at(x / 2.4, 2.6, 0) for x in (-3, 3))
     half.show(side.at(0, 0, -8).around(2), -42.3)
     half.show(ring(2.6, 2.9, TEAM) + town.sun_sign(2.2, TEAM), -42.5, 0.012, 0)
@@ -246,7 +253,8 @@ def plaza(half: Half) -> None:
     half.show(town.tree(half.dice), -8.8, 1, 8.6)
     half.breakable("jars", (-15.2, 0, -6), (1.1, 1.1, 1.1))
     half.show(town.basin(1.7), 0, 0, -9.2)
-    half.put("molten salt", (0, 0, -9.2), part("Look", name="basin"), part("DamageArea", radius=1.7, height=0.5, amount=12),
+    half.put("molten salt", (0, 0, -9.2), part("Look", name="basin"),
+             part("DamageArea", radius=1.7, height=0.5, amount=12),
              part("NavObstacle", size=[3.6, 1, 3.6], center=[0, 0.5, 0], round=True))
     half.pack((-0.2, 0, -14))
 
@@ -326,7 +334,8 @@ def checkpoint() -> Shape:
 def ground(half: Half) -> Shape:
     road = ribbon(-1.5, 1.5, 0.004, WHITE) + ribbon(-1.3, 1.3, 0.007, SLATE)
     road += ribbon(-0.7, -0.58, 0.01, BRASS) + ribbon(0.58, 0.7, 0.01, BRASS)
-    dock = ring(2.5, 2.8, WHITE) + ring(0, 2.5, SLATE) + (ring(1.9, 2.2, BRASS, 24, 2) + town.sun_sign(1.5, WHITE)).at(0, 0.004, 0)
+    dock = ring(2.5, 2.8, WHITE) + ring(0, 2.5, SLATE)
+    dock += (ring(1.9, 2.2, BRASS, 24, 2) + town.sun_sign(1.5, WHITE)).at(0, 0.004, 0)
     road += checkpoint() + dock.at(ROUTE[0][0], 0.014, ROUTE[0][1])
     mosaic = ring(5.5, 6, WHITE, 48) + ring(4.6, 5.5, TEAL, 48) + ring(0, 4.6, CREAM, 48)
     mosaic += (town.sun_sign(4.2, OCHRE * 0.9) + ring(4.9, 5.2, WHITE, 48, 2)).at(0, 0.003, 0)
@@ -376,9 +385,9 @@ def shared() -> list[Json]:
     cart = {"size": [1.7, 1.3, 2.8], "center": [0, 0.65, 0]}
     stops = [{"position": [0, STOREY, z], "wait": 1.5} for z in (-10.4, 10.4)]
     return [
-        thing("sky", (0, 0, 0), part("Sky", zenith="#58a6f0", horizon="#dff1fa", ground="#f2e2cf", ambient=0.86)),
-        light("sun", -0.9, 0.55, color="#ffeccb", intensity=2.6, shadows=True),
-        light("glow of the walls", -1.2, 3.4, color="#ffd6c4", intensity=0.6),
+        thing("sky", (0, 0, 0), part("Sky", zenith="#58a6f0", horizon="#dff1fa", ground="#f2e2cf", ambient=1)),
+        light("sun", -0.9, 0.55, color="#ffeccb", intensity=2.5, shadows=True),
+        light("glow of the walls", -1.2, 3.4, color="#ffd6c4", intensity=0.5),
         thing("camera", (-9, 10, 14), part("Viewpoint"), part("Shake", distance=[0.05, 0.05], angle=0.02, decay=2.5),
               part("Camera", lens="TR_LENS_PERSPECTIVE", field_of_view=1.2, near_plane=0.03, shadow_distance=64,
                    hidden_layers=1 << UNSEEN_LAYER)),
@@ -393,7 +402,8 @@ def shared() -> list[Json]:
         thing("point", (0, 0, 0), part("Look", name="point"), zone(5.5), part("CapturePoint"), part("Replicated")),
         thing("payload", (ROUTE[0][0], 0, ROUTE[0][1]), part("Look", name="payload"), zone(4),
               part("PathMover", points=way, rate=0, speed=0.8, face_path=2), part("Payload"),
-              part("RigidBody", motion="TR_MOTION_KINEMATIC"), part("RigidCollider", **cart), part("NavObstacle", **cart),
+              part("RigidBody", motion="TR_MOTION_KINEMATIC"), part("RigidCollider", **cart),
+              part("NavObstacle", **cart),
               part("Replicated", predicted_by_all=True), yaw=-pi / 2),
     ]
 
@@ -434,6 +444,7 @@ def make() -> None:
     save_town(half.shapes)
     save_minimap(half)
     save_rigid("ground", ground(half))
-    root = thing("Sunspire", (0, 0, 0), part("Look", name="town"), id="map", children=shared() + half.objects[0] + half.objects[1])
+    root = thing("Sunspire", (0, 0, 0), part("Look", name="town"), id="map", children=shared() + half.objects[0] +
+                 half.objects[1])
     text = f'// Written by art/level.py.\n{{"troupe": 1, "objects": [\n{lines([root], "")}\n]}}\n'
     (ASSETS.parent / "scenes" / "map.json").write_text(text)

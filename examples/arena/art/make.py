@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the arena's map, models, pictures and sounds into ../scenes and ../assets. It needs no packages.
 
-With names, such as `make.py level heroes`, it writes only those. The looks and effects that use them are written by hand.
+With names, such as `make.py level heroes`, it writes only those. The looks and effects are written by hand.
 """
 import sys
 

@@ -9,7 +9,8 @@ LEAF, CYPRESS, GRASS, BLOSSOM = map(paint, ("6fb24e", "35805a", "94bd62", "ee6aa
 PANE, INK, STEEL, SILVER = map(paint, ("34506e", "2b3142", "5d6a80", "c9d2de"))
 AMBER, JADE, TAN = map(paint, ("ffb22e", "4fd99a", "c98d62"))
 
-LAMP, MOLTEN, EMBER, CYAN, LIFE = (paint(text, glows=True) for text in ("fff0b8", "ffd23e", "ff6a1e", "6ff3ff", "7dffb0"))
+LAMP, MOLTEN, EMBER, CYAN, LIFE = (paint(text, glows=True)
+                                   for text in ("fff0b8", "ffd23e", "ff6a1e", "6ff3ff", "7dffb0"))
 
 TEAM, TEAM_GLOW = paint("ffffff", team=True), paint("ffffff", glows=True, team=True)
 TEAM_COLORS = paint("3a82d4"), paint("d2584a")  # Duller than on the heroes, who stand before them.

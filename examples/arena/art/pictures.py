@@ -47,7 +47,8 @@ def fill(canvas: Canvas, depths: list[float], corners: tuple[Vec, Vec, Vec], col
         return
     for y in range(max(0, floor(min(ay, by, cy))), min(canvas.height, ceil(max(ay, by, cy)) + 1)):
         for x in range(max(0, floor(min(ax, bx, cx))), min(canvas.width, ceil(max(ax, bx, cx)) + 1)):
-            u, v = ((x - ax) * (cy - ay) - (y - ay) * (cx - ax)) / area, ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / area
+            u = ((x - ax) * (cy - ay) - (y - ay) * (cx - ax)) / area
+            v = ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / area
             depth = az + u * (bz - az) + v * (cz - az)
             if u >= 0 and v >= 0 and u + v <= 1 and depth > depths[y * canvas.width + x]:
                 depths[y * canvas.width + x] = depth
@@ -81,10 +82,13 @@ def save_portrait(name: str, hero: Shape, cloth: Paint, middle: float, span: flo
 def make() -> None:
     save_round("glow", 48, lambda r, a: (1, clamp(1 - r) ** 2))
     save_round("star", 96, lambda r, a: (1, (0.3 + 0.68 * (1 - abs(sin(2.5 * a))) ** 2 - r) * 14))
-    save_round("puff", 64, lambda r, a: (1 - 0.22 * clamp((r * sin(a + 0.4) - 0.2) * 9), (0.76 + 0.2 * abs(sin(3 * a)) - r) * 24))
+    save_round("puff", 64, lambda r, a: (1 - 0.22 * clamp((r * sin(a + 0.4) - 0.2) * 9),
+                                         (0.76 + 0.2 * abs(sin(3 * a)) - r) * 24))
     save_round("flame", 64, lambda r, a: (1, (teardrop(r * sin(a)) - abs(r * cos(a))) * 24))
     save_round("pool", 128, lambda r, a: (1, min((0.99 - r) * 60, 0.35 + 0.65 * r ** 6)))
     save_round("ring", 128, lambda r, a: (1, min((0.98 - r) * 40, clamp((r - 0.7) * 3.8) ** 2)))
-    save_round("plus", 32, lambda r, a: (1, min(0.32 - r * min(abs(cos(a)), abs(sin(a))), 0.9 - r * max(abs(cos(a)), abs(sin(a)))) * 16))
+    save_round("plus", 32, lambda r, a: (1, min(0.32 - r * min(abs(cos(a)), abs(sin(a))),
+                                                0.9 - r * max(abs(cos(a)), abs(sin(a)))) * 16))
     save_round("hole", 32, lambda r, a: (0.12, max((0.5 - r) * 9, min(0.4, (0.6 + 0.4 * ragged(a) - r) * 4))))
-    save_round("scorch", 128, lambda r, a: (0.16, 0.36 * clamp((0.72 + 0.25 * ragged(a) - r) * 9) + 0.3 * clamp((0.6 - r) * 2.5)))
+    save_round("scorch", 128, lambda r, a: (0.16, 0.36 * clamp((0.72 + 0.25 * ragged(a) - r) * 9) +
+                                            0.3 * clamp((0.6 - r) * 2.5)))

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from math import cos, pi, sin, sqrt, tau
+from math import cos, hypot, pi, sin, sqrt, tau
 from random import Random
 
 import town
 from glb import Model, save_rigid
 from level import in_colors
-from palette import *
-from shapes import *
+from palette import (AMBER, BRASS, CREAM, CYAN, CYPRESS, EMBER, GRASS, INK, JADE, LAMP, LIFE, MOLTEN, PANE, PEACH,
+                     PLANK, ROCK, SLATE, STEEL, TEAL, TEAM, TEAM_GLOW, TERRACOTTA, WHITE, WOOD)
+from shapes import (Face, Paint, Shape, Vec, add, ball, barrel, block, box, hoop, join, lathe, limb, loft, normal,
+                    paint, panel, rectangle, ring, slab, strut)
 
 LIGHT = paint("ffffff", glows=True)  # For an effect to tint.
 
 
 def turret() -> None:
     """Its origin is where it aims from, 0.7 above the floor."""
-    leg = strut((0, -0.3, 0.05), (0, -0.42, 0.32), 0.07, 0.08, WHITE) + strut((0, -0.42, 0.32), (0, -0.7, 0.42), 0.08, 0.03, INK)
+    leg = strut((0, -0.3, 0.05), (0, -0.42, 0.32), 0.07, 0.08, WHITE)
+    leg += strut((0, -0.42, 0.32), (0, -0.7, 0.42), 0.08, 0.03, INK)
     gun = barrel([(0.05, 0.1), (0.05, 0.26), (0.028, 0.28), (0.028, 0.46)], INK).at(0.2, -0.02, 0)
     head = ball(0.2, TEAM, 10).scaled(1, 0.9, 1.2) + (gun + block(0.12, 0.16, 0.28, WHITE).at(0.2, -0.02, 0)).paired()
     head += barrel([(0.1, 0.18), (0.08, 0.25)], INK) + barrel([(0.055, 0.25), (0.03, 0.27)], LIFE)
@@ -28,16 +31,20 @@ def turret() -> None:
 
 def payload() -> None:
     """A cart that floats, with a shard of the sun. It looks the same from either end."""
-    hull = limb([(0.22, 1.2, 2.1), (0.55, 1.7, 2.8), (0.9, 1.7, 2.8)], WHITE) + limb([(0.62, 1.75, 2.85), (0.76, 1.75, 2.85)], TEAM)
+    hull = limb([(0.22, 1.2, 2.1), (0.55, 1.7, 2.8), (0.9, 1.7, 2.8)], WHITE)
+    hull += limb([(0.62, 1.75, 2.85), (0.76, 1.75, 2.85)], TEAM)
     hull += limb([(0.9, 1.76, 2.86), (1, 1.76, 2.86)], BRASS) + limb([(1, 1.55, 2.6), (1.3, 1.3, 2.2)], STEEL)
     pod = lathe([(0.22, 0.14), (0.3, 0.24), (0.26, 0.5)], INK) + lathe([(0.17, 0.06), (0.21, 0.14)], CYAN)
     lamp = barrel([(0.1, 0), (0.08, 0.05)], LAMP).at(0.3, 0.45, -1.3)
-    hull += (pod.at(0.66, 0, 0.9) + lamp).paired().around(2) + town.sun_sign(0.13, BRASS).rolled(-pi / 2).at(0.72, 1.15, 0).around(2)
-    claw = strut((0, 1.3, 0.45), (0, 1.7, 0.62), 0.14, 0.1, BRASS) + strut((0, 1.7, 0.62), (0, 2.05, 0.48), 0.1, 0.03, BRASS)
+    hull += (pod.at(0.66, 0, 0.9) + lamp).paired().around(2)
+    hull += town.sun_sign(0.13, BRASS).rolled(-pi / 2).at(0.72, 1.15, 0).around(2)
+    claw = strut((0, 1.3, 0.45), (0, 1.7, 0.62), 0.14, 0.1, BRASS)
+    claw += strut((0, 1.7, 0.62), (0, 2.05, 0.48), 0.1, 0.03, BRASS)
     model = Model()
     model.part("cart", hull + claw.turned(pi / 4).around(4) + lathe([(0.55, 1.3), (0.4, 1.42)], INK))
     shard = lathe([(0, 1.45), (0.3, 1.8), (0.3, 2.05), (0, 2.55)], MOLTEN, 6)
-    model.part("shard", shard.repainted(lambda p, coat: LAMP if p[1] > 2 and p[0] > -0.01 else EMBER if p[1] < 1.6 else coat))
+    model.part("shard", shard.repainted(lambda p,
+                                        coat: LAMP if p[1] > 2 and p[0] > -0.01 else EMBER if p[1] < 1.6 else coat))
     model.save("payload")
 
 
@@ -52,13 +59,16 @@ def fittings() -> None:
     save_rigid("pack", block(0.5, 0.44, 0.22, WHITE, 0.25) + block(0.38, 0.34, 0.24, TEAL * 0.6, 0.05) + cross)
 
     bars = join(box(x - 0.09, x + 0.09, 0, 0.92, -0.03, 0.03, PLANK) for x in town.spaced(3, 0.3))
-    save_rigid("railing", bars + box(-1.5, 1.5, 0.9, 1, -0.07, 0.07, WOOD) + box(-1.5, 1.5, 0.2, 0.3, -0.05, 0.05, WOOD))
+    save_rigid("railing", bars + box(-1.5, 1.5, 0.9, 1, -0.07, 0.07, WOOD) +
+               box(-1.5, 1.5, 0.2, 0.3, -0.05, 0.05, WOOD))
     jar = lathe([(0.14, 0), (0.3, 0.4), (0.31, 0.65), (0.12, 0.92), (0.18, 1.05)], TERRACOTTA).grounded(1)
     jar += lathe([(0.315, 0.5), (0.32, 0.6)], WHITE)
     save_rigid("jars", jar.at(-0.2, 0, -0.2) + jar.scaled(0.75).at(0.3, 0, 0.05) + jar.scaled(0.55).at(-0.08, 0, 0.35))
 
-    fins = join(slab([(0, -0.3), (0.16, -0.36), (0.16, -0.26), (0, -0.1)], -0.01, 0.01, TEAM).turned(tau * i / 4) for i in range(4))
-    save_rigid("rocket", barrel([(0.05, -0.3), (0.08, -0.2), (0.08, 0.1)], WHITE) + barrel([(0.08, 0.1), (0, 0.3)], TEAM) +
+    fins = join(slab([(0, -0.3), (0.16, -0.36), (0.16, -0.26), (0, -0.1)], -0.01, 0.01, TEAM).turned(tau * i / 4)
+                for i in range(4))
+    save_rigid("rocket", barrel([(0.05, -0.3), (0.08, -0.2), (0.08, 0.1)], WHITE) +
+               barrel([(0.08, 0.1), (0, 0.3)], TEAM) +
                fins.tipped(-pi / 2) + barrel([(0, -0.8), (0.08, -0.4), (0.05, -0.3)], MOLTEN, 6))
     post = lathe([(0.2, 0), (0.09, 0.25), (0.06, 3.4)], STEEL, 6) + lathe([(0.1, 3.3), (0.1, 3.5)], TEAM_GLOW, 6)
     save_rigid("barrier", post.at(3, 0, 0).paired() + box(-3, 3, 0, 0.08, -0.06, 0.06, TEAM_GLOW) +
@@ -75,9 +85,11 @@ def honeycomb(width: float, height: float, radius: float = 0.36) -> Shape:
 
 def effects() -> None:
     model = Model()
-    flame = lathe([(0, -1), (0.45, -0.3), (0.3, 0)], MOLTEN, 6).repainted(lambda p, coat: EMBER if p[1] < -0.5 else coat)
+    flame = lathe([(0, -1), (0.45, -0.3), (0.3, 0)], MOLTEN, 6).repainted(lambda p,
+                                                                          coat: EMBER if p[1] < -0.5 else coat)
     for name, shape in {
-        "streak": barrel([(0.5, 0), (0.15, 1)], LIGHT, 4), "rod": barrel([(0.5, 0), (0.5, 1)], LIGHT, 6).where(lambda f: len(f) == 4),
+        "streak": barrel([(0.5, 0), (0.15, 1)], LIGHT, 4),
+        "rod": barrel([(0.5, 0), (0.5, 1)], LIGHT, 6).where(lambda f: len(f) == 4),
         "ball": ball(1, LIGHT, 12), "hoop": hoop(1, 0.012, 0.012, LIGHT, 48),
         "dashes": ring(0.93, 0.965, LIGHT, 48, 2), "wall": hoop(1, 0.001, 1, LIGHT, 48).at(0, 0.5, 0), "flame": flame,
         "pane": panel(rectangle(-3, 3, 0, 3.4), 0, LIGHT).two_sided(), "honeycomb": honeycomb(6, 3.4),
@@ -94,7 +106,8 @@ SEA_LEVEL, HAZE = -7, paint("dff1fa")
 def hazed(shape: Shape) -> Shape:
     """With its light and the air's painted on, since the sun's shadows do not reach so far."""
     def lit(face: Face) -> Face:
-        sun = 1 if face[0][1].glows else 0.55 + 0.5 * max(0, sum(a * b for a, b in zip(normal(face), (0.32, 0.78, 0.53))))
+        sun = 1 if face[0][1].glows else 0.55
+        sun += 0.5 * max(0, sum(a * b for a, b in zip(normal(face), (0.32, 0.78, 0.53))))
         return tuple((p, veiled(coat * sun, hypot(p[0], p[2]))) for p, coat in face)
     def veiled(coat: Paint, distance: float) -> Paint:
         return Paint(add(coat.color, add(HAZE.color, coat.color, -1), min(distance / 750, 1)), glows=True)
@@ -104,14 +117,17 @@ def hazed(shape: Shape) -> Shape:
 def island(radius: float, height: float, dice: Random) -> Shape:
     reaches = [dice.uniform(0.8, 1.15) for _ in range(11)]
     def contour(share: float, y: float) -> list[Vec]:
-        return [(radius * share * r * cos(tau * i / 11), y, -radius * share * r * sin(tau * i / 11)) for i, r in enumerate(reaches)]
+        return [(radius * share * r * cos(tau * i / 11), y, -radius * share * r * sin(tau * i / 11))
+                for i, r in enumerate(reaches)]
     cliff = loft([contour(1.1, SEA_LEVEL), contour(1, SEA_LEVEL + 1.5), contour(0.9, 0)], ROCK)
     return cliff + loft([contour(0.9, 0), contour(0.55, height * 0.7), contour(0.25, height)], GRASS)
 
 
 def mountain(radius: float, height: float, dice: Random) -> Shape:
-    cone = lathe([(radius, SEA_LEVEL), (radius * 0.55, height * 0.4), (radius * 0.2, height * 0.8), (0, height)], SLATE, 9)
-    shifts = {p: (dice.uniform(-1, 1), dice.uniform(-1, 1) * (p[1] > 0), dice.uniform(-1, 1)) for face in cone.faces for p, _ in face}
+    cone = lathe([(radius, SEA_LEVEL), (radius * 0.55, height * 0.4), (radius * 0.2, height * 0.8), (0, height)],
+                 SLATE, 9)
+    shifts = {p: (dice.uniform(-1, 1), dice.uniform(-1, 1) * (p[1] > 0), dice.uniform(-1, 1)) for face in cone.faces
+              for p, _ in face}
     return cone.bent(lambda p: add(p, shifts[p], radius * 0.1)).repainted(lambda p, coat: CYPRESS if p[1] < 0 else coat)
 
 
@@ -130,7 +146,8 @@ def village(radius: float, height: float, dice: Random) -> Shape:
 def solar_tower() -> Shape:
     bands = join(lathe([(r, y), (r - 0.1, y + 1.6)], TEAL, 10) for r, y in ((4.5, 12), (3.75, 24)))
     crown = lathe([(2.8, 36), (4.8, 38), (4.8, 39)], BRASS, 10) + lathe([(2.4, 39), (3.2, 41.5), (2.4, 44)], LAMP, 10)
-    return lathe([(7, 0), (4.9, 4), (2.8, 36)], WHITE, 10) + bands + crown + lathe([(4, 44), (1, 46.5), (0, 52)], BRASS, 10)
+    return lathe([(7, 0), (4.9, 4), (2.8, 36)], WHITE, 10) + bands + crown + lathe([(4, 44), (1, 46.5), (0, 52)],
+                                                                                   BRASS, 10)
 
 
 def cloud(dice: Random) -> Shape:
@@ -145,13 +162,17 @@ def surroundings() -> None:
     shape = join(ring(inner, outer, water, 16) for inner, outer in ((0, 80), (80, 300), (300, 950))).at(0, SEA_LEVEL, 0)
     shape += box(-49, 49, SEA_LEVEL, -0.05, -25, 25, ROCK)
     shape += (island(20, 3, dice) + solar_tower()).at(6, 0, -100) + village(55, 26, dice).at(-85, 0, -150)
-    shape += village(60, 34, dice).at(25, 0, 150) + village(40, 22, dice).at(130, 0, -70) + village(45, 30, dice).at(-150, 0, 40)
-    shape += join(mountain(dice.uniform(110, 170), dice.uniform(50, 120), dice).at(0, 0, dice.uniform(480, 600)).turned(angle)
+    shape += village(60, 34, dice).at(25, 0, 150) + village(40, 22, dice).at(130, 0, -70)
+    shape += village(45, 30, dice).at(-150, 0, 40)
+    shape += join(mountain(dice.uniform(110, 170), dice.uniform(50, 120), dice).at(0, 0,
+                                                                                   dice.uniform(480, 600)).turned(angle)
                   for angle in (0.5, 1, 1.3, 1.6, 2.2, 3.9, 4.4, 4.7, 5, 5.6))
     sail = panel([(0.3, 1.5), (4, 1.5), (0.3, 10)], 0, WHITE) + panel([(-3, 1.5), (0, 1.5), (0, 8)], 0, AMBER)
     boat = limb([(0, 5, 1), (1.2, 8, 2.4)], WHITE, 0.45) + sail.two_sided()
-    shape += join(boat.turned(x).at(x, SEA_LEVEL, z) for x, z in ((-25, -75), (-8, -140), (45, -110), (-22, 70), (60, 75)))
-    sky = join(cloud(dice).scaled(dice.uniform(0.9, 1.6)).at(0, dice.uniform(70, 190), dice.uniform(380, 520)).turned(i * tau / 11)
+    shape += join(boat.turned(x).at(x, SEA_LEVEL, z)
+                  for x, z in ((-25, -75), (-8, -140), (45, -110), (-22, 70), (60, 75)))
+    sky = join(cloud(dice).scaled(dice.uniform(0.9, 1.6)).at(0, dice.uniform(70, 190),
+                                                             dice.uniform(380, 520)).turned(i * tau / 11)
                for i in range(11))
     save_rigid("surroundings", hazed(in_colors(shape, WHITE)) + sky)
 

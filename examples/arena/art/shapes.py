@@ -1,4 +1,4 @@
-"""Flat-shaded solids with painted corners, from which all the models are put together. y is up, and a unit is a metre."""
+"""Flat-shaded solids with painted corners, from which all the models are put together. y is up, in metres."""
 
 from __future__ import annotations
 

@@ -49,7 +49,8 @@ def tone(seconds: float, first: float, last: float = 0, level: float = 1, edge: 
     return samples
 
 
-def noise(seconds: float, first: float, last: float = 0, level: float = 1, shape: Callable[[float], float] = struck) -> Samples:
+def noise(seconds: float, first: float, last: float = 0, level: float = 1,
+          shape: Callable[[float], float] = struck) -> Samples:
     """A band around a frequency."""
     dice, low, band, samples = Random(first), 0.0, 0.0, []
     for part, hertz in glide(seconds, first, last or first):
@@ -96,13 +97,15 @@ def make() -> None:
         "hurt": mix(tone(0.16, 190, 70, 1.5, 1), noise(0.1, 600, 250)),
         "step": mix(noise(0.08, 800, 350), tone(0.06, 130, 80, 0.7)),
         "stomp": mix(tone(0.2, 90, 45, 1.6), noise(0.1, 450, 200), tone(0.12, 610, level=0.12, edge=2)),
-        "reload": mix(click(0, 1500), click(0.12, 900), after(0.3, tone(0.45, 400, 1400, 0.12, shape=swelling)), click(0.8, 1900)),
+        "reload": mix(click(0, 1500), click(0.12, 900), after(0.3, tone(0.45, 400, 1400, 0.12, shape=swelling)),
+                      click(0.8, 1900)),
         "whoosh": noise(0.5, 350, 2000, shape=swelling),
         "blink": mix(tone(0.25, 500, 3200, edge=1.2), noise(0.22, 1200, 3000, 0.7)),
         "recall": mix(chime(1760, 1320, 990, 660, gap=0.06, ring=0.35)[::-1], noise(0.5, 2800, 400, 0.4, swelling)),
         "jets": mix(noise(0.8, 250, 900, 2), tone(0.4, 70, 140)),
         "deploy": mix(tone(0.5, 110, 440, 0.6, 2, swelling), click(0, 800), click(0.42, 1600)),
-        "ultimate": mix(*(tone(0.9, hertz / 2, hertz, 0.35, 1.5, swelling) for hertz in (220, 330, 440)), tone(0.5, 110, 40)),
+        "ultimate": mix(*(tone(0.9, hertz / 2, hertz, 0.35, 1.5, swelling) for hertz in (220, 330, 440)),
+                        tone(0.5, 110, 40)),
         "mend": chime(660, 830, 990, 1320),
     }.items():
         save(f"sounds/{name}", samples)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import cos, pi, sin
+from math import cos, dist, pi, sin
 from random import Random
 
-from palette import *
-from shapes import *
+from palette import (AMBER, BLOSSOM, BRASS, CREAM, CYPRESS, EMBER, FLAG, GRASS, INK, LAMP, LEAF, MINT, MOLTEN, PANE,
+                     PAVING, PLANK, STONE, TEAL, TEAM, TERRACOTTA, WHITE, WOOD)
+from shapes import (Paint, Point, Shape, Vec, add, ball, box, join, lathe, limb, loft, panel, polygon, rectangle, ring,
+                    slab)
 
 STOREY = 4.5
 
@@ -27,8 +29,10 @@ def arched(width: float, bottom: float, top: float) -> list[Point]:
 
 def window(dice: Random) -> Shape:
     shutter = panel(rectangle(0.6, 1.05, 0.05, 1.4), 0.02, dice.choice((TEAM, TEAM, TEAL)))
-    shape = panel(arched(1.2, -0.05, 1.9), 0.008, STONE) + panel(arched(0.95, 0.05, 1.78), 0.014, PANE) + shutter.paired()
-    shape += panel(rectangle(-0.03, 0.03, 0, 1.78), 0.02, WHITE) + panel(rectangle(-0.48, 0.48, 1.2, 1.26), 0.023, WHITE)
+    shape = panel(arched(1.2, -0.05, 1.9), 0.008, STONE) + panel(arched(0.95, 0.05, 1.78), 0.014, PANE)
+    shape += shutter.paired()
+    shape += panel(rectangle(-0.03, 0.03, 0, 1.78), 0.02, WHITE)
+    shape += panel(rectangle(-0.48, 0.48, 1.2, 1.26), 0.023, WHITE)
     if dice.random() < 0.35:
         return shape + box(-0.6, 0.6, -0.3, 0, 0, 0.28, TERRACOTTA) + \
             lathe([(0.2, 0), (0.12, 0.22)], dice.choice((LEAF, BLOSSOM)), 6).scaled(3.2, 1, 1).at(0, 0, 0.14)
@@ -86,7 +90,8 @@ def dome(radius: float) -> Shape:
     cap = [(radius * cos(pi * i / 10), 1.2 + radius * sin(pi * i / 10)) for i in range(6)]
     drum = lathe([(radius, 0), (radius, 1), (radius + 0.15, 1), (radius + 0.15, 1.2)], WHITE, 16)
     slits = panel(arched(0.4, 0.2, 0.85), radius, PANE).around(8)
-    return drum + slits + lathe(cap, TEAM, 16) + lathe([(0.1, 0), (0.2, 0.3), (0, 1.1)], BRASS, 6).at(0, 1.15 + radius, 0)
+    return drum + slits + lathe(cap, TEAM, 16) + lathe([(0.1, 0), (0.2, 0.3), (0, 1.1)], BRASS, 6).at(0, 1.15 + radius,
+                                                                                                      0)
 
 
 def roof(kind: str, width: float, depth: float) -> Shape:
@@ -117,7 +122,8 @@ def house(width: float, height: float, depth: float, coat: Paint, fronts: str, t
     shape += box(-x - 0.22, x + 0.22, height - 0.3, height + 0.1, -z - 0.22, z + 0.22, WHITE)
     for side in fronts:
         across, out = (width, z) if side in "nsNS" else (depth, x)
-        shape += join(facade(across, height, side.islower(), dice)).at(0, 0, out).turned("senw".index(side.lower()) * pi / 2)
+        shape += join(facade(across, height, side.islower(), dice)).at(0, 0,
+                                                                       out).turned("senw".index(side.lower()) * pi / 2)
     return shape
 
 
@@ -134,17 +140,20 @@ def arch(span: float, top: float, thickness: float, coat: Paint, rise: float = 0
 
 def chevrons(coat: Paint) -> Shape:
     """They point up."""
-    return join(panel([(0, y), (0.7, y - 0.45), (0.7, y - 0.1), (0, y + 0.35)], 0.01, coat).paired() for y in (0, 0.7, 1.4))
+    return join(panel([(0, y), (0.7, y - 0.45), (0.7, y - 0.1), (0, y + 0.35)], 0.01, coat).paired()
+                for y in (0, 0.7, 1.4))
 
 
 def ramp(length: float, width: float) -> Shape:
     """It climbs a storey along +x."""
     shape = slab([(0, 0), (length, 0), (length, STOREY)], 0, width, CREAM).grounded(STOREY, 0.8)
     def strip(a: float, b: float, z0: float, z1: float, lift: float, coat: Paint) -> Shape:
-        return polygon([(length * t, STOREY * t + lift, z) for t, z in ((a, z1), (b, z1), (b, z0), (a, z0))], coat).as_trim()
+        return polygon([(length * t, STOREY * t + lift, z) for t, z in ((a, z1), (b, z1), (b, z0), (a, z0))],
+                       coat).as_trim()
     shape += join(strip(i / 18, (i + 1) / 18, 0, width, 0.008, (PAVING, FLAG)[i % 2]) for i in range(18))
     for z, side in (0, -1), (width, 1):
-        niches = join((panel(arched(1.3, 0, top), 0.008, TERRACOTTA) + panel(arched(1.05, 0, top - 0.12), 0.014, FLAG * 0.75))
+        niches = join((panel(arched(1.3, 0, top), 0.008, TERRACOTTA) +
+                       panel(arched(1.05, 0, top - 0.12), 0.014, FLAG * 0.75))
                       .at(length * t, 0, 0) for t, top in ((0.47, 1.5), (0.67, 2.4), (0.87, 3.3)))
         niches += panel([(0, 0), (0.5, 0), (length, STOREY - 0.25), (length, STOREY)], 0.008, TEAL)
         shape += (niches if side > 0 else niches.scaled(1, 1, -1).inside_out()).at(0, 0, z)
@@ -165,14 +174,16 @@ def cypress(height: float) -> Shape:
 
 
 def tree(dice: Random) -> Shape:
-    crown = join(ball(size, LEAF * dice.uniform(0.8, 1.1), 7).scaled(1, 0.75, 1).turned(size).at(x, y, z) for size, x, y, z in
+    crown = join(ball(size, LEAF * dice.uniform(0.8, 1.1), 7).scaled(1, 0.75, 1).turned(size).at(x, y, z)
+                 for size, x, y, z in
                  ((1.4, 0, 4, 0), (1, 1, 3.4, 0.4), (1.05, -0.9, 3.5, 0.5), (0.95, 0.1, 3.4, -1)))
     return lathe([(0.26, 0), (0.16, 0.6), (0.13, 3.3)], WOOD, 6) + crown
 
 
 def planter(width: float, height: float, depth: float, dice: Random) -> Shape:
     x, z = width / 2, depth / 2
-    shape = masonry(-x, x, 0, height - 0.12, -z, z, WHITE) + box(-x - 0.08, x + 0.08, height - 0.12, height, -z - 0.08, z + 0.08, TEAL)
+    shape = masonry(-x, x, 0, height - 0.12, -z, z, WHITE)
+    shape += box(-x - 0.08, x + 0.08, height - 0.12, height, -z - 0.08, z + 0.08, TEAL)
     shape += box(0.12 - x, x - 0.12, height, height + 0.04, 0.12 - z, z - 0.12, GRASS)
     return shape + join(ball(0.3, dice.choice((LEAF, LEAF, BLOSSOM)), 5).scaled(1.2, 0.6, 1).at(a, height + 0.06, b)
                         for a in spaced(width - 0.3, 0.65) for b in spaced(depth - 0.3, 0.9)).as_trim()
@@ -187,13 +198,15 @@ def crate(size: float) -> Shape:
 def stall(dice: Random) -> Shape:
     """A kiosk 3 by 2, with a counter on each long side."""
     fruit = join(ball(0.13, dice.choice((AMBER, BLOSSOM, LEAF)), 5).at(x, 1.2, 1.1) for x in spaced(2.2, 0.3))
-    front = panel(rectangle(-1.2, 1.2, 1.1, 2.2), 1.02, WOOD * 0.4) + box(-1.3, 1.3, 1, 1.1, 1, 1.25, PLANK) + fruit.as_trim()
+    front = panel(rectangle(-1.2, 1.2, 1.1, 2.2), 1.02, WOOD * 0.4) + box(-1.3, 1.3, 1, 1.1, 1, 1.25, PLANK)
+    front += fruit.as_trim()
     return masonry(-1.5, 1.5, 0, 2.9, -1, 1, MINT) + (front + awning(3.2, 0.8).at(0, 2.45, 1)).around(2) + \
         box(-1.65, 1.65, 2.9, 3.05, -1.1, 1.1, WHITE)
 
 
 def obelisk() -> Shape:
-    shaft = limb([(0.6, 1.5, 1.5), (3.4, 1.3, 1.3)], WHITE, 0.1) + limb([(3.4, 1.55, 1.55), (3.65, 1.55, 1.55)], TEAL, 0.1)
+    shaft = limb([(0.6, 1.5, 1.5), (3.4, 1.3, 1.3)], WHITE, 0.1)
+    shaft += limb([(3.4, 1.55, 1.55), (3.65, 1.55, 1.55)], TEAL, 0.1)
     signs = sun_sign(0.45, BRASS).tipped(pi / 2).at(0, 2.4, 0.71).around(4)
     gem = lathe([(0, 3.9), (0.35, 4.4), (0, 5.1)], LAMP, 4) + lathe([(0.2, 3.65), (0.5, 3.95)], BRASS, 8)
     return masonry(-0.75, 0.75, 0, 0.6, -0.75, 0.75, STONE) + shaft + signs + gem

@@ -21,7 +21,8 @@ class Sound:
 
 
 def stop(formants: tuple[float, float, float], hiss_at: float, voiced: bool) -> list[Sound]:
-    return [Sound(formants, 0.05, 0.12 * voiced), Sound(formants, 0.02 if voiced else 0.045, 0.4 * voiced, 0.5, hiss_at)]
+    return [Sound(formants, 0.05, 0.12 * voiced),
+            Sound(formants, 0.02 if voiced else 0.045, 0.4 * voiced, 0.5, hiss_at)]
 
 
 LIPS, RIDGE, PALATE = (250, 900, 2200), (250, 1700, 2600), (250, 2000, 2500)
@@ -31,13 +32,16 @@ VOWELS = {"ee": (290, 2250, 2950), "i": (400, 1950, 2550), "e": (550, 1800, 2480
 SOUNDS = {name: [Sound(formants)] for name, formants in VOWELS.items()} | {
     name: [Sound(VOWELS[first], 0.12), Sound(VOWELS[last], 0.08)] for name, first, last in
     (("ay", "e", "ee"), ("eye", "ah", "i"), ("oh", "aw", "oo"), ("oy", "aw", "i"), ("ow", "ah", "oo"))} | {
-    "p": stop(LIPS, 900, False), "b": stop(LIPS, 900, True), "t": stop(RIDGE, 4000, False), "d": stop(RIDGE, 3500, True),
+    "p": stop(LIPS, 900, False), "b": stop(LIPS, 900, True), "t": stop(RIDGE, 4000, False),
+    "d": stop(RIDGE, 3500, True),
     "k": stop(PALATE, 2000, False), "g": stop(PALATE, 2000, True),
     "m": [Sound((260, 1000, 2200), 0.08, 0.45)], "n": [Sound((260, 1600, 2600), 0.08, 0.45)],
     "l": [Sound((360, 1050, 2800), 0.07, 0.7)], "r": [Sound((340, 1060, 1400), 0.07, 0.7)],
     "w": [Sound((290, 620, 2150), 0.07, 0.7)], "y": [Sound((260, 2100, 3000), 0.06, 0.7)],
-    "s": [Sound(RIDGE, 0.1, 0, 0.5, 4700)], "sh": [Sound(PALATE, 0.09, 0, 0.5, 2700)], "f": [Sound(LIPS, 0.1, 0, 0.15, 3600)],
-    "v": [Sound(LIPS, 0.06, 0.35, 0.1, 3600)], "h": [Sound(VOWELS["e"], 0.06, 0, 0.2)], ",": [Sound(VOWELS["u"], 0.1, 0)]}
+    "s": [Sound(RIDGE, 0.1, 0, 0.5, 4700)], "sh": [Sound(PALATE, 0.09, 0, 0.5, 2700)],
+    "f": [Sound(LIPS, 0.1, 0, 0.15, 3600)],
+    "v": [Sound(LIPS, 0.06, 0.35, 0.1, 3600)], "h": [Sound(VOWELS["e"], 0.06, 0, 0.2)],
+    ",": [Sound(VOWELS["u"], 0.1, 0)]}
 
 
 class Resonance:
@@ -60,7 +64,8 @@ def speak(spelling: str, pitch: float, throat: float, pace: float) -> Samples:
     for i, (sound, stressed) in enumerate(sounds):
         goal = [*sound.formants, sound.buzz, sound.hiss, pitch * (1.3 if stressed else 1.05 - 0.25 * i / len(sounds))]
         for _ in range(round(sound.seconds * (1.35 if stressed else 0.9) / pace * RATE)):
-            now = [a + (b - a) / (lag * RATE) for a, b, lag in zip(now, goal, (0.018, 0.022, 0.022, 0.008, 0.005, 0.06))]
+            now = [a + (b - a) / (lag * RATE) for a, b,
+                   lag in zip(now, goal, (0.018, 0.022, 0.022, 0.008, 0.005, 0.06))]
             phase = (phase + now[5] / RATE) % 1
             sample = now[3] * (0.5 - phase + 0.04 * dice.uniform(-1, 1))
             for resonance, hertz in zip(mouth, now):
@@ -80,8 +85,10 @@ SPEAKERS = {
                                "ultimate": "l e t i t b er! n"}),
     "medic": ((200, 0.9, 1), {"boast": "r e! s t n ow", "help": "k u! v er m ee", "dying": "oh!",
                               "ultimate": "u n d er m eye w i! n"}),
-    "announcer": ((125, 1, 0.95), {"fight": "f eye! t", "checkpoint": "t sh e! k p oy n t", "point_taken": "p oy n t t ay! k u n",
-                                   "point_lost": "p oy n t l aw! s t", "overtime": "oh! v er t eye m", "draw": "d r aw! aw",
+    "announcer": ((125, 1, 0.95), {"fight": "f eye! t", "checkpoint": "t sh e! k p oy n t",
+                                   "point_taken": "p oy n t t ay! k u n",
+                                   "point_lost": "p oy n t l aw! s t", "overtime": "oh! v er t eye m",
+                                   "draw": "d r aw! aw",
                                    "defeat": "d i f ee! t", "victory": "v i! k t er ee"}),
 }
 

@@ -49,12 +49,12 @@ bool fit_contact(const tr_world *w, Contact *contact) {
 // ---- Leaving a mark ----
 
 // A hole on a scorch mark leaves it be.
-static bool replaces(const Contact *new, const Contact *old) {
-    const tr_vec3 apart = tr_vec3_sub(old->at, new->at);
+static bool replaces(const Contact *fresh, const Contact *old) {
+    const tr_vec3 apart = tr_vec3_sub(old->at, fresh->at);
     const bool one_plane =
-        tr_vec3_dot(new->normal, old->normal) > 0.95f && fabsf(tr_vec3_dot(apart, new->normal)) < 0.1f;
-    const float reach = old->kind == MARK_HOLE ? new->radius + old->radius : tr_max(new->radius, old->radius);
-    return one_plane && new->kind >= old->kind && tr_vec3_length(apart) < reach;
+        tr_vec3_dot(fresh->normal, old->normal) > 0.95f && fabsf(tr_vec3_dot(apart, fresh->normal)) < 0.1f;
+    const float reach = old->kind == MARK_HOLE ? fresh->radius + old->radius : tr_max(fresh->radius, old->radius);
+    return one_plane && fresh->kind >= old->kind && tr_vec3_length(apart) < reach;
 }
 
 /// A singleton: how many marks there have been.

@@ -60,8 +60,8 @@ TR_SYSTEM(play_effects, (drain, Play, play) (world, tr_world, w), .phase = TR_PH
     const tr_vec3 at = play->on.index ? tr_world_position(w, play->on) : play->position;
     const tr_quat rotation =
         play->on.index ? tr_world_rotation(w, play->on) : tr_quat_look(play->facing, tr_v3(0, 1, 0));
-    const tr_spawn_options attached = {.parent = play->on}, free = {.position = &at, .rotation = &rotation};
-    const tr_obj effect = tr_spawn_prefab(w, play->effect, play->attached ? &attached : &free);
+    const tr_spawn_options attached = {.parent = play->on}, loose = {.position = &at, .rotation = &rotation};
+    const tr_obj effect = tr_spawn_prefab(w, play->effect, play->attached ? &attached : &loose);
 
     tr_each_mut (w, effect, tr_transform, own) own->scale = tr_vec3_mul(own->scale, play->scale);
     tr_each (w, effect, Noise, noise) make_noise(w, noise, at);
