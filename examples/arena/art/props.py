@@ -164,16 +164,15 @@ def surroundings() -> None:
     shape += (island(20, 3, dice) + solar_tower()).at(6, 0, -100) + village(55, 26, dice).at(-85, 0, -150)
     shape += village(60, 34, dice).at(25, 0, 150) + village(40, 22, dice).at(130, 0, -70)
     shape += village(45, 30, dice).at(-150, 0, 40)
-    shape += join(mountain(dice.uniform(110, 170), dice.uniform(50, 120), dice).at(0, 0,
-                                                                                   dice.uniform(480, 600)).turned(angle)
-                  for angle in (0.5, 1, 1.3, 1.6, 2.2, 3.9, 4.4, 4.7, 5, 5.6))
+    for angle in 0.5, 1, 1.3, 1.6, 2.2, 3.9, 4.4, 4.7, 5, 5.6:
+        peak = mountain(dice.uniform(110, 170), dice.uniform(50, 120), dice)
+        shape += peak.at(0, 0, dice.uniform(480, 600)).turned(angle)
     sail = panel([(0.3, 1.5), (4, 1.5), (0.3, 10)], 0, WHITE) + panel([(-3, 1.5), (0, 1.5), (0, 8)], 0, AMBER)
     boat = limb([(0, 5, 1), (1.2, 8, 2.4)], WHITE, 0.45) + sail.two_sided()
     shape += join(boat.turned(x).at(x, SEA_LEVEL, z)
                   for x, z in ((-25, -75), (-8, -140), (45, -110), (-22, 70), (60, 75)))
-    sky = join(cloud(dice).scaled(dice.uniform(0.9, 1.6)).at(0, dice.uniform(70, 190),
-                                                             dice.uniform(380, 520)).turned(i * tau / 11)
-               for i in range(11))
+    sky = join(cloud(dice).scaled(dice.uniform(0.9, 1.6)).at(0, dice.uniform(70, 190), dice.uniform(380, 520))
+               .turned(i * tau / 11) for i in range(11))
     save_rigid("surroundings", hazed(in_colors(shape, WHITE)) + sky)
 
 

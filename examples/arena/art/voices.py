@@ -71,7 +71,7 @@ def speak(spelling: str, pitch: float, throat: float, pace: float) -> Samples:
             for resonance, hertz in zip(mouth, now):
                 sample = resonance(sample, hertz / throat)
             voiced.append(sample)
-            hissed.append(teeth(now[4] * dice.uniform(-1, 1), sound.hiss_at) / sin(pi * sound.hiss_at / RATE) ** 2 / 14)
+            hissed.append(teeth(now[4] * dice.uniform(-1, 1), sound.hiss_at) / sin(pi * sound.hiss_at / RATE) ** 2 / 26)
     bright = [b - 0.85 * a for a, b in zip([0.0, *voiced], voiced)]
     peak = max(map(abs, bright))
     return [tone / peak + hiss for tone, hiss in zip(bright, hissed)]
