@@ -1,7 +1,7 @@
 // How heroes move, and what each ability does.
 #include "range.h"
 
-#include <math.h>
+#include "support/log.h"
 
 static tr_world *w;
 
@@ -307,6 +307,23 @@ static void a_turret_fires_at_foes_for_its_master_and_dies_with_her(void **state
     assert_false(tr_alive(w, tr_find(w, "turret")));
 }
 
+static void a_turret_rides_the_platform_that_it_is_set_on_and_can_be_shot_there(void **state) {
+    tr_obj foe, hero = duel(WREN, FLICKER, 12, &foe);
+    const tr_obj cart =
+        tr_spawn_with(w, "cart", (tr_rigid_body, .motion = TR_MOTION_KINEMATIC) (tr_rigid_collider) (tr_path_mover, .speed = 2));
+    for (int end = 0; end < 2; end++)
+        tr_list_push(w, &tr_mut(w, cart, tr_path_mover)->points, tr_waypoint,
+                     tr_value(tr_waypoint, .position = tr_v3((float)end, 0, -1.8f)));
+    range_run(0.05);
+    range_tap(hero, "ability2");
+    range_run(0.6);
+    const tr_obj turret = tr_find(w, "turret");
+    assert_float_equal(where(turret).x, 0.9, 0.05);
+    range_aim(foe, middle_of(w, turret));
+    range_tap(foe, "fire");
+    assert_int_equal(range_health(turret), 150 - 17);
+}
+
 static void sanctuary_follows_her_and_heals_the_friends_in_it(void **state) {
     tr_obj foe, hero = duel(WREN, WREN, 3, &foe);
     const tr_obj near = range_hero(2, ANVIL, tr_v3(5, 0, 0)), far = range_hero(4, WREN, tr_v3(30, 0, 0));
@@ -359,6 +376,18 @@ static void a_fourth_hero_needs_data_alone(void **state) {
     assert_float_equal(ability_status(w, thistle, SLOT_SECOND).seconds, 6, 0.05);
 }
 
+static void a_card_whose_body_is_no_hero_is_named_and_its_seat_tries_again_later(void **state) {
+    w = range_open();
+    tr_mut(w, tr_find(w, "flicker card"), HeroCard)->body = tr_prefab_at("heroes/anvil/fire.json");
+    tr_mut(w, seat_object(w, 0), Seat)->bot = false;
+    test_log_capture();
+    range_run(0.5);
+    test_log_release();
+    assert_int_equal(test_log_count("the body of Flicker, \"heroes/anvil/fire.json\", must be a prefab with a Hero"),
+                     1);
+    assert_false(tr_alive(w, tr_find(w, "fire")));
+}
+
 TEST_MAIN(TEST(a_hero_walks_where_it_looks_and_starts_and_stops_at_once),
           TEST(a_jump_clears_a_metre_and_counts_if_pressed_just_before_landing),
           TEST(the_yaw_that_is_sent_goes_on_past_a_half_turn), TEST(a_frozen_hero_neither_moves_nor_fires),
@@ -375,4 +404,6 @@ TEST_MAIN(TEST(a_hero_walks_where_it_looks_and_starts_and_stops_at_once),
           TEST(the_beam_heals_a_friend_burns_a_foe_and_ends_with_the_button),
           TEST(the_beam_reaches_neither_far_nor_through_walls), TEST(glide_carries_her_the_way_she_looks),
           TEST(a_turret_fires_at_foes_for_its_master_and_dies_with_her),
-          TEST(sanctuary_follows_her_and_heals_the_friends_in_it), TEST(a_fourth_hero_needs_data_alone))
+          TEST(a_turret_rides_the_platform_that_it_is_set_on_and_can_be_shot_there),
+          TEST(sanctuary_follows_her_and_heals_the_friends_in_it), TEST(a_fourth_hero_needs_data_alone),
+          TEST(a_card_whose_body_is_no_hero_is_named_and_its_seat_tries_again_later))

@@ -39,6 +39,8 @@ static tr_obj spawn_hero(tr_world *w, const Seat *seat, const HeroCard *card) {
     const tr_obj o = tr_spawn_prefab(w, card->body, &(tr_spawn_options){.position = &point.position});
     Hero *hero = tr_mut(w, o, Hero);
     if (!hero) {
+        tr_log(TR_LOG_ERROR, "the body of %s, \"%s\", must be a prefab with a Hero", tr_name_text(card->title),
+               tr_name_text(card->body.path));
         tr_destroy(w, o);
         return TR_NO_OBJ;
     }
@@ -62,7 +64,8 @@ TR_SYSTEM(respawn, (drain, Respawn, order) (world, tr_world, w),
 
     const Hero *last = tr_get(w, seat->hero, Hero);
     if (order->clear_charge || (last && last->card != seat->choice)) seat->exact_charge = seat->charge = 0;
-    seat->exact_respawn_in = seat->respawn_in = 0;
     tr_destroy(w, seat->hero);
     seat->hero = spawn_hero(w, seat, card);
+    seat->exact_respawn_in = tr_alive(w, seat->hero) ? 0 : tr_get_single(w, Rules)->respawn_seconds;
+    seat->respawn_in = 0;
 }

@@ -121,3 +121,20 @@ static void enlist(tr_world *w, tr_obj o, Enlist *self) {
         collider->layers = team_layers(allegiance->team, collider->layers);
 }
 TR_NODE(Enlist, .on_begin = enlist);
+
+// ---- mount turret: if it stands on the payload or a platform, it rides along ----
+
+TR_STRUCT(Mount, (tr_obj, rider));
+
+static void mount(tr_world *w, tr_obj o, Mount *self) {
+    (void)o;
+    const tr_vec3 at = tr_world_position(w, self->rider);
+    tr_physics_hit floor;
+    if (tr_physics_raycast(w, tr_v3(at.x, at.y + 0.1f, at.z), tr_v3(at.x, at.y - 1, at.z),
+                           &(tr_physics_filter){.layers = LAYER_WORLD}, &floor) &&
+        tr_has(w, floor.obj, tr_path_mover)) {
+        tr_add(w, self->rider, tr_rigid_body, .motion = TR_MOTION_KINEMATIC); // or its shape would be the platform's
+        tr_set_parent_keep_world(w, self->rider, floor.obj);
+    }
+}
+TR_NODE(Mount, .on_begin = mount);

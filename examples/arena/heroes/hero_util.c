@@ -1,20 +1,18 @@
 // Questions about heroes, for any system to ask. None changes anything.
 #include "arena.h"
 
-static tr_obj first_card(const tr_world *w) {
-    return tr_first_child(w, tr_find(w, "roster"));
-}
-
 int hero_count(const tr_world *w) {
     int count = 0;
-    for (tr_obj card = first_card(w); tr_alive(w, card); card = tr_next_sibling(w, card)) count++;
+    while (hero_card(w, count)) count++;
     return count;
 }
 
 const HeroCard *hero_card(const tr_world *w, int place) {
-    tr_obj card = place >= 0 ? first_card(w) : TR_NO_OBJ;
-    for (; place > 0 && tr_alive(w, card); place--) card = tr_next_sibling(w, card);
-    return tr_get(w, card, HeroCard);
+    for (tr_obj o = tr_first_child(w, tr_find(w, "roster")); tr_alive(w, o); o = tr_next_sibling(w, o)) {
+        const HeroCard *card = tr_get(w, o, HeroCard);
+        if (card && place-- == 0) return card;
+    }
+    return NULL;
 }
 
 const char *ability_action(AbilitySlot slot) {
