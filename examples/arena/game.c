@@ -12,8 +12,11 @@ static const float TURN_SPEED = 3.6f, TILT_SPEED = 2.2f, STEEPEST = 1.55f;
 // Of the field of view, in radians from bottom to top.
 static const float NARROWEST = 0.9f, WIDEST = 1.5f;
 
-// Steps from taking a seat until the heroes are offered, in which the view settles; and for which an award shows.
-enum { OFFER_STEPS = 4, AWARD_STEPS = 300 };
+enum {
+    OFFER_STEPS = 4,   // from taking a seat until the heroes are offered, in which the view settles
+    AWARD_STEPS = 300, // between achievements that were earned at once
+    RETRY_STEPS = 30,  // between a spectator's requests
+};
 
 // ---- Settings ----
 
@@ -112,15 +115,20 @@ static void play(tr_app *app, tr_world *match, const Seat *seat, Session *sessio
     open_page(app, "ui/heroes.json");
 }
 
+// Online it is a player who is watched. When that one gives up its seat, the server is asked for the first there is.
 static void watch(tr_app *app, tr_world *match) {
     const int step = tr_app_pressed(app, "fire") - tr_app_pressed(app, "ability1");
     const Seat *watched = viewed_seat(match);
     const int seats = tr_get_single(match, Rules)->team_size * TEAM_COUNT;
     const Seat *next = step && watched ? seat_at(match, (watched->number + seats + step) % seats) : NULL;
-    if (next && tr_app_net(app))
-        tr_net_spectate(tr_app_net(app), TR_SPECTATE_ALL, next->player);
-    else if (next)
+    tr_net *net = tr_app_net(app);
+    const tr_spectating wants = net ? tr_net_status_of(net).spectating : TR_SPECTATE_NO;
+    if (next && wants)
+        tr_net_spectate(net, wants, next->player);
+    else if (next && !net)
         tr_single(match, Watching)->seat = next->number;
+    else if (!watched && wants == TR_SPECTATE_ALL && tr_app_steps(app) % RETRY_STEPS == 0)
+        tr_net_spectate(net, wants, 0);
 }
 
 // ---- The career ----

@@ -214,8 +214,9 @@ static void only_the_moderator_can_pause_resume_and_kick_and_a_pause_ends_if_it_
         assert_true(is_paused(server) == pauses % 2 && is_paused(other) == pauses % 2);
     }
     lobby_press(moderator, "Kick");
-    lobby_run(15);
+    lobby_run(30);
     assert_contains(tr_app_report_of(other).failure->message, "the moderator's decision");
+    assert_true(tr_is_active(tr_app_world(moderator), tr_find(tr_app_world(moderator), "nobody")));
     other = join(server, 8, NULL);
     lobby_run(40);
     assert_contains(tr_app_report_of(other).failure->message, "the moderator's decision");
@@ -237,7 +238,10 @@ static void a_client_gets_its_kill_cam_and_a_spectator_watches_without_a_seat_or
     lobby_press(spectator, "Online");
     lobby_press(spectator, "Spectate");
     for (int i = 0; i < 300 && !own_seat(client); i++) lobby_run(1);
-    lobby_run(20);
+    lobby_tap(client, "change_hero");
+    lobby_press(client, "Wren");
+    lobby_run(30);
+    assert_string_equal(card_of(match_of(host), seat_at(match_of(host), 1)), "Wren");
     lobby_kill(host, 0, 1);
     lobby_run(90);
     assert_int_equal(viewed_seat(tr_app_highlight(client))->number, 0);
@@ -250,6 +254,9 @@ static void a_client_gets_its_kill_cam_and_a_spectator_watches_without_a_seat_or
     lobby_run(25);
     lobby_draw();
     assert_int_equal(viewed_seat(seen)->number, 1);
+    lobby_quit(client);
+    lobby_run(90);
+    assert_int_equal(viewed_seat(seen)->number, 0);
 }
 
 static void a_key_file_that_is_missing_is_told_of_on_the_page(void **state) {

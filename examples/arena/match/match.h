@@ -96,7 +96,12 @@ TR_STRUCT(SpawnRoom, (Team, team) (tr_vec3, size, .init = tr_v3(8, 4, 8), .min =
 enum { NAME_SIZE = 24 };
 
 /// Who a seat's person is.
-TR_STRUCT(Badge, (char, name[NAME_SIZE], .net = true) (bool, moderator, .net = true) (uint8_t, player));
+TR_STRUCT(Badge,
+    (char,    name[NAME_SIZE], .net = true)
+    (bool,    moderator,       .net = true)
+    (bool,    gone,            .net = true, .doc = "It has left in a pause, and so has yet to lose its seat")
+    (uint8_t, player)
+);
 
 /// A player's command, which gives it a name.
 TR_STRUCT(Introduce, (char, name[NAME_SIZE]));

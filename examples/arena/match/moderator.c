@@ -37,6 +37,17 @@ static void obey(tr_net *net, Moderation *moderation, const char *order) {
     if (strncmp(order, "kick ", strlen("kick ")) == 0) kick(net, moderation, order + strlen("kick "));
 }
 
+// What changes in a paused world is still sent.
+static void mark_badges(const tr_net *net, tr_world *match, const Moderation *moderation) {
+    tr_each_object (match, o, .type = TR_TYPE(Badge)) {
+        const Badge *badge = tr_get(match, o, Badge);
+        const bool moderates = is_moderator(net, moderation, badge->player);
+        const bool gone = badge->player > 0 && badge->player < FIRST_BOT && !client_id_of(net, badge->player);
+        if (badge->moderator != moderates) tr_mut(match, o, Badge)->moderator = moderates;
+        if (badge->gone != gone) tr_mut(match, o, Badge)->gone = gone;
+    }
+}
+
 void moderate(tr_net *net, tr_world *match, Moderation *moderation) {
     for (tr_net_asked asked; tr_net_take_request(net, &asked);) {
         if (is_moderator(net, moderation, asked.player))
@@ -53,11 +64,7 @@ void moderate(tr_net *net, tr_world *match, Moderation *moderation) {
     }
     if (!is_present) tr_net_set_paused(net, false); // or nobody could end the pause
 
-    tr_each_object (match, o, .type = TR_TYPE(Badge)) {
-        const Badge *badge = tr_get(match, o, Badge);
-        const bool is = is_moderator(net, moderation, badge->player);
-        if (badge->moderator != is) tr_mut(match, o, Badge)->moderator = is;
-    }
+    mark_badges(net, match, moderation);
 }
 
 void give_order(tr_net *net, Moderation *moderation, const char *order) {

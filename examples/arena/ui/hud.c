@@ -220,5 +220,5 @@ void draw_hud(const tr_app *app, const tr_world *w, tr_frame *frame) {
     }
     draw_award(&hud);
     if (tr_app_net(app) && tr_net_status_of(tr_app_net(app)).paused)
-        draw_banner(&hud, hud.center.y - 70, 56, UI_WHITE, "PAUSED", "The moderator has stopped the match");
+        draw_banner(&hud, hud.center.y - 14, 56, UI_WHITE, "PAUSED", "The moderator has stopped the match");
 }

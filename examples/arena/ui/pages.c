@@ -168,7 +168,8 @@ static void refresh_players(const tr_app *app, tr_world *w, tr_obj holder) {
     int number = 0;
     for (tr_obj row = tr_first_child(w, holder); tr_alive(w, row); row = tr_next_sibling(w, row), number++) {
         const Seat *seat = seat_at(match, number);
-        const bool shows = seat && !seat->bot && seat != own_seat(app);
+        const Badge *badge = tr_get(match, seat_object(match, number), Badge);
+        const bool shows = badge && !badge->gone && !seat->bot && seat != own_seat(app);
         const tr_obj name = tr_first_child(w, row);
         tr_set_active(w, row, shows);
         any |= shows;
