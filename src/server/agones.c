@@ -231,7 +231,7 @@ static void serve(agent *a) {
         const bool changed = watch(a), beats = tr_clock_now() >= a->next_beat;
         bool ok = true;
         if (beats) {
-            a->next_beat = tr_clock_now() + tr_nanoseconds(a->h->options.stall / BEATS_A_STALL);
+            a->next_beat = tr_clock_now() + tr_nanoseconds(a->h->options.stall / (float)BEATS_A_STALL);
             if (now.healthy) ok = call(a, "POST", "/health", "{}");
             if (a->watch < 0) a->watch = tr_http_send(a->h->options.agones_port, "GET", "/watch/gameserver", NULL);
         }
