@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 # About ten seconds of each.
 declare -A runs=([assets]=15000 [config]=6000 [container]=30000 [core]=400 [gltf]=15000 [json]=30000 [match]=3000
-    [prefab]=10000 [recording]=4000 [saved]=20000 [scene]=6000 [session]=3000 [statescript]=8000 [tiled]=12000
+    [prefab]=10000 [recording]=4000 [saved]=20000 [scene]=6000 [server]=60000 [session]=3000 [statescript]=8000 [tiled]=12000
     [wire]=15000)
 
 seconds=""

@@ -109,7 +109,7 @@ int __wrap_open(const char *path, int flags, ...) {
 }
 
 // No target has any business with a network.
-int __wrap_socket(int domain, int type, int protocol) {
+__attribute__((weak)) int __wrap_socket(int domain, int type, int protocol) {
     abort();
 }
 
