@@ -133,7 +133,7 @@ function(troupe_add_test_program folder topic)
         # A game module that the test loads finds the engine in the test program.
         set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
     endif()
-    if(folder MATCHES "^(cli|editor|examples|text)$" AND TARGET troupe_cli)
+    if(folder MATCHES "^(cli|editor|examples|server|text)$" AND TARGET troupe_cli)
         add_dependencies(${target} troupe_cli)
     endif()
     foreach(example IN LISTS TROUPE_EXAMPLES)

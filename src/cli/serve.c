@@ -165,6 +165,7 @@ static int serve_many(const call *call, uint16_t agones_port) {
     FILE *out = reserve_standard_output();
     if (given[LOG_FORMAT].number == 0) tr_set_log_sink(tr_log_as_json, stderr);
     const char *metrics = given[METRICS].text;
+    const uint64_t drain = given[DRAIN].text ? given[DRAIN].number : DEFAULT_DRAIN;
     tr_hosting_options options = {
         .matches = (int)given[MATCHES].number,
         .threads = (int)given[THREADS].number,
@@ -183,8 +184,7 @@ static int serve_many(const call *call, uint16_t agones_port) {
     started = started && load_credentials(&held, given[KEY].text, NULL, &options.net, &error) &&
               project_load_code(&project, &error) != TR_CODE_FAILED;
     if (!started) log_error(&error);
-    const bool ok = started && host_matches(&project, options,
-                                            given[DRAIN].text ? (double)given[DRAIN].number : DEFAULT_DRAIN, out);
+    const bool ok = started && host_matches(&project, options, (double)drain, out);
     project_close(&project);
     return ok ? STATUS_FINE : STATUS_BAD_DATA;
 }

@@ -15,9 +15,10 @@
 
 #define COUNTER "/v1beta1/counters/rooms"
 
-enum { TURN_MS = 50, OK = 200, BEATS_A_STALL = 5 };
+enum { TURN_MS = 50, OK = 200 };
 
 static const double START_PATIENCE = 120, END_PATIENCE = 5, RETRY = 0.2; // seconds
+static const double BEATS_A_STALL = 5;
 
 typedef struct agent {
     tr_hosting *h;

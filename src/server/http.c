@@ -170,7 +170,8 @@ static bool attend(tr_http_visitor *visitor, tr_http_page *page, void *context) 
 void tr_http_serve(tr_http_server *server, int milliseconds, tr_http_page *page, void *context) {
     struct pollfd waits[TR_HTTP_VISITORS + 1];
     for (size_t i = 0; i < TR_HTTP_VISITORS; i++)
-        waits[i] = (struct pollfd){server->visitors[i].connection, .events = server->visitors[i].answered ? POLLOUT : POLLIN};
+        waits[i] =
+            (struct pollfd){server->visitors[i].connection, .events = server->visitors[i].answered ? POLLOUT : POLLIN};
     waits[TR_HTTP_VISITORS] = (struct pollfd){server->listener, .events = POLLIN};
     if (poll(waits, server->is_open ? TR_COUNT(waits) : 0, milliseconds) <= 0) return;
     for (size_t i = 0; i < TR_HTTP_VISITORS; i++)

@@ -89,7 +89,7 @@ struct tr_hosting {
     tr_recent past_matches;
 };
 
-// ---- hosting.c. All but the first need the lock. ----
+// ---- hosting.c. The first takes the lock, and the rest need it. ----
 
 /// Logs a failure, and keeps the first. `fatal` has the hosting drain.
 void tr_hosting_fail(tr_hosting *h, const tr_error *error, bool fatal);

@@ -1,10 +1,10 @@
 // Judging the load.
 #include "server/strain.h"
 
-static const double MEMORY = 2;     // seconds, about
-static const double EVIDENCE = 0.5; // seconds of matches, below which their cost is unknown
-static const double MOST_LATE = 0.1;
-static const double RELIEF = 0.9; // of each limit, to which it must fall before matches are taken again
+static const double MEMORY = 2;       // seconds, about
+static const double EVIDENCE = 0.5;   // seconds of matches, below which their cost is unknown
+static const double MOST_LATE = 0.25; // of ticks, which one hitch does not come to
+static const double RELIEF = 0.9;     // of each limit, to which it must fall before matches are taken again
 
 void tr_strain_note_tick(tr_strain *strain, double took, double length, bool late) {
     strain->busy += took;

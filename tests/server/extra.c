@@ -6,9 +6,11 @@
 
 #include <troupe/random.h>
 
-enum { LEAD = 4, MOST_LEAD = 12 };                   // frames by which its input is ahead of the newest snapshot
-enum { HELD_FOR = 24, IDLE_FOR = 36 };               // frames, on average
-enum { FULL = 256, RADIAN = 16384, YAW = 2, PITCH }; // as input travels
+enum { LEAD = 4, MOST_LEAD = 12 };     // frames by which its input is ahead of the newest snapshot
+enum { HELD_FOR = 24, IDLE_FOR = 36 }; // frames, on average
+enum { FULL = 256, YAW = 2, PITCH };   // as input travels
+
+static const float RADIAN = 16384;
 
 typedef struct extra {
     tr_net net;
@@ -56,7 +58,7 @@ static void act(extra *e) {
     tr_input_frame_drop_edges(&e->input);
     words[TR_INPUT_LAG] = (tr_instant)(2 * LEAD * TR_INSTANTS);
     for (uint32_t i = TR_FIRST_ACTION; i < e->outgoing.actions.count; i++) {
-        if (!tr_rng_chance(&e->rng, 1.0f / (values[i] ? HELD_FOR : IDLE_FOR))) continue;
+        if (!tr_rng_chance(&e->rng, 1 / (float)(values[i] ? HELD_FOR : IDLE_FOR))) continue;
         values[i] = values[i] ? 0 : FULL;
         words[(values[i] ? TR_INPUT_PRESSED : TR_INPUT_RELEASED) + i / 32] |= 1U << i % 32;
     }

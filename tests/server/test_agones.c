@@ -2,6 +2,10 @@
 #include "server/rig.h"
 #include "server/sidecar.h"
 
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
 #define SEEN sidecar_look(&s)
 
 // The stand-in names the port that the server really has, as a cluster's mapping would lead there.
@@ -38,10 +42,17 @@ static void it_waits_for_the_sidecar_and_for_its_address_before_it_is_ready(void
     for (int i = 0; i < 30; i++) turn(&r);
     assert_false(status(&r).ready || SEEN.readies);
 
-    sidecar_change(&s, f->address = "node-7.invalid", f->external = "2001:db8::7");
+    sidecar_change(&s, f->address = "localhost", f->external = "2001:db8::7");
     until(&r, SEEN.readies == 1 && SEEN.healths && SEEN.watches);
     assert_string_equal(status(&r).address, "[2001:db8::7]:7777");
     assert_int_equal(SEEN.capacity, 3);
+
+    const tr_token_desc desc = {&r.key, (const char *[]){tr_address_text(&r.hosting->door.socket->address)},
+                                .server_count = 1};
+    tr_token names_the_socket;
+    assert_true(tr_token_make(&names_the_socket, &desc, NULL));
+    bring(&r, names_the_socket, "run");
+    until(&r, metric(&r, "troupe_dropped_datagrams_total{cause=\"token_elsewhere\"}") > 0);
     finish_under(&r, &s);
 }
 
@@ -165,10 +176,33 @@ static void overload_and_a_drain_withdraw_the_spare_rooms_and_shutdown_comes_las
     assert_int_equal(s.facts.count + s.facts.capacity, 0);
 }
 
+static void the_command_finds_the_sidecar_by_its_variable_and_tells_it_of_a_sigterm(void **state) {
+    sidecar s;
+    sidecar_open(&s);
+    sidecar_start(&s);
+    const tr_token_key key = tr_token_key_make();
+    const char *key_file = test_scratch_path("server.key"), *bare = test_write_text("bare/troupe.json", "{}");
+    assert_true(tr_token_key_save(&key, key_file, NULL));
+    const char *words[] = {test_troupe_path(), "serve", bare, "--listen=127.0.0.1:0", "--key", key_file, NULL};
+    const char *variables[] = {test_format("AGONES_SDK_HTTP_PORT=%u", s.port), NULL};
+    pid_t server;
+    assert_int_equal(posix_spawn(&server, *words, NULL, NULL, (char **)words, (char **)variables), 0);
+    for (int i = 0; i < 100 * PATIENCE && !SEEN.readies; i++) tr_clock_sleep(TR_SECOND / 100);
+    const sidecar_facts running = SEEN;
+
+    int status;
+    assert_int_equal(kill(server, SIGTERM), 0);
+    assert_int_equal(waitpid(server, &status, 0), server);
+    assert_true(running.readies == 1 && running.capacity == 1 && running.shutdowns == 0);
+    assert_true(status == 0 && SEEN.shutdowns == 1 && SEEN.wrong == 0);
+    sidecar_close(&s);
+}
+
 TEST_MAIN(TEST(it_waits_for_the_sidecar_and_for_its_address_before_it_is_ready),
           TEST(a_fleet_with_no_counter_or_no_key_is_an_error),
           TEST(an_allocation_lets_one_match_start_and_its_end_lowers_the_counter),
           TEST(a_lowering_counts_once_though_it_is_batched_fails_or_goes_unanswered),
           TEST(an_allocation_that_nobody_comes_for_lapses_and_the_server_is_ready_again),
           TEST(health_stops_with_the_ticks),
+          TEST(the_command_finds_the_sidecar_by_its_variable_and_tells_it_of_a_sigterm),
           TEST(overload_and_a_drain_withdraw_the_spare_rooms_and_shutdown_comes_last))

@@ -74,7 +74,8 @@ static void what_is_no_token_for_this_server_starts_nothing(void **state) {
     start(&r, (tr_hosting_options){0});
     const tr_token_key wrong_key = tr_token_key_make();
     tr_token forged;
-    assert_true(tr_token_make(&forged, &(tr_token_desc){&wrong_key, (const char *[]){status(&r).address}, .server_count = 1}, NULL));
+    assert_true(tr_token_make(
+        &forged, &(tr_token_desc){&wrong_key, (const char *[]){status(&r).address}, .server_count = 1}, NULL));
     bring(&r, forged, "run");
 
     tr_address server;
@@ -200,7 +201,8 @@ static void the_load_is_judged_by_what_one_more_match_would_need(void **state) {
     assert_true(tr_strain_judge(&strain, 26, 2, 0.8)); // at once, though the new one has yet to tick
     assert_true(is_too_much(&strain, 25, 1, 0));       // it does not flutter
     assert_false(is_too_much(&strain, 22, 1, 0));
-    assert_true(is_too_much(&strain, 5, 1, 1));
+    assert_false(is_too_much(&strain, 5, 1, 1));
+    assert_true(is_too_much(&strain, 5, 1, 2));
     assert_false(tr_strain_judge(&strain, 5, 2, 1));
     assert_false(tr_strain_judge(&strain, 0, 2, 0.8));
 }

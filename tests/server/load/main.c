@@ -51,7 +51,7 @@ static void play_for(crowd *c, double seconds) {
     for (uint64_t now; (now = tr_clock_now()) < end; c->slices++) {
         if (now < c->next_slice) tr_clock_sleep(c->next_slice - now);
         if (now > c->next_slice + TR_SECOND / 10) c->next_slice = now;
-        c->next_slice += (uint64_t)((double)TR_SECOND / c->config->tick_rate / SLICES);
+        c->next_slice += (uint64_t)((double)TR_SECOND / c->config->tick_rate / (double)SLICES);
         for (size_t i = c->slices % SLICES; i < c->clients.count; i += SLICES) tr_net_tick(c->clients.at[i]);
     }
 }
