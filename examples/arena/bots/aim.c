@@ -92,8 +92,8 @@ static void turn(Gaze *gaze, Wish *wish, float briskness, tr_vec2 sweep, float d
     const tr_vec2 off = angles_between(wish->angles, tr_vec2_add(gaze->wanted, gaze->error));
     const tr_vec2 pull = tr_vec2_add(tr_vec2_scale(off, briskness * briskness),
                                      tr_vec2_scale(tr_vec2_sub(sweep, gaze->turning), 2 * briskness));
-    gaze->turning = tr_vec2_limit(tr_vec2_add(gaze->turning, tr_vec2_scale(tr_vec2_limit(pull, WRIST * briskness), dt)),
-                                  TURN_LIMIT * briskness);
+    const tr_vec2 turning = tr_vec2_limit(tr_vec2_add(gaze->turning, tr_vec2_scale(pull, dt)), TURN_LIMIT * briskness);
+    gaze->turning = tr_vec2_approach(gaze->turning, turning, WRIST * briskness * dt);
     wish->angles = tr_v2(tr_wrap(wish->angles.x + gaze->turning.x * dt, -TR_PI, TR_PI),
                          tr_clamp(wish->angles.y + gaze->turning.y * dt, -1.5f, 1.5f));
 }

@@ -28,7 +28,7 @@ typedef struct Skill {
     float alertness;     ///< The chance that it sees the moment for an ability, in each tenth of a second.
     float retreat_below; ///< The part of its health at which it looks after itself.
     float focus;         ///< How much it prefers a foe who is hurt.
-    bool teamwork;       ///< It waits for its team, and hears its calls.
+    bool teamwork;       ///< It hears its team's calls, keeps in line, ducks, and saves its ultimate.
 } Skill;
 
 // ---- A team ----

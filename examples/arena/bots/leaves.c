@@ -39,14 +39,13 @@ static bool is_pinned(const tr_world *w, tr_obj o, const IsPinned *self) {
 }
 TR_LEAF(IsPinned, .test = is_pinned);
 
-TR_STRUCT(InHazard);
+TR_STRUCT(InHazard, (float, margin, .min = 0, .doc = "Around a foe's. Paths already skirt the map's own"));
 static bool in_hazard(const tr_world *w, tr_obj o, const InHazard *self) {
-    (void)self;
     tr_each_object (w, hazard, .type = TR_TYPE(DamageArea)) {
         const DamageArea *area = tr_get(w, hazard, DamageArea);
         const tr_vec3 offset = tr_vec3_sub(tr_world_position(w, o), tr_world_position(w, hazard));
         const Team owner = allegiance_of(w, hazard).team;
-        const float margin = owner == TEAM_NONE ? 0 : 1; // paths skirt the map's own
+        const float margin = owner == TEAM_NONE ? 0 : self->margin;
         if (!area->heals && owner != allegiance_of(w, o).team && fabsf(offset.y) < area->height &&
             tr_vec3_length(on_level(offset)) < area->radius + margin)
             return true;
@@ -92,7 +91,7 @@ TR_LEAF(IsNeeded, .test = is_needed);
 TR_STRUCT(ShouldGather);
 static bool should_gather(const tr_world *w, tr_obj o, const ShouldGather *self) {
     (void)self;
-    return plan_of(w, o)->gathering && skill_of(tr_get(w, o, Bot))->teamwork &&
+    return plan_of(w, o)->gathering &&
            tr_vec3_distance(objective_of(w).position, tr_world_position(w, o)) < STAGING_RANGE;
 }
 TR_LEAF(ShouldGather, .test = should_gather);

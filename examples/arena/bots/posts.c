@@ -87,7 +87,9 @@ static Search search_for(Post post, const Situation *s) {
         return (Search){s->here, 12, {
             {TR_POINT_HIDDEN, .weight = 2, .point = at_chest(s->threat)}, very_safe, short_walk}};
     case POST_SAFETY:
-        return (Search){s->here, 10, {{TR_POINT_NEAR, .weight = -1, .point = s->here, .slack = 4}, very_safe, short_walk}};
+        return (Search){s->here, 10, {
+            {TR_POINT_NEAR, .weight = -1, .point = s->here, .slack = 3},
+            {TR_POINT_SEES, .weight = 0.3f, .point = at_chest(s->threat)}, very_safe, short_walk}};
     }
     return (Search){0};
 }
