@@ -70,6 +70,17 @@ static void a_hurt_bot_fetches_health(void **state) {
     assert_int_equal(range_health(bot), hurt + 100);
 }
 
+static void a_bot_takes_over_looking_where_the_person_was(void **state) {
+    open_range(DIFFICULTY_NORMAL);
+    const tr_obj hero = range_hero(0, WREN, tr_v3(0, 0, 0));
+    range_aim(hero, tr_v3(-10, 1.6f, 0));
+    range_run(0.05);
+    abandon(hero);
+    range_run(0.05);
+    assert_true(tr_has(w, hero, Bot));
+    assert_float_equal(tr_get(w, hero, Hero)->aim.x, TR_PI / 2, 0.1);
+}
+
 static void a_person_who_sits_down_gets_the_hero_with_no_mind_left_in_it(void **state) {
     open_range(DIFFICULTY_NORMAL);
     const tr_obj hero = abandon(range_hero(0, WREN, tr_v3(0, 0, 0)));
@@ -109,5 +120,6 @@ static void bots_fill_the_roles_that_their_team_lacks_and_finish_a_short_match(v
 TEST_MAIN(TEST(a_bot_needs_time_to_react_and_an_easy_one_more),
           TEST(a_bot_knows_nothing_of_a_quiet_foe_behind_a_wall_until_it_fires),
           TEST(a_healer_turns_round_to_mend_a_friend), TEST(a_hurt_bot_fetches_health),
+          TEST(a_bot_takes_over_looking_where_the_person_was),
           TEST(a_person_who_sits_down_gets_the_hero_with_no_mind_left_in_it),
           TEST(bots_fill_the_roles_that_their_team_lacks_and_finish_a_short_match))

@@ -20,12 +20,15 @@ TR_SYSTEM(lift_fingers, (write, Wish, wish), .phase = TR_PHASE_EARLY, .before = 
     wish->choice = -1;
 }
 
-// What a tick sets is the next tick's input.
+// What a tick sets is the next tick's input. While a person has its seat, a bot looks where they do with its hands off
+// the keys, so that it can take over with no jolt.
 TR_SYSTEM(press_buttons, (world, tr_world, w), .phase = TR_PHASE_LATE, .after = "use_abilities", .group = "server") {
     tr_each_object (w, o, .type = TR_TYPE(Seat)) {
         const Seat *seat = tr_get(w, o, Seat);
         const Wish *wish = tr_get(w, seat->hero, Wish);
+        const Hero *hero = tr_get(w, seat->hero, Hero);
         if (wish && seat->bot) give_input(w, seat->player, wish);
+        if (hero && !seat->bot) give_input(w, FIRST_BOT + seat->number, &(Wish){.angles = hero->aim, .choice = -1});
     }
 }
 
