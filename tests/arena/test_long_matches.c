@@ -110,7 +110,20 @@ static void a_client_on_autopilot_goes_to_the_objective_and_fights(void **state)
     tr_netsim_destroy(sim);
 }
 
+static void sit_still(tr_world *w, tr_rng *rng) {}
+
+static void a_client_with_a_person_builds_no_walkable_surface(void **state) {
+    tr_netsim *sim = tr_netsim_create(&(tr_netsim_options){load, unload, .clients = 1, .bot = sit_still}, NULL);
+    tr_netsim_run(sim, 2);
+    tr_vec3 point;
+    assert_true(tr_nav_nearest(tr_netsim_world(sim, 0), TR_NO_OBJ, tr_v3(0, 0, 0), 2, &point));
+    assert_true(tr_alive(tr_netsim_world(sim, 1), tr_possessed(tr_netsim_world(sim, 1), 1)));
+    assert_false(tr_nav_nearest(tr_netsim_world(sim, 1), TR_NO_OBJ, tr_v3(0, 0, 0), 2, &point));
+    tr_netsim_destroy(sim);
+}
+
 TEST_MAIN(TEST(bots_finish_twenty_captures_unstuck_with_every_ability_and_both_teams_win_some),
           TEST(bots_finish_twenty_escorts_unstuck_with_every_ability_and_both_sides_win_some),
           TEST(a_harder_team_beats_an_easier_one_in_either_mode_and_on_either_side),
-          TEST(bots_play_a_fourth_hero_by_its_card_alone), TEST(a_client_on_autopilot_goes_to_the_objective_and_fights))
+          TEST(bots_play_a_fourth_hero_by_its_card_alone), TEST(a_client_on_autopilot_goes_to_the_objective_and_fights),
+          TEST(a_client_with_a_person_builds_no_walkable_surface))

@@ -75,3 +75,13 @@ TR_SYSTEM(assign_minds, (world, tr_world, w), .phase = TR_PHASE_LATE, .after = "
         if (needs) tr_mut(w, seat->hero, Bot)->difficulty = difficulty_for(w, seat->team);
     }
 }
+
+// A client has no use for the map's walkable surface, which costs much to build, unless it plays by autopilot.
+TR_SYSTEM(spare_navigation, (world, tr_world, w), .phase = TR_PHASE_LATE) {
+    if (tr_has_authority(w)) return;
+    const bool needed = tr_get_single(w, BotOptions)->autopilot;
+    tr_each_object (w, o, .type = TR_TYPE(tr_nav_surface), .inactive = true) {
+        const tr_nav_surface *surface = tr_get(w, o, tr_nav_surface);
+        if (tr_enabled(w, o, surface) != needed) tr_enable(w, o, surface, needed);
+    }
+}
