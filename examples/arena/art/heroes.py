@@ -34,8 +34,8 @@ class Arms:
 
     def forearm(self, elbow: Vec, hand: Vec) -> Shape:
         girth, cuff = self.girth, add(hand, add(elbow, hand, -1), 0.3)
-        return strut(elbow, cuff, girth, girth * 1.1, self.sleeve) + strut(cuff, hand, girth * 0.8, girth * 0.7,
-                                                                           INK) + \
+        return strut(elbow, cuff, girth, girth * 1.1, self.sleeve) + \
+            strut(cuff, hand, girth * 0.8, girth * 0.7, INK) + \
             block(girth * 0.95, girth * 0.95, girth * 1.1, self.glove).at(*hand)
 
     def holding(self, weapon: Weapon) -> Shape:
@@ -87,11 +87,11 @@ def rifle() -> Weapon:
 def scout() -> None:
     weapon, arms = rifle(), Arms((0.2, 1.36, 0), (0.12, 1.2, -0.22), 0.075, AMBER, INK)
     build = Build(0.92, 0.52, 0.1, 1.36, 1.45, add(arms.grip, weapon.muzzle))
-    ear = fin([(0, 0), (0.12, -0.02), (0.27, 0.2), (0.27, 0.3), (0.1, 0.17)], 0.035, AMBER).rolled(-0.3).at(0.11, 1.64,
-                                                                                                            -0.02)
+    ear = fin([(0, 0), (0.12, -0.02), (0.27, 0.2), (0.27, 0.3), (0.1, 0.17)], 0.035, AMBER)
+    ear = ear.rolled(-0.3).at(0.11, 1.64, -0.02)
     head = limb([(1.44, 0.12, 0.13), (1.5, 0.21, 0.22), (1.6, 0.23, 0.24)], TAN)
-    head += limb([(1.52, 0.25, 0.2), (1.66, 0.28, 0.29), (1.73, 0.24, 0.25), (1.77, 0.13, 0.15)], WHITE, 0.3).at(0, 0,
-                                                                                                                 0.02)
+    helmet = limb([(1.52, 0.25, 0.2), (1.66, 0.28, 0.29), (1.73, 0.24, 0.25), (1.77, 0.13, 0.15)], WHITE, 0.3)
+    head += helmet.at(0, 0, 0.02)
     head += block(0.25, 0.075, 0.14, CYAN, 0.3).at(0, 1.615, -0.075) + block(0.06, 0.05, 0.27, TEAM).at(0, 1.755, 0.01)
     head += (ear + lathe([(0.06, 0), (0.045, 0.04)], INK).rolled(-pi / 2).at(0.125, 1.6, 0.02)).paired()
     chest = limb([(1, 0.2, 0.15), (1.14, 0.23, 0.17)], INK)
@@ -119,8 +119,7 @@ def launcher() -> Weapon:
     shape += barrel([(0.1, 0.5), (0.13, 0.56), (0.13, 0.68), (0.095, 0.68), (0.09, 0.6)], INK, 10)
     shape += barrel([(0.108, 0.02), (0.108, 0.14)], TEAM, 10) + barrel([(0.134, 0.6), (0.134, 0.63)], AMBER, 10)
     shape += block(0.11, 0.06, 0.36, SILVER).at(0, 0.1, -0.3)
-    shape += join(box(-0.03, 0.03, 0.12, 0.134, -z - 0.025, -z, MOLTEN)
-                                                                    for z in (0.2, 0.26, 0.32, 0.38))
+    shape += join(box(-0.03, 0.03, 0.12, 0.134, -z - 0.025, -z, MOLTEN) for z in (0.2, 0.26, 0.32, 0.38))
     shape += barrel([(0.06, 0.2), (0.075, 0.22), (0.075, 0.4), (0.06, 0.42)], TEAM * 0.7).at(-0.08, -0.05, 0)
     return Weapon(shape.at(0, 0.15, 0) + block(0.06, 0.14, 0.08, INK), (0, 0.15, -0.7), (-0.08, 0, -0.36),
                   (0.46, -0.54, -0.72))
@@ -170,10 +169,9 @@ def medic() -> None:
     weapon, arms = staff(), Arms((0.19, 1.36, 0), (0.14, 1.15, -0.18), 0.075, WHITE, JADE)
     build = Build(0.9, 0.5, 0.09, 1.36, 1.45, add(arms.grip, weapon.muzzle))
     head = limb([(1.45, 0.1, 0.11), (1.5, 0.18, 0.19), (1.68, 0.21, 0.21)], WHITE).at(0, 0, -0.025)
-    head += limb([(1.44, 0.24, 0.16), (1.6, 0.3, 0.24), (1.72, 0.26, 0.26), (1.79, 0.1, 0.14)], TEAM, 0.3).at(0, 0,
-                                                                                                              0.045)
-    head += lathe([(0.06, 0), (0, 0.15)], BRASS, 4).turned(pi / 4).tipped(-1.85).at(0, 1.555,
-                                                                                    -0.11)  # A mask, with a beak.
+    hood = limb([(1.44, 0.24, 0.16), (1.6, 0.3, 0.24), (1.72, 0.26, 0.26), (1.79, 0.1, 0.14)], TEAM, 0.3)
+    head += hood.at(0, 0, 0.045)
+    head += lathe([(0.06, 0), (0, 0.15)], BRASS, 4).turned(pi / 4).tipped(-1.85).at(0, 1.555, -0.11)  # A beak.
     head += block(0.21, 0.065, 0.1, INK, 0.3).at(0, 1.615, -0.085)
     head += box(0.025, 0.07, 1.602, 1.628, -0.138, -0.1, LIFE).paired()
     head += hoop(0.2, 0.025, 0.015, LIFE).tipped(1.1).at(0, 1.76, 0.17)

@@ -52,8 +52,8 @@ def fittings() -> None:
     deck = block(3, 0.4, 3, WHITE, 0.2).at(0, -0.2, 0) + box(-1.53, 1.53, -0.26, -0.14, -1.53, 1.53, TEAL)
     rotor = lathe([(0.3, -0.62), (0.42, -0.4)], INK) + lathe([(0.2, -0.66), (0.28, -0.62)], CYAN)
     save_rigid("ferry", deck + town.sun_sign(1.2, BRASS).at(0, 0.008, 0) + rotor.at(0.95, 0, 0.95).around(4))
-    save_rigid("pad", lathe([(1.1, 0), (0.95, 0.1)], INK, 16) + (ring(0.7, 0.86, CYAN, 16) + ring(0, 0.3, CYAN, 16) +
-                                                                 ring(0.42, 0.58, CYAN, 16, 2)).at(0, 0.105, 0))
+    lights = ring(0.7, 0.86, CYAN, 16) + ring(0, 0.3, CYAN, 16) + ring(0.42, 0.58, CYAN, 16, 2)
+    save_rigid("pad", lathe([(1.1, 0), (0.95, 0.1)], INK, 16) + lights.at(0, 0.105, 0))
     save_rigid("pack_base", lathe([(0.55, 0), (0.45, 0.1)], STEEL, 12) + ring(0.28, 0.38, LIFE, 12).at(0, 0.105, 0))
     cross = box(-0.05, 0.05, -0.15, 0.15, -0.125, 0.125, LIFE) + box(-0.15, 0.15, -0.05, 0.05, -0.124, 0.124, LIFE)
     save_rigid("pack", block(0.5, 0.44, 0.22, WHITE, 0.25) + block(0.38, 0.34, 0.24, TEAL * 0.6, 0.05) + cross)
@@ -85,8 +85,8 @@ def honeycomb(width: float, height: float, radius: float = 0.36) -> Shape:
 
 def effects() -> None:
     model = Model()
-    flame = lathe([(0, -1), (0.45, -0.3), (0.3, 0)], MOLTEN, 6).repainted(lambda p,
-                                                                          coat: EMBER if p[1] < -0.5 else coat)
+    flame = lathe([(0, -1), (0.45, -0.3), (0.3, 0)], MOLTEN, 6)
+    flame = flame.repainted(lambda p, coat: EMBER if p[1] < -0.5 else coat)
     for name, shape in {
         "streak": barrel([(0.5, 0), (0.15, 1)], LIGHT, 4),
         "rod": barrel([(0.5, 0), (0.5, 1)], LIGHT, 6).where(lambda f: len(f) == 4),
@@ -146,8 +146,8 @@ def village(radius: float, height: float, dice: Random) -> Shape:
 def solar_tower() -> Shape:
     bands = join(lathe([(r, y), (r - 0.1, y + 1.6)], TEAL, 10) for r, y in ((4.5, 12), (3.75, 24)))
     crown = lathe([(2.8, 36), (4.8, 38), (4.8, 39)], BRASS, 10) + lathe([(2.4, 39), (3.2, 41.5), (2.4, 44)], LAMP, 10)
-    return lathe([(7, 0), (4.9, 4), (2.8, 36)], WHITE, 10) + bands + crown + lathe([(4, 44), (1, 46.5), (0, 52)],
-                                                                                   BRASS, 10)
+    crown += lathe([(4, 44), (1, 46.5), (0, 52)], BRASS, 10)
+    return lathe([(7, 0), (4.9, 4), (2.8, 36)], WHITE, 10) + bands + crown
 
 
 def cloud(dice: Random) -> Shape:

@@ -90,8 +90,8 @@ def dome(radius: float) -> Shape:
     cap = [(radius * cos(pi * i / 10), 1.2 + radius * sin(pi * i / 10)) for i in range(6)]
     drum = lathe([(radius, 0), (radius, 1), (radius + 0.15, 1), (radius + 0.15, 1.2)], WHITE, 16)
     slits = panel(arched(0.4, 0.2, 0.85), radius, PANE).around(8)
-    return drum + slits + lathe(cap, TEAM, 16) + lathe([(0.1, 0), (0.2, 0.3), (0, 1.1)], BRASS, 6).at(0, 1.15 + radius,
-                                                                                                      0)
+    finial = lathe([(0.1, 0), (0.2, 0.3), (0, 1.1)], BRASS, 6)
+    return drum + slits + lathe(cap, TEAM, 16) + finial.at(0, 1.15 + radius, 0)
 
 
 def roof(kind: str, width: float, depth: float) -> Shape:
@@ -122,8 +122,8 @@ def house(width: float, height: float, depth: float, coat: Paint, fronts: str, t
     shape += box(-x - 0.22, x + 0.22, height - 0.3, height + 0.1, -z - 0.22, z + 0.22, WHITE)
     for side in fronts:
         across, out = (width, z) if side in "nsNS" else (depth, x)
-        shape += join(facade(across, height, side.islower(), dice)).at(0, 0,
-                                                                       out).turned("senw".index(side.lower()) * pi / 2)
+        front = join(facade(across, height, side.islower(), dice))
+        shape += front.at(0, 0, out).turned("senw".index(side.lower()) * pi / 2)
     return shape
 
 
