@@ -14,7 +14,7 @@ static void draw_kill(const Hud *hud, const Kill *kill, float y) {
         text_width(hud, type, names[0]) + ROW + 56 + (card ? text_width(hud, type, names[1]) + ROW + 16 : 0);
     float x = hud->width - 20;
     const tr_rect row = tr_box(x - width, y, width, ROW);
-    paint_box(hud, row, 5, faded(UI_INK, 0.7f));
+    paint_box(hud, row, 5, UI_PANEL);
     if (victim == hud->seat || killer == hud->seat) paint_outline(hud, row, 5, 1.5f, UI_GOLD);
 
     type.color = tr_color_lerp(ui_team_color(victim->team), UI_WHITE, 0.25f);
@@ -39,7 +39,7 @@ static void draw_credit(const Hud *hud, const Kill *kill, float y) {
     Type type = {.size = is_own ? 20 : 16, .loud = true};
     const float width = text_width(hud, type, verb) + text_width(hud, type, name);
     tr_vec2 at = tr_v2(hud->center.x - width / 2, y);
-    paint_box(hud, tr_box(at.x - 12, y - 14, width + 26, 28), 5, faded(UI_INK, 0.55f));
+    paint_box(hud, tr_box(at.x - 12, y - 14, width + 26, 28), 5, UI_PANEL);
     at.x += paint_text(hud, at, type, "%s", verb);
     type.color = tr_color_lerp(ui_team_color(other_team(hud->team)), UI_WHITE, 0.2f);
     paint_text(hud, at, type, "%s", name);

@@ -8,7 +8,7 @@ static void draw_health(const Hud *hud, const Hero *hero, const Health *health) 
     const float y = hud->height - 112, x = MARGIN + 88;
     const float mending = fade_of(since_step(hud, hud->session->visit.feedback.mended), 0.5f);
     const tr_color color = tr_color_lerp(health_fraction(health) < LOW_HEALTH ? UI_RED : UI_WHITE, UI_GREEN, mending);
-    paint_box(hud, tr_box(MARGIN - 10, y - 10, 342, 96), 10, faded(UI_INK, 0.65f));
+    paint_box(hud, tr_box(MARGIN - 10, y - 10, 342, 96), 10, UI_PANEL);
     paint_portrait(hud, hero->card, tr_box(MARGIN, y, 76, 76), dimmed(ui_team_color(hud->team), 0.35f));
     const float width = paint_text(hud, tr_v2(x, y + 24), (Type){.size = 40, .color = color, .loud = true}, "%d",
                                    health->points + health->armor);
@@ -27,7 +27,7 @@ static void draw_ultimate(const Hud *hud, const HeroCard *card, AbilityStatus st
         if (status.ready) paint_key(hud, ability_action(SLOT_ULTIMATE), tr_v2(at.x, at.y + 54), TR_TEXT_CENTER);
         return;
     }
-    paint_disc(hud, at, 38, faded(UI_INK, 0.65f));
+    paint_disc(hud, at, 38, UI_PANEL);
     paint_ring(hud, at, 38, 6, 0, 1, faded(UI_WHITE, 0.2f));
     paint_ring(hud, at, 38, 6, 0, status.readiness, UI_GOLD);
     paint_text(hud, at, (Type){.size = 21, .align = TR_TEXT_CENTER, .bold = true}, "%d%%",
@@ -51,7 +51,7 @@ static void draw_ability(const Hud *hud, const HeroCard *card, AbilitySlot slot,
 static void draw_weapon(const Hud *hud, const HeroCard *card, AbilityStatus status) {
     const float right = hud->width - MARGIN - 4, y = hud->height - 88;
     const AbilityCard *weapon = &card->abilities[SLOT_WEAPON];
-    paint_box(hud, tr_box(right - 126, y - 34, 140, 96), 10, faded(UI_INK, 0.65f));
+    paint_box(hud, tr_box(right - 126, y - 34, 140, 96), 10, UI_PANEL);
     paint_text(hud, tr_v2(right, y + 40), (Type){.size = 14, .align = TR_TEXT_RIGHT}, "%s",
                tr_name_text(weapon->title));
     if (!status.clip) {

@@ -35,7 +35,7 @@ static void draw_banner(const Hud *hud, float y, float size, tr_color color, con
     const float x = hud->center.x, slant = (bottom - top) / 8;
     const tr_vec2 corners[] = {
         {x - half + slant, top}, {x + half + slant, top}, {x + half - slant, bottom}, {x - half - slant, bottom}};
-    paint_polygon(hud, corners, 4, faded(UI_INK, 0.78f));
+    paint_polygon(hud, corners, 4, UI_PANEL);
     paint_text(hud, tr_v2(hud->center.x, y), type, "%s", title);
     paint_text(hud, tr_v2(hud->center.x, y + 0.6f * size + 14), small, "%s", line);
 }
@@ -111,7 +111,7 @@ static void draw_subtitle(const Hud *hud) {
     if (!words) return;
     const Type type = {.size = 15, .align = TR_TEXT_CENTER};
     const float width = text_width(hud, type, words) + 20, x = 20 + width / 2, y = 166;
-    paint_box(hud, tr_box(20, y - 13, width, 26), 5, faded(UI_INK, 0.6f));
+    paint_box(hud, tr_box(20, y - 13, width, 26), 5, UI_PANEL);
     paint_text(hud, tr_v2(x, y), type, "%s", words);
 }
 
@@ -167,7 +167,7 @@ static void draw_results(const Hud *hud) {
 }
 
 static void draw_watching(const Hud *hud) {
-    const tr_vec2 at = tr_v2(hud->center.x, hud->height - 136);
+    const tr_vec2 at = tr_v2(hud->center.x, hud->height - 148);
     char next[64];
     snprintf(next, sizeof next, "Watching %s: next hero", seat_name(hud->w, hud->seat->number));
     if (tr_audience_of(hud->w) != TR_AUDIENCE_RECORDING) paint_hints(hud, at, &(Hint){"fire", next}, 1);

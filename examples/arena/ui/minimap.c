@@ -122,7 +122,7 @@ static void draw_heroes(const Hud *hud, const Chart *chart) {
 void draw_minimap(const Hud *hud) {
     const Chart chart = chart_of(hud->w);
     if (chart.scale == 0) return;
-    paint_box(hud, FRAME, 8, faded(UI_INK, 0.7f));
+    paint_box(hud, FRAME, 8, UI_PANEL);
     draw_level(hud, &chart);
     draw_goal(hud, &chart);
     draw_heroes(hud, &chart);

@@ -18,7 +18,7 @@ static void draw_clock(const Hud *hud, const Match *match) {
         return;
     }
     const int seconds = match->phase == PHASE_PLAY ? match->clock : (int)tr_get_single(hud->w, Plan)->time_limit;
-    paint_box(hud, tr_box(at.x - 38, 12, 76, 28), 6, faded(UI_INK, 0.65f));
+    paint_box(hud, tr_box(at.x - 38, 12, 76, 28), 6, UI_PANEL);
     paint_text(hud, at,
                (Type){.size = 19, .color = seconds <= 30 ? UI_GOLD : UI_WHITE, .align = TR_TEXT_CENTER, .bold = true},
                "%d:%02d", seconds / 60, seconds % 60);
@@ -28,15 +28,16 @@ static void draw_clock(const Hud *hud, const Match *match) {
 static void draw_heads(const Hud *hud, const Objective *objective, Team team, tr_vec2 at, float way) {
     for (int i = 0; i < objective->heads[team]; i++) {
         const tr_vec2 dot = tr_v2(at.x + way * 12 * (float)i, at.y);
-        paint_disc(hud, dot, 5, faded(UI_INK, 0.7f));
+        paint_disc(hud, dot, 5, UI_PANEL);
         paint_disc(hud, dot, 3.5f, ui_team_color(team));
     }
 }
 
 static void draw_status(const Hud *hud, float y, const char *text, tr_color color) {
-    const Type type = {.size = 14, .color = color, .align = TR_TEXT_CENTER, .bold = true};
+    const Type type = {
+        .size = 14, .color = tr_color_lerp(color, UI_WHITE, 0.2f), .align = TR_TEXT_CENTER, .bold = true};
     const float width = text_width(hud, type, text) + 20;
-    paint_box(hud, tr_box(hud->center.x - width / 2, y - 11, width, 22), 11, faded(UI_INK, 0.65f));
+    paint_box(hud, tr_box(hud->center.x - width / 2, y - 11, width, 22), 11, UI_PANEL);
     paint_text(hud, tr_v2(hud->center.x, y), type, "%s", text);
 }
 
@@ -47,7 +48,7 @@ static void draw_score(const Hud *hud, const CapturePoint *point, const Objectiv
     const float way = team == hud->team ? -1 : 1, x = hud->center.x + way * 84;
     const tr_color color = ui_team_color(team);
     const bool owns = point->owners == team;
-    paint_box(hud, tr_box(x - 48, 52, 96, 38), 6, owns ? color : faded(UI_INK, 0.65f));
+    paint_box(hud, tr_box(x - 48, 52, 96, 38), 6, owns ? color : UI_PANEL);
     paint_text(hud, tr_v2(x, 68),
                (Type){.size = 23, .color = owns ? UI_WHITE : color, .align = TR_TEXT_CENTER, .loud = true}, "%d%%",
                point->score[team]);
@@ -60,7 +61,7 @@ static void draw_capture(const Hud *hud, const CapturePoint *point, const Object
     const Team foes = other_team(hud->team);
     draw_score(hud, point, objective, hud->team);
     draw_score(hud, point, objective, foes);
-    paint_disc(hud, at, 26, faded(UI_INK, 0.7f));
+    paint_disc(hud, at, 26, UI_PANEL);
     paint_disc(hud, at, 19, point->owners == TEAM_NONE ? faded(UI_WHITE, 0.15f) : ui_team_color(point->owners));
     paint_ring(hud, at, 26, 5, 0, (float)point->taken / 100, ui_team_color(point->takers));
     paint_icon(hud, "flag", at, 22, UI_WHITE);
@@ -80,7 +81,7 @@ static void draw_escort(const Hud *hud, const Payload *payload, const Objective 
     const Team defenders = objective->holders, attackers = other_team(defenders);
     const tr_color color = ui_team_color(attackers);
     const tr_rect track = tr_box(hud->center.x - 170, 61, 340, 6);
-    paint_box(hud, tr_box(track.x - 22, 46, track.width + 44, 36), 18, faded(UI_INK, 0.65f));
+    paint_box(hud, tr_box(track.x - 22, 46, track.width + 44, 36), 18, UI_PANEL);
     paint_bar(hud, track, objective->progress, color);
     for (int stop = 1; stop <= payload->checkpoints + 1; stop++) {
         const tr_vec2 at = tr_v2(track.x + track.width * (float)stop / (float)(payload->checkpoints + 1), 64);

@@ -37,6 +37,7 @@ static void add_ability(const tr_app *app, tr_world *w, tr_obj parent, const Her
     const AbilityCard *ability = &card->abilities[slot];
     const tr_obj row = add_row(w, parent, 12);
     tr_mut(w, row, tr_widget)->size.y = 58;
+    tr_mut(w, row, tr_stack)->align = TR_ALIGN_START;
     add_picture(w, row, icon_at(tr_name_text(ability->icon)), 34, slot == SLOT_ULTIMATE ? UI_GOLD : UI_WHITE);
     const tr_obj words = add_column(w, row, 1), head = add_row(w, words, 8);
     tr_mut(w, head, tr_stack)->justify = TR_ALIGN_FILL;
@@ -57,6 +58,7 @@ static void add_card(const tr_app *app, tr_world *w, tr_obj parent, int place, b
     tr_ui_set_text(w, button, "%s", "");
 
     const tr_obj head = add_row(w, button, 16);
+    tr_mut(w, head, tr_stack)->align = TR_ALIGN_START;
     const tr_obj frame =
         tr_ui_add(w, head, NULL, (tr_panel, .padding = tr_v2(0, 0), .color = dimmed(card->color, 0.3f)));
     tr_add(w, frame, tr_theme, .radius = 2);
@@ -66,7 +68,7 @@ static void add_card(const tr_app *app, tr_world *w, tr_obj parent, int place, b
     add_label(w, words, tr_name_text(card->title), 32, UI_WHITE, true);
     add_label(w, words, tr_name_text(card->description), 13, UI_MUTED, false);
 
-    tr_ui_add(w, button, NULL, (tr_widget, .size = tr_v2(0, 4)));
+    tr_ui_add(w, button, NULL, (tr_widget, .size = tr_v2(0, 10)));
     for (int slot = 0; slot < SLOT_COUNT; slot++) add_ability(app, w, button, card, (AbilitySlot)slot);
 }
 
@@ -85,9 +87,11 @@ static void refresh_team(const tr_app *app, tr_world *w, tr_obj holder) {
     for (int number = own->team; seat_at(match, number); number += TEAM_COUNT, column = tr_next_sibling(w, column)) {
         const HeroCard *card = hero_card(match, seat_at(match, number)->choice);
         if (!tr_alive(w, column)) {
-            column = tr_ui_add(w, holder, NULL,
-                               (tr_stack, .gap = 3, .align = TR_ALIGN_CENTER)(tr_widget, .size = tr_v2(76, 0)));
-            add_picture(w, column, (tr_texture){0}, 40, UI_WHITE);
+            column = tr_ui_add(
+                w, holder, NULL,
+                (tr_stack, .gap = 3, .align = TR_ALIGN_CENTER)(tr_widget, .size = tr_v2(76, 0))(tr_theme, .radius = 2));
+            tr_add(w, add_picture(w, column, (tr_texture){0}, 44, UI_WHITE), tr_panel, .padding = tr_v2(2, 2),
+                   .color = dimmed(ui_team_color(own->team), 0.45f));
             add_label(w, column, "", 12, number == own->number ? UI_GOLD : UI_MUTED, false);
         }
         const tr_obj picture = tr_first_child(w, column);

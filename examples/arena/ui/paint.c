@@ -188,7 +188,7 @@ void paint_hints(const Hud *hud, tr_vec2 at, const Hint *hints, size_t count) {
     for (size_t i = 0; i < count; i++)
         width += key_width(hud, hints[i].action) + inner + text_width(hud, HINT_TYPE, hints[i].text) + outer;
     at.x -= width / 2;
-    paint_box(hud, tr_box(at.x - 12, at.y - 16, width + 24, 32), 6, faded(UI_INK, 0.6f));
+    paint_box(hud, tr_box(at.x - 12, at.y - 16, width + 24, 32), 6, UI_PANEL);
     for (size_t i = 0; i < count; i++) {
         at.x += paint_key(hud, hints[i].action, at, TR_TEXT_LEFT) + inner;
         at.x += paint_text(hud, at, HINT_TYPE, "%s", hints[i].text) + outer;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 static const tr_color UI_WHITE = {1, 1, 1, 1}, UI_MUTED = {0.68f, 0.74f, 0.84f, 1}, UI_INK = {0.04f, 0.06f, 0.11f, 1};
+static const tr_color UI_PANEL = {0.04f, 0.06f, 0.11f, 0.78f};
 static const tr_color UI_GOLD = {1, 0.76f, 0.29f, 1}, UI_GREEN = {0.45f, 0.93f, 0.6f, 1};
 static const tr_color UI_BLUE = {0.23f, 0.63f, 1, 1}, UI_RED = {1, 0.33f, 0.27f, 1};
 
