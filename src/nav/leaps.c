@@ -72,6 +72,23 @@ static bool lands_on(const finder *f, const flight *line, int cells, float rise,
     return span && span->node == node;
 }
 
+// Whether the agent fits down to a node from a height. A deck that is too high to narrow the floor there would still
+// catch it by the edge.
+static bool has_shaft(const finder *f, uint32_t node, float top) {
+    const tr_nav_terms *terms = &f->g->terms;
+    const flight end = flight_from(f, node, 0);
+    const int reach = tr_to_int(tr_min(terms->radius / f->g->pitch + 0.5f, MOST_CELLS));
+    for (int y = -reach; y <= reach; y++) {
+        for (int x = -reach; x <= reach; x++) {
+            const tr_vec2 gap = tr_v2(tr_max((float)abs(x) - 0.5f, 0), tr_max((float)abs(y) - 0.5f, 0));
+            if (tr_vec2_length(gap) * f->g->pitch >= terms->radius - SLACK) continue;
+            const tr_nav_span *span = span_under(f, end.x + x, end.y + y, top + terms->height - SLACK);
+            if (span && span->bottom >= end.height + terms->height - SLACK) return false;
+        }
+    }
+    return true;
+}
+
 static bool can_drop(const finder *f, const flight *line, int cells, float climb) {
     if (climb >= 0 || (float)cells * line->stride > f->hop) return false;
     for (int i = 1; i <= cells; i++)
@@ -110,6 +127,7 @@ static void try_leap(const finder *f, uint32_t from, uint32_t to, int direction,
     if (!drops && !(terms->jump_height > 0 && lands_on(f, &line, cells, terms->jump_height, to) &&
                     can_jump(f, &line, cells, climb)))
         return;
+    if (climb < 0 && !has_shaft(f, to, line.height)) return;
     const uint64_t cost = (uint64_t)cells * (direction % 2 ? TR_DIAGONAL : TR_STRAIGHT) +
                           tr_nav_cost_of(g, (drops ? DROP_TOLL : JUMP_TOLL) + fabsf(climb) / 2);
     tr_array_push(&g->leaps, (tr_nav_leap){from, to, cost, drops ? TR_NAV_DROP : TR_NAV_JUMP, TR_NO_OBJ});

@@ -215,6 +215,22 @@ static void jumps_and_drops_are_found_within_the_agents_reach(void **state) {
     assert_goes(dispatch_mover(tr_v3(10.8f, -1, 0.6f), start), start, 400);
 }
 
+// From all over two decks that meet in a corner, to all over the floor below it.
+static void a_drop_keeps_clear_of_a_deck_beside_it(void **state) {
+    slab(0, 0, 0, 12, 12);
+    slab(-2, 4.5f, 0, 4, 8), slab(2, 4.5f, -2, 4, 4);
+    lay_surface(.radius = 0.5f, .drop_height = 5, .cell_size = 0.25f);
+    tr_nav_sync(w);
+    for (int i = 0; i < 64; i++) {
+        const float along = 0.25f * (float)(i % 8), aside = 0.25f * (float)((i >> 3) - 4);
+        tr_nav_point points[8];
+        const tr_nav_route found = tr_nav_find(w, ANY, tr_v3(-1, 4.5f, along), tr_v3(1, 0, aside), points, 8);
+        size_t drop = 0;
+        while (drop < found.count && points[drop].way != TR_NAV_DROP) drop++;
+        assert_true(drop < found.count && points[drop].position.x >= 0.5f && points[drop].position.z >= 0.5f);
+    }
+}
+
 // As a bot's input would be: eight ways, at one speed, and a tick late.
 TR_STRUCT(Thumbs, (tr_vec2, stick) (bool, jump));
 
@@ -394,6 +410,7 @@ TEST_MAIN(WORLD_TEST(doors_ceilings_and_steps_are_measured_against_the_agent),
           WORLD_TEST(in_random_levels_a_mover_gets_to_what_the_surface_says_it_can),
           WORLD_TEST(floors_lie_above_floors), WORLD_TEST(movers_that_meet_in_a_door_for_one_take_turns),
           WORLD_TEST(jumps_and_drops_are_found_within_the_agents_reach),
+          WORLD_TEST(a_drop_keeps_clear_of_a_deck_beside_it),
           WORLD_TEST(a_bot_that_presses_keys_by_the_wish_gets_through_the_course),
           WORLD_TEST(a_surface_that_cannot_be_built_says_why),
           WORLD_TEST(every_way_to_a_tick_gives_the_same_world_in_the_middle_of_searches_too),
