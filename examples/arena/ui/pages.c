@@ -84,7 +84,8 @@ static void refresh_team(const tr_app *app, tr_world *w, tr_obj holder) {
     const Seat *own = own_seat(app);
     if (!own) return;
     tr_obj column = tr_first_child(w, holder);
-    for (int number = own->team; seat_at(match, number); number += TEAM_COUNT, column = tr_next_sibling(w, column)) {
+    for (int number = (int)own->team; seat_at(match, number);
+         number += TEAM_COUNT, column = tr_next_sibling(w, column)) {
         const HeroCard *card = hero_card(match, seat_at(match, number)->choice);
         if (!tr_alive(w, column)) {
             column = tr_ui_add(

@@ -56,13 +56,13 @@ static float draw_team(const Hud *hud, Team team, tr_vec2 corner) {
     for (int i = 0; i < COLUMNS; i++)
         paint_text(hud, tr_v2(corner.x + FIRST_COLUMN + COLUMN * (float)i, corner.y + 12), title, "%s", titles[i]);
     corner.y += 24;
-    for (int number = team; number < SEAT_COUNT; number += TEAM_COUNT, corner.y += ROW + GAP)
+    for (int number = (int)team; number < SEAT_COUNT; number += TEAM_COUNT, corner.y += ROW + GAP)
         if (seat_at(hud->w, number)) draw_row(hud, seat_at(hud->w, number), corner);
     return corner.y;
 }
 
 void draw_scoreboard(const Hud *hud, float top) {
-    const float left = hud->center.x - WIDTH / 2, height = 2 * (24 + TEAM_SIZE * (ROW + GAP)) + 8;
+    const float left = hud->center.x - WIDTH / 2, height = 2 * (24 + (float)TEAM_SIZE * (ROW + GAP)) + 8;
     paint_box(hud, tr_box(left - 16, top, WIDTH + 32, height + 24), 10, faded(UI_INK, 0.92f));
     const float middle = draw_team(hud, hud->team, tr_v2(left, top + 10));
     draw_team(hud, other_team(hud->team), tr_v2(left, middle + 8));
