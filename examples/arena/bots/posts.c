@@ -66,7 +66,7 @@ static Search search_for(Post post, const Situation *s) {
             {TR_POINT_SEES, .weight = 1, .point = at_chest(s->goal)}, safe, whim}};
     case POST_PERCH:
         return (Search){s->goal, 42, {
-            {TR_POINT_NEAR, .weight = 1, .point = s->goal, .distance = s->best_range + 4, .slack = 14},
+            {TR_POINT_NEAR, .weight = 1, .required = true, .point = s->goal, .distance = s->best_range + 4, .slack = 12},
             {TR_POINT_NEAR, .weight = 2, .point = s->here, .slack = 60},
             {TR_POINT_ABOVE, .weight = 1.2f, .point = s->goal, .slack = 4},
             {TR_POINT_SEES, .weight = 1.5f, .point = at_chest(s->threat)}, safe, whim}};
