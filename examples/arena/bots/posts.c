@@ -50,8 +50,10 @@ static Search search_for(Post post, const Situation *s) {
     const tr_point_rule whim = {TR_POINT_RANDOM, .weight = 0.4f}, short_walk = {TR_POINT_WALK, .weight = 0.5f},
                         safe = {TR_POINT_INFLUENCE, .weight = -0.2f, .name = s->danger},
                         very_safe = {TR_POINT_INFLUENCE, .weight = -0.7f, .name = s->danger},
-                        not_far = {TR_POINT_NEAR, .weight = 1.5f, .point = s->goal, .distance = s->goal_radius, .slack = 30},
-                        in_range = {TR_POINT_NEAR, .weight = 1, .point = s->threat, .distance = s->best_range, .slack = 10};
+                        not_far = {TR_POINT_NEAR, .weight = 1.5f, .point = s->goal, .distance = s->goal_radius,
+                                   .slack = 30},
+                        in_range = {TR_POINT_NEAR, .weight = 1, .point = s->threat, .distance = s->best_range,
+                                    .slack = 10};
     switch (post) {
     case POST_OBJECTIVE:
         return (Search){s->goal, 3 * s->goal_radius, {
@@ -66,7 +68,8 @@ static Search search_for(Post post, const Situation *s) {
             {TR_POINT_SEES, .weight = 1, .point = at_chest(s->goal)}, safe, whim}};
     case POST_PERCH:
         return (Search){s->goal, 42, {
-            {TR_POINT_NEAR, .weight = 1, .required = true, .point = s->goal, .distance = s->best_range + 4, .slack = 12},
+            {TR_POINT_NEAR, .weight = 1, .required = true, .point = s->goal, .distance = s->best_range + 4,
+             .slack = 12},
             {TR_POINT_NEAR, .weight = 2, .point = s->here, .slack = 60},
             {TR_POINT_ABOVE, .weight = 1.2f, .point = s->goal, .slack = 4},
             {TR_POINT_SEES, .weight = 1.5f, .point = at_chest(s->threat)}, safe, whim}};
