@@ -10,7 +10,7 @@ spec:
     counter:
       key: rooms
       bufferSize: 15%
-      minCapacity: 20
+      minCapacity: 40
       maxCapacity: 10000
   sync:
     type: FixedInterval

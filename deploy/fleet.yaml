@@ -1,4 +1,4 @@
-# Servers of ten matches each. docs/servers.md says how the figures were chosen.
+# Servers of twenty matches each. docs/servers.md says how the figures were chosen.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -24,7 +24,7 @@ spec:
       counters:
         rooms:
           count: 0
-          capacity: 10 # as --matches
+          capacity: 20 # as --matches
       eviction:
         safe: OnUpgrade # a drain takes longer than the ten minutes that the cluster's autoscaler waits
       template:
@@ -38,7 +38,7 @@ spec:
             - name: server
               image: arena-server:0.1.0 # yours, where the cluster can pull it
               args:
-                - --matches=10
+                - --matches=20
                 - --threads=2
                 - --drain=900
                 - --key=/keys/server.key

@@ -203,7 +203,8 @@ if(TARGET helpers_server AND TARGET troupe_cli)
     target_include_directories(troupe_load PRIVATE . ../src)
     set_target_properties(troupe_load PROPERTIES ENABLE_EXPORTS ON)
     add_dependencies(troupe_load troupe_cli)
-    troupe_add_test(server/long_load troupe_load "${PROJECT_SOURCE_DIR}/examples/arena" --seconds 10 --max-load 100)
+    troupe_add_test(server/long_load troupe_load "${PROJECT_SOURCE_DIR}/examples/arena"
+        --threads 2 --warm-up 18 --max-load 100)
     set_tests_properties(server/long_load PROPERTIES LABELS traffic RUN_SERIAL ON)
 endif()
 

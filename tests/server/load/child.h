@@ -23,7 +23,8 @@ bool child_scrape(const child *c, tr_text *page);
 /// The value of a series in such a page, or zero.
 double series(const tr_text *page, const char *name);
 
-/// A quantile of what a histogram has gained between two pages, in seconds, as Prometheus would interpolate it.
+/// A quantile of what a histogram has gained between two pages, in seconds, as Prometheus would interpolate it:
+/// so it is at most the last bound.
 double quantile(const tr_text *before, const tr_text *after, const char *histogram, double share);
 
 #endif
