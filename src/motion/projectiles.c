@@ -22,6 +22,7 @@ typedef struct flight {
 
     tr_vec3 at, rest; // where it is, and the way that it has yet to go
     float left;       // the part of the tick in which it does
+    float seconds;    // that it flies for in this tick, which in its last may be few
 
     // The search at hand
     const tr_rigid_slot *only; // or else whatever stands still
@@ -103,7 +104,7 @@ static void bounce(flight *f, const tr_rigid_hit *hit, tr_vec3 ground, bool gent
                          : tr_vec3_dot(closing, normal) < 0 ? tr_vec3_reflect(closing, normal)
                                                             : closing;
     f->self->velocity = tr_vec3_along(ground, away, f->self->bounciness);
-    f->rest = tr_vec3_scale(f->self->velocity, f->left * f->dt);
+    f->rest = tr_vec3_scale(f->self->velocity, f->left * f->seconds);
     f->at = tr_vec3_along(f->at, normal, (hit->at.fraction == 0 ? tr_max(hit->at.depth, 0) : 0) + SKIN);
 }
 
@@ -184,9 +185,9 @@ static void fly(flight *f) {
         return;
     }
     const bool last = self->lifetime < f->dt * 1.01f; // or rounding would leave a crumb for one more tick
-    const float seconds = last ? self->lifetime : f->dt;
-    self->lifetime -= seconds;
-    steer(f, seconds);
+    f->seconds = last ? self->lifetime : f->dt;
+    self->lifetime -= f->seconds;
+    steer(f, f->seconds);
     for (int i = 0; i < MOST_HITS && !self->ended; i++) {
         const tr_rigid_hit hit = look_ahead(f);
         if (!hit.slot) {

@@ -355,6 +355,14 @@ static void a_projectile_bounces_as_often_as_it_may_even_within_a_tick(void **st
     assert_near(ledger()->last.velocity.x, -750);
 }
 
+static void a_bounce_in_its_last_tick_takes_a_projectile_no_further_than_its_lifetime(void **state) {
+    wall("wall", 1.005f, 1);
+    SHOOT(.velocity = tr_v3(300, 0, 0), .bounces = 1, .bounciness = 1, .lifetime = 0.005f);
+    run(1);
+    assert_traced("bounced:wall expired:");
+    assert_about(ledger()->last.point.x, 0.5, 0.01);
+}
+
 static void a_grenade_comes_to_rest_on_the_floor_and_then_makes_no_more_hits(void **state) {
     lay_floor();
     const tr_obj grenade = SHOOT(.velocity = tr_v3(2, 0, 0), .radius = 0.1f, .gravity_scale = 1, .bounces = -1);
@@ -485,6 +493,7 @@ TEST_MAIN(WORLD_TEST(a_mover_follows_its_path_at_its_speed_and_stops_at_the_end)
           WORLD_TEST(a_projectile_falls_along_a_parabola_slows_and_expires),
           WORLD_TEST(a_projectile_passes_its_owner_and_its_team_and_pierces_each_body_once),
           WORLD_TEST(a_projectile_bounces_as_often_as_it_may_even_within_a_tick),
+          WORLD_TEST(a_bounce_in_its_last_tick_takes_a_projectile_no_further_than_its_lifetime),
           WORLD_TEST(a_grenade_comes_to_rest_on_the_floor_and_then_makes_no_more_hits),
           WORLD_TEST(a_projectile_homes_no_faster_than_it_can_turn),
           WORLD_TEST(no_speed_takes_a_projectile_out_of_a_thin_box),
