@@ -10,7 +10,15 @@ static void release_target(SDL_GPUDevice *gpu, const tr_scene_target *target) {
     SDL_ReleaseGPUTexture(gpu, target->picture);
 }
 
+// Vulkan promises only one of 24-bit and floating-point depth, and the cascades of shadows need the second.
+static bool has_depth_format(SDL_GPUDevice *gpu) {
+    const SDL_GPUTextureUsageFlags usage = SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET | SDL_GPU_TEXTUREUSAGE_SAMPLER;
+    return SDL_GPUTextureSupportsFormat(gpu, TR_DEPTH_FORMAT, SDL_GPU_TEXTURETYPE_2D_ARRAY, usage) ||
+           SDL_SetError("this GPU has no floating-point depth buffer");
+}
+
 static bool create_target(SDL_GPUDevice *gpu, tr_scene_target *target) {
+    if (!has_depth_format(gpu)) return false;
     SDL_GPUTextureCreateInfo info = {
         .format = TR_SURFACE_FORMAT,
         .usage = SDL_GPU_TEXTUREUSAGE_COLOR_TARGET,

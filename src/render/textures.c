@@ -21,6 +21,25 @@ static uint32_t levels_of(tr_texture_kind kind, uint32_t width, uint32_t height)
     return kind == TR_TEXTURE_FLAT ? 1 : (uint32_t)SDL_MostSignificantBitIndex32(width | height) + 1;
 }
 
+static SDL_GPUBlitRegion level_of(const SDL_GPUTextureRegion *whole, uint32_t level) {
+    return (SDL_GPUBlitRegion){whole->texture, level, .w = SDL_max(whole->w >> level, 1),
+                               .h = SDL_max(whole->h >> level, 1)};
+}
+
+// SDL_GenerateMipmapsForGPUTexture halves the shorter side to nothing, and so leaves the last levels of a texture that
+// is not square unwritten.
+static void draw_levels(SDL_GPUCommandBuffer *commands, const SDL_GPUTextureRegion *whole, uint32_t count) {
+    for (uint32_t level = 1; level < count; level++) {
+        const SDL_GPUBlitInfo halving = {
+            .source = level_of(whole, level - 1),
+            .destination = level_of(whole, level),
+            .load_op = SDL_GPU_LOADOP_DONT_CARE,
+            .filter = SDL_GPU_FILTER_LINEAR,
+        };
+        SDL_BlitGPUTexture(commands, &halving);
+    }
+}
+
 // An upload has a command buffer of its own, so it stands even if the frame that asked for it is abandoned.
 static bool submit_copy(SDL_GPUDevice *gpu, SDL_GPUTransferBuffer *from, const SDL_GPUTextureRegion *to,
                         tr_texture_kind kind) {
@@ -29,7 +48,7 @@ static bool submit_copy(SDL_GPUDevice *gpu, SDL_GPUTransferBuffer *from, const S
     SDL_GPUCopyPass *copy = SDL_BeginGPUCopyPass(commands);
     SDL_UploadToGPUTexture(copy, &(SDL_GPUTextureTransferInfo){.transfer_buffer = from}, to, false);
     SDL_EndGPUCopyPass(copy);
-    if (levels_of(kind, to->w, to->h) > 1) SDL_GenerateMipmapsForGPUTexture(commands, to->texture);
+    draw_levels(commands, to, levels_of(kind, to->w, to->h));
     return SDL_SubmitGPUCommandBuffer(commands);
 }
 
@@ -64,7 +83,7 @@ static SDL_GPUTexture *upload(SDL_GPUDevice *gpu, const tr_image *image, tr_text
         .num_levels = levels_of(kind, width, height),
     };
     if (kind == TR_TEXTURE_COLOR) info.format = SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB;
-    if (info.num_levels > 1) info.usage |= SDL_GPU_TEXTUREUSAGE_COLOR_TARGET; // SDL draws each from the one before
+    if (info.num_levels > 1) info.usage |= SDL_GPU_TEXTUREUSAGE_COLOR_TARGET; // each is drawn from the one before
     SDL_GPUTexture *texture = SDL_CreateGPUTexture(gpu, &info);
     const SDL_GPUTextureRegion whole = {.texture = texture, .w = width, .h = height, .d = 1};
     if (texture && fill(gpu, &whole, image ? image->pixels : white, kind)) return texture;

@@ -92,6 +92,20 @@ static void a_texture_lies_as_its_transform_and_sampler_say(void **state) {
     stage_close(s);
 }
 
+static void a_texture_that_is_not_square_keeps_its_colour_from_afar(void **state) {
+    stage *s = studio_open();
+    studio_card(s, ORIGIN, studio_material(s, .unlit = true));
+    uint32_t stripes[32 * 2];
+    const uint32_t grey = encoded(tr_v3(0.5f, 0.5f, 0.5f));
+    for (size_t i = 0; i < TR_COUNT(stripes); i++) stripes[i] = i % 2 ? WHITE : BLACK;
+    const tr_texture shapes[] = {stage_texture("wide.png", 32, 2, stripes), stage_texture("tall.png", 2, 32, stripes),
+                                 stage_texture("row.png", 64, 1, stripes)};
+    for (size_t i = 0; i < TR_COUNT(shapes); i++)
+        assert_quarters(s, tr_value(tr_material_map, .texture = shapes[i], .scale = tr_v2(64, 64)), grey, grey, grey,
+                        grey);
+    stage_close(s);
+}
+
 static void opacity_cuts_holes_or_blends_from_back_to_front(void **state) {
     (void)state;
     stage *s = studio_open();
@@ -333,10 +347,11 @@ static void the_copy_of_a_mesh_goes_with_the_mesh(void **state) {
 
 TEST_MAIN(TEST(instances_take_one_call_and_keep_their_colours_and_depths),
           TEST(a_back_shows_only_if_it_is_two_sided_and_edges_are_smooth),
-          TEST(a_texture_lies_as_its_transform_and_sampler_say), TEST(opacity_cuts_holes_or_blends_from_back_to_front),
-          TEST(a_map_reads_the_set_of_coordinates_that_it_names), TEST(sprites_lie_between_panes_of_glass),
-          TEST(text_in_the_scene_is_hidden_by_what_is_before_it_only), TEST(points_and_lines_show_their_own_colours),
-          TEST(a_vertex_is_morphed_and_then_skinned),
+          TEST(a_texture_lies_as_its_transform_and_sampler_say),
+          TEST(a_texture_that_is_not_square_keeps_its_colour_from_afar),
+          TEST(opacity_cuts_holes_or_blends_from_back_to_front), TEST(a_map_reads_the_set_of_coordinates_that_it_names),
+          TEST(sprites_lie_between_panes_of_glass), TEST(text_in_the_scene_is_hidden_by_what_is_before_it_only),
+          TEST(points_and_lines_show_their_own_colours), TEST(a_vertex_is_morphed_and_then_skinned),
           TEST(meshes_hide_sprites_but_not_the_hud_and_neither_is_tone_mapped),
           TEST(cameras_share_the_picture_and_a_material_shows_a_render_target),
           TEST(the_copy_of_a_mesh_goes_with_the_mesh))
