@@ -61,8 +61,8 @@ static void update_window(tr_app *app, const tr_config *before) {
     const tr_config *now = app->config;
     const bool resized = now->window.width != before->window.width || now->window.height != before->window.height;
     if (now->name != before->name) tr_window_set_title(app->window, now->name);
-    if (resized) tr_window_set_size(app->window, now->window.width, now->window.height);
     if (now->window.resizable != before->window.resizable) tr_window_set_resizable(app->window, now->window.resizable);
+    if (resized) tr_window_set_size(app->window, now->window.width, now->window.height);
 }
 
 // What the player has bound for themselves stays.

@@ -35,6 +35,8 @@ static bool start_real_video(void) {
 }
 
 static bool start_video(tr_error *error) {
+    // Unless it is told that we draw it, SDL on X11 does not report what an input method has under way.
+    SDL_SetHintWithPriority(SDL_HINT_IME_IMPLEMENTED_UI, "composition", SDL_HINT_DEFAULT);
     const char *chosen = SDL_GetHint(SDL_HINT_VIDEO_DRIVER);
     if (chosen && *chosen ? SDL_InitSubSystem(SDL_INIT_VIDEO) : start_real_video()) return true;
     return tr_error_set(error, NULL, 0, 0,
@@ -44,13 +46,14 @@ static bool start_video(tr_error *error) {
 
 // On X11 and Windows, SDL counts a window in pixels and not in points. It grows only as far as the desktop has room,
 // and shrinks to fit only if the game can take any size.
-static float size_scale(const tr_window_options *options) {
-    const SDL_DisplayID display = SDL_GetPrimaryDisplay();
-    const float scale = tr_max(SDL_GetDisplayContentScale(display), 1);
+static SDL_Point size_on(SDL_DisplayID display, int width, int height, bool resizable) {
+    float scale = tr_max(SDL_GetDisplayContentScale(display), 1);
     SDL_Rect room;
-    if (!SDL_GetDisplayUsableBounds(display, &room)) return scale;
-    const float fitting = tr_min((float)room.w / (float)options->width, (float)room.h / (float)options->height);
-    return tr_min(options->resizable ? fitting : tr_max(fitting, 1), scale);
+    if (SDL_GetDisplayUsableBounds(display, &room)) {
+        const float fitting = tr_min((float)room.w / (float)width, (float)room.h / (float)height);
+        scale = tr_min(resizable ? fitting : tr_max(fitting, 1), scale);
+    }
+    return (SDL_Point){(int)SDL_lroundf((float)width * scale), (int)SDL_lroundf((float)height * scale)};
 }
 
 // The tiles fill a grid over the desktop, and a window that is larger than its own shrinks to fit.
@@ -74,9 +77,8 @@ tr_window *tr_window_create(const tr_window_options *options, tr_error *error) {
     SDL_WindowFlags flags = SDL_WINDOW_HIGH_PIXEL_DENSITY;
     if (options->resizable) flags |= SDL_WINDOW_RESIZABLE;
     if (options->fullscreen) flags |= SDL_WINDOW_FULLSCREEN;
-    const float scale = size_scale(options);
-    SDL_Window *handle = SDL_CreateWindow(options->title, (int)SDL_lroundf((float)options->width * scale),
-                                          (int)SDL_lroundf((float)options->height * scale), flags);
+    const SDL_Point size = size_on(SDL_GetPrimaryDisplay(), options->width, options->height, options->resizable);
+    SDL_Window *handle = SDL_CreateWindow(options->title, size.x, size.y, flags);
     if (!handle) {
         tr_error_set(error, NULL, 0, 0, "cannot open a window: %s", SDL_GetError());
         SDL_QuitSubSystem(SDL_INIT_VIDEO);
@@ -129,7 +131,10 @@ void tr_window_set_title(tr_window *window, const char *title) {
 }
 
 void tr_window_set_size(tr_window *window, int width, int height) {
-    if (window) SDL_SetWindowSize(window->handle, width, height);
+    if (!window) return;
+    const bool resizable = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_RESIZABLE;
+    const SDL_Point size = size_on(SDL_GetDisplayForWindow(window->handle), width, height, resizable);
+    SDL_SetWindowSize(window->handle, size.x, size.y);
 }
 
 void tr_window_set_resizable(tr_window *window, bool resizable) {
