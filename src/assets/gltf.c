@@ -53,16 +53,24 @@ static bool check_extension(const tr_gltf *g, tr_json json) {
                         is_draco ? "Draco compression, " : "", name);
 }
 
+// A later 2.x is read as 2.0, unless it says that this will not do.
+static bool check_version(const tr_gltf *g) {
+    const tr_json asset = tr_json_get(g->root, "asset");
+    const tr_json version = tr_json_get(asset, "version"), least = tr_json_optional(asset, "minVersion");
+    const char *text = "", *needed = "2.0";
+    if (!tr_json_string(version, &text, g->error) || !tr_json_string(least, &needed, g->error)) return false;
+    if (!tr_text_starts_with(text, "2."))
+        return tr_json_fail(version, g->error, "this is glTF %s; only 2 is read", text);
+    return strcmp(needed, "2.0") <= 0 ||
+           tr_json_fail(least, g->error, "the model needs glTF %s; export it as 2.0", needed);
+}
+
 static bool check_outline(const tr_gltf *g) {
     static const char *const lists[] = {"accessors", "animations", "buffers", "bufferViews", "cameras",
                                         "images",    "materials",  "meshes",  "nodes",       "samplers",
                                         "scenes",    "skins",      "textures"};
-    const tr_json version = tr_json_get(tr_json_get(g->root, "asset"), "version");
     const tr_json required = tr_gltf_list(g, "extensionsRequired");
-    const char *text = "";
-    if (!tr_json_string(version, &text, g->error)) return false;
-    if (!tr_text_starts_with(text, "2."))
-        return tr_json_fail(version, g->error, "this is glTF %s; only 2 is read", text);
+    if (!check_version(g)) return false;
     for (size_t i = 0; i < tr_json_count(required); i++)
         if (!check_extension(g, tr_json_at(required, i))) return false;
     for (size_t i = 0; i < TR_COUNT(lists); i++) {

@@ -6,6 +6,7 @@
 #include "reflect/json_writer.h"
 
 enum { TRIANGLES = 4, LAST_MODE = 6, DEEPEST_NESTING = 64 };
+enum { DEEPEST_MAP = 3 }; // in a material: "extensions", one of them, and its texture
 
 typedef struct packer {
     tr_gltf *g;
@@ -176,19 +177,28 @@ static tr_json joints_of(const tr_gltf *g, uint32_t skin) {
     return tr_json_get(tr_json_at(tr_gltf_list(g, "skins"), skin), "joints");
 }
 
+// One with no positions is valid, and is not drawn.
+static bool pack_primitives(packer *p, tr_json mesh, size_t joints) {
+    const tr_json all = tr_json_get(mesh, "primitives");
+    size_t drawn = 0;
+    begin_list(p, "primitives");
+    for (size_t i = 0; i < tr_json_count(all); i++) {
+        if (!has(tr_json_get(tr_json_at(all, i), "attributes"), "POSITION")) continue;
+        if (!pack_primitive(p, tr_json_at(all, i), joints)) return false;
+        drawn++;
+    }
+    tr_json_end(&p->json);
+    return drawn || tr_json_fail(mesh, p->g->error, "this mesh has no \"primitives\" with a \"POSITION\"");
+}
+
 static bool pack_meshes(packer *p) {
     const tr_gltf *g = p->g;
     begin_list(p, "meshes");
     for (size_t m = 0; m < g->pairings.count; m++) {
         const tr_gltf_pairing pairing = g->pairings.at[m];
-        const tr_json mesh = tr_json_at(tr_gltf_list(g, "meshes"), pairing.mesh),
-                      from = tr_json_get(mesh, "primitives");
-        if (!tr_json_count(from)) return tr_json_fail(mesh, g->error, "this mesh has no \"primitives\"");
+        const tr_json mesh = tr_json_at(tr_gltf_list(g, "meshes"), pairing.mesh);
         tr_json_begin_object(&p->json, TR_JSON_INLINE);
-        begin_list(p, "primitives");
-        for (size_t i = 0; i < tr_json_count(from); i++)
-            if (!pack_primitive(p, tr_json_at(from, i), tr_json_count(joints_of(g, pairing.skin)))) return false;
-        tr_json_end(&p->json);
+        if (!pack_primitives(p, mesh, tr_json_count(joints_of(g, pairing.skin)))) return false;
         tr_json_end(&p->json);
     }
     tr_json_end(&p->json);
@@ -250,13 +260,58 @@ static void pack_nodes(packer *p) {
 
 // ---- Materials ----
 
-static bool pack_materials(packer *p) {
-    static const char *const copied[] = {"materials", "textures", "samplers", "extensionsUsed"};
-    for (size_t i = 0; i < TR_COUNT(copied); i++) {
-        if (!has(p->g->root, copied[i])) continue;
-        tr_json_write_key(&p->json, copied[i]);
-        tr_json_write_copy(&p->json, tr_gltf_list(p->g, copied[i]));
+static void copy_member(packer *p, tr_json holder, const char *key) {
+    if (!has(holder, key)) return;
+    tr_json_write_key(&p->json, key);
+    tr_json_write_copy(&p->json, tr_json_get(holder, key));
+}
+
+// Copies a material, or an object in it. assimp misses a texture transform's own set of coordinates, so that takes the
+// place of the one beside it. Nor does it count a transform's numbers.
+static bool pack_material(packer *p, tr_json from, int depth) {
+    const tr_json transform = tr_json_get(tr_json_get(from, "extensions"), "KHR_texture_transform");
+    float pair[2];
+    if ((has(transform, "offset") && !tr_json_floats(tr_json_get(transform, "offset"), pair, 2, p->g->error)) ||
+        (has(transform, "scale") && !tr_json_floats(tr_json_get(transform, "scale"), pair, 2, p->g->error)))
+        return false;
+    tr_json_begin_object(&p->json, TR_JSON_INLINE);
+    copy_member(p, has(transform, "texCoord") ? transform : from, "texCoord");
+    for (size_t i = 0; i < tr_json_count(from); i++) {
+        const char *key = tr_json_text(tr_json_key(from, i));
+        const tr_json value = tr_json_at(from, i);
+        if (!key || tr_text_same(key, "texCoord")) continue;
+        tr_json_write_key(&p->json, key);
+        if (depth == DEEPEST_MAP || tr_json_kind_of(value) != TR_JSON_OBJECT || tr_text_same(key, "extras"))
+            tr_json_write_copy(&p->json, value);
+        else if (!pack_material(p, value, depth + 1))
+            return false;
     }
+    tr_json_end(&p->json);
+    return true;
+}
+
+// Without their extensions, or assimp would take a WebP or KTX2 image over the PNG or JPEG that is its fallback.
+static void pack_textures(packer *p) {
+    const tr_json textures = tr_gltf_list(p->g, "textures");
+    begin_list(p, "textures");
+    for (size_t i = 0; i < tr_json_count(textures); i++) {
+        tr_json_begin_object(&p->json, TR_JSON_INLINE);
+        copy_member(p, tr_json_at(textures, i), "source");
+        copy_member(p, tr_json_at(textures, i), "sampler");
+        tr_json_end(&p->json);
+    }
+    tr_json_end(&p->json);
+}
+
+static bool pack_materials(packer *p) {
+    const tr_json materials = tr_gltf_list(p->g, "materials");
+    begin_list(p, "materials");
+    for (size_t i = 0; i < tr_json_count(materials); i++)
+        if (!pack_material(p, tr_json_at(materials, i), 0)) return false;
+    tr_json_end(&p->json);
+    pack_textures(p);
+    copy_member(p, p->g->root, "samplers");
+    copy_member(p, p->g->root, "extensionsUsed");
     begin_list(p, "images");
     for (size_t i = 0; i < p->g->im->gltf_image_count; i++) {
         char number[TR_NUMBER_SIZE];

@@ -163,6 +163,53 @@ static void materials_keep_their_samplers_transforms_and_images(void **state) {
     assert_string_equal(tr_name_text(m->normal_map.texture.path), "a b.png");
 }
 
+#define PAINTED \
+    ONE_NODE ", 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]}], " \
+             "'images': [{'uri': 'plain.png'}, {'uri': 'packed.bin'}], "
+
+static void an_image_in_an_optional_format_gives_way_to_its_fallback(void **state) {
+    const char *const extensions[] = {"EXT_texture_webp", "KHR_texture_basisu"};
+    for (size_t i = 0; i < TR_COUNT(extensions); i++) {
+        begin();
+        test_gltf_write("m.gltf",
+                        test_format(PAINTED "'materials': [{'name': 'a', 'emissiveTexture': {'index': 0}}], "
+                                            "'textures': [{'source': 0, 'extensions': {'%s': {'source': 1}}}], "
+                                            "'extensionsUsed': ['%s']",
+                                    extensions[i], extensions[i]));
+        assert_string_equal(tr_name_text(material_at("m.gltf#a")->emissive_map.texture.path), "plain.png");
+    }
+}
+
+#define TRANSFORMED(set, transform) \
+    PAINTED "'extensionsUsed': ['KHR_texture_transform'], 'textures': [{'source': 0}], 'materials': [{'name': 'a', " \
+            "'pbrMetallicRoughness': {'baseColorTexture': {'index': 0, 'texCoord': " #set ", 'extensions': " \
+            "{'KHR_texture_transform': {" transform "}}}}}]"
+
+static void a_texture_transform_may_name_its_own_coordinates(void **state) {
+    begin();
+    test_gltf_write("up.gltf", TRANSFORMED(0, "'texCoord': 1"));
+    test_gltf_write("down.gltf", TRANSFORMED(1, "'texCoord': 0"));
+    assert_int_equal(material_at("up.gltf#a")->color_map.uv_set, 1);
+    assert_int_equal(material_at("down.gltf#a")->color_map.uv_set, 0);
+    assert_contains(refusal(TRANSFORMED(0, "'offset': [1]")), "2 numbers");
+}
+
+static void a_primitive_with_no_positions_is_passed_over(void **state) {
+    begin();
+    test_gltf_write("m.gltf", ONE_NODE
+                    ", 'meshes': [{'primitives': [{'attributes': {'NORMAL': 0}}, {'attributes': {'POSITION': 0}}]}]");
+    assert_int_equal(mesh_at("m.gltf#0")->part_count, 1);
+    assert_contains(refusal(ONE_NODE ", 'meshes': [{'primitives': [{'attributes': {'NORMAL': 0}}]}]"), "POSITION");
+}
+
+static void a_later_gltf_is_read_unless_it_says_that_it_cannot_be(void **state) {
+    begin();
+    test_write_quoted("later.gltf", "{'asset': {'version': '2.1', 'minVersion': '2.0'}, 'nodes': [{}]}");
+    assert_true(tr_assets_check(assets, TR_TYPE(tr_model), tr_intern("later.gltf"), &error));
+    test_write_quoted("later.gltf", "{'asset': {'version': '2.1', 'minVersion': '2.1'}, 'nodes': [{}]}");
+    assert_contains(refusal_of(test_scratch_path("later.gltf")), "needs glTF 2.1");
+}
+
 static void a_whole_model_is_one_mesh_that_no_mirror_turns_inside_out(void **state) {
     begin();
     test_gltf_write("m.gltf",
@@ -407,6 +454,9 @@ static void info_describes_a_model_and_check_finds_its_faults(void **state) {
 TEST_MAIN(TEST(built_in_meshes_are_closed_and_need_no_cache), TEST(a_mesh_from_code_is_checked_completed_and_kept),
           TEST(a_material_file_states_only_what_differs), TEST(packed_attributes_and_every_kind_of_part_are_read),
           TEST(materials_keep_their_samplers_transforms_and_images),
+          TEST(an_image_in_an_optional_format_gives_way_to_its_fallback),
+          TEST(a_texture_transform_may_name_its_own_coordinates), TEST(a_primitive_with_no_positions_is_passed_over),
+          TEST(a_later_gltf_is_read_unless_it_says_that_it_cannot_be),
           TEST(a_whole_model_is_one_mesh_that_no_mirror_turns_inside_out),
           TEST(meshes_follow_their_model_as_it_is_reloaded_and_unloaded), TEST(other_formats_are_read_too),
           TEST(an_obj_file_and_its_materials_load_however_they_were_saved),
