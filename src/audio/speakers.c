@@ -58,13 +58,22 @@ void tr_speakers_close(tr_speakers *speakers) {
     alcCloseDevice(speakers->device);
 }
 
+// What the program had set for this thread, while ours stands in for it.
+static _Thread_local struct {
+    bool is_displaced;
+    ALCcontext *context;
+} theirs;
+
 bool tr_speakers_use(const tr_speakers *speakers) {
     ALCint connected = ALC_TRUE;
+    if (!theirs.is_displaced) theirs.context = alcGetThreadContext();
+    theirs.is_displaced = true;
     alcSetThreadContext(speakers->context);
     alcGetIntegerv(speakers->device, ALC_CONNECTED, 1, &connected);
     return connected;
 }
 
 void tr_speakers_leave(void) {
-    alcSetThreadContext(NULL);
+    if (theirs.is_displaced) alcSetThreadContext(theirs.context);
+    theirs.is_displaced = false;
 }

@@ -1,5 +1,6 @@
 // The system's device, and a machine that has none. OpenAL reads its settings once, so each case is a process.
 #include "audio/booth.h"
+#include "audio/speakers.h"
 
 #include <time.h>
 
@@ -79,6 +80,21 @@ static void a_device_that_is_lost_is_opened_again(void **state) {
     assert_string_equal(run_with("wave", "lost").out, "lost 2 times");
 }
 
+static void a_program_that_uses_openal_itself_keeps_its_context(void **state) {
+    tr_speakers own;
+    assert_true(tr_speakers_open(&own, true, 1));
+    tr_speakers_leave();
+    alcSetThreadContext(own.context);
+    tr_play_music(booth_open((tr_audio_options){.output = TR_AUDIO_LOOPBACK}), "a.wav");
+    booth_update();
+    assert_int_equal(tr_audio_voices(booth.audio), 1);
+    assert_ptr_equal(alcGetThreadContext(), own.context);
+    booth_stop(NULL);
+    assert_ptr_equal(alcGetThreadContext(), own.context);
+    alcSetThreadContext(NULL);
+    tr_speakers_close(&own);
+}
+
 int main(int argc, char **argv) {
     if (argc == 3 && strcmp(argv[1], "--play") == 0) return strcmp(argv[2], "lost") == 0 ? lose_twice() : play(argv[2]);
     program = argv[0];
@@ -86,6 +102,7 @@ int main(int argc, char **argv) {
     setenv("ALSOFT_CONF", test_write_text("alsoft.conf", "rt-prio = 0\n[wave]\nfile = /dev/full\n"), 1);
     const struct CMUnitTest tests[] = {TEST(with_no_sound_card_there_is_one_line_and_the_same_hash),
                                        TEST(a_device_mixes_on_its_own_thread_and_leaves_the_hash_alone),
-                                       TEST(a_device_that_is_lost_is_opened_again)};
+                                       TEST(a_device_that_is_lost_is_opened_again),
+                                       TEST(a_program_that_uses_openal_itself_keeps_its_context)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }
