@@ -14,7 +14,7 @@ enum { MOST_SORTED = 512, MOST_MAIL = 1 << 20, MOST_RECENT = 1 << 14 };
 // How long an address has from its last request until it must be connected.
 static const uint64_t HANDSHAKE_TIME = TR_DEFAULT_TIMEOUT * UINT64_C(1000000000);
 
-// A token's key seals a connection's packets from zero, and a match's challenges from 2^63. No nonce may repeat.
+// A token's key seals a connection's packets from zero, and a match's challenges from past 2^63. No nonce may repeat.
 static const uint64_t FIRST_DENIAL = UINT64_C(3) << 62;
 
 typedef struct envelope {

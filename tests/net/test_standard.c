@@ -172,7 +172,7 @@ static void a_client_by_the_book_connects_talks_and_leaves(void **state) {
     for (uint64_t i = 0; i < 2; i++) {
         send_now(request());
         expect(CHALLENGE, 308);
-        assert_int_equal(bare.got_sequence, (UINT64_C(1) << 63) + i);
+        assert_int_equal(bare.got_sequence >> 62, 2);
         assert_int_equal(get(bare.body, 8), i);
         assert_true(bare.datagram_size < 1078);
     }
@@ -194,6 +194,21 @@ static void a_client_by_the_book_connects_talks_and_leaves(void **state) {
     send_now(sealed(DISCONNECT, NULL, 0));
     assert_int_equal(server->events[TR_WIRE_DISCONNECTED], 1);
     assert_int_equal(all_dropped(server), 0);
+}
+
+// A token may be shown to both, and its key must not seal two challenges under one nonce.
+static void no_two_servers_number_their_challenges_alike(void **state) {
+    uint64_t firsts[2];
+    for (size_t i = 0; i < TR_COUNT(firsts); i++) {
+        start((tr_token_desc){0});
+        send_now(request());
+        expect(CHALLENGE, 308);
+        firsts[i] = bare.got_sequence;
+        send_now(request());
+        expect(CHALLENGE, 308);
+        assert_int_equal(bare.got_sequence, firsts[i] + 1);
+    }
+    assert_int_not_equal(firsts[0], firsts[1]);
 }
 
 static void the_replay_window_holds_to_the_top_of_the_range(void **state) {
@@ -494,6 +509,7 @@ static void a_token_that_the_standard_calls_invalid_is_refused(void **state) {
 
 TEST_MAIN(BARE_TEST(a_token_is_laid_out_as_the_standard_says),
           BARE_TEST(a_client_by_the_book_connects_talks_and_leaves),
+          BARE_TEST(no_two_servers_number_their_challenges_alike),
           BARE_TEST(the_replay_window_holds_to_the_top_of_the_range),
           BARE_TEST(every_cut_and_every_changed_byte_is_dropped_unanswered),
           BARE_TEST(a_recorded_session_cannot_be_played_back),

@@ -229,13 +229,21 @@ static bool start_listening(tr_endpoint *endpoint, const tr_endpoint_desc *desc,
     return endpoint->server->key_file != NULL;
 }
 
+// A connection's packets have the same key and count from zero, and a door's denials from 3 * 2^62. The place between
+// is random, since another server that the token names has that key too, as has this one when it is started again.
+static uint64_t first_guest_sequence(void) {
+    uint64_t random;
+    randombytes_buf(&random, sizeof random);
+    return UINT64_C(1) << 63 | random >> 3;
+}
+
 tr_endpoint *tr_endpoint_listen(const tr_endpoint_desc *desc, tr_error *error) {
     tr_endpoint *endpoint =
         tr_endpoint_create(desc, desc->slots && desc->slots <= TR_WIRE_MAX_SLOTS ? desc->slots : DEFAULT_SLOTS);
     tr_wire_server *server = endpoint->server = tr_alloc_zero(sizeof *server);
     server->key = desc->key ? *desc->key : tr_token_key_make();
     server->challenge_key = tr_token_key_make();
-    server->sequence = UINT64_C(1) << 63; // apart from a connection's, which has the same key and counts from zero
+    server->sequence = first_guest_sequence();
     server->guest_count = endpoint->slots * GUESTS_PER_SLOT + SPARE_GUESTS;
     server->guests = tr_alloc_zero(server->guest_count * sizeof *server->guests);
     if (!tr_map_try_reserve(&server->token_places, TOKEN_HISTORY)) tr_out_of_memory(sizeof server->tokens);
