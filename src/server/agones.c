@@ -18,7 +18,8 @@
 enum { TURN_MS = 50, OK = 200 };
 
 static const double START_PATIENCE = 120, END_PATIENCE = 5, RETRY = 0.2; // seconds
-static const double BEATS_A_STALL = 5;
+static const float BEATS_A_STALL = 5;
+static const float LONGEST_BEAT = 1; // seconds: Agones expects one in each period of its own, however long a stall is
 
 typedef struct agent {
     tr_hosting *h;
@@ -232,7 +233,7 @@ static void serve(agent *a) {
         const bool changed = watch(a), beats = tr_clock_now() >= a->next_beat;
         bool ok = true;
         if (beats) {
-            a->next_beat = tr_clock_now() + tr_nanoseconds(a->h->options.stall / (float)BEATS_A_STALL);
+            a->next_beat = tr_clock_now() + tr_nanoseconds(tr_min(a->h->options.stall / BEATS_A_STALL, LONGEST_BEAT));
             if (now.healthy) ok = call(a, "POST", "/health", "{}");
             if (a->watch < 0) a->watch = tr_http_send(a->h->options.agones_port, "GET", "/watch/gameserver", NULL);
         }
