@@ -25,7 +25,7 @@ spec:
         rooms:
           count: 0
           capacity: 20 # as --matches
-      eviction:
+      eviction: # GKE Autopilot has no OnUpgrade: say Never there
         safe: OnUpgrade # a drain takes longer than the ten minutes that the cluster's autoscaler waits
       template:
         metadata:
