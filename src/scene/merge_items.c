@@ -14,7 +14,7 @@ bool tr_merge_is_list(const tr_item *item, tr_json member) {
                      TR_KEY_BIT(TR_KEY_OVERRIDES) | TR_KEY_BIT(TR_KEY_CHILDREN),
     };
     const tr_key_set keys = item->role == TR_KEY_TROUPE ? OF_FILES : item->id ? OF_OBJECTS : 0;
-    return tr_json_kind_of(member) == TR_JSON_ARRAY && tr_is_key_of(keys, member.key_);
+    return tr_is_key_of(keys, member.key_);
 }
 
 static uint32_t list_of(tr_merger *m, uint32_t owner, tr_key key) {
@@ -84,6 +84,7 @@ static bool add_item(tr_merger *m, tr_version version, uint32_t list, tr_json js
 }
 
 static bool add_list(tr_merger *m, tr_version version, uint32_t owner, tr_json array) {
+    if (!tr_json_expect(array, TR_JSON_ARRAY, &m->error)) return false;
     const uint32_t list = list_of(m, owner, tr_key_named(array.key_));
     for (uint32_t i = 0, reached = 0; i < tr_json_count(array); i++) {
         if (!add_item(m, version, list, tr_json_at(array, i), i)) return false;

@@ -229,6 +229,8 @@ static void a_file_that_cannot_be_merged_by_objects_is_left_as_it_is(void **stat
                                                 {"{'troupe': 2, 'objects': []}", "'troupe' must be"},
                                                 {"{'objects': [{'id': 'a'}, {'id': 'a'}]}", "already taken"},
                                                 {"{'objects': [{'components': [{}]}]}", "'type' is missing"},
+                                                {"{'objects': [{'children': true}]}", "'children' must be an array"},
+                                                {"{'objects': [], 'singletons': {}}", "'singletons' must be an array"},
                                                 {"{'objects': [", "the file ends"},
                                             };
     for (size_t i = 0; i < COUNT(cases); i++) {
