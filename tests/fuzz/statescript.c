@@ -1,4 +1,5 @@
-// Statescript: a script is read, run, rewound, edited and ended. A piece called "edited" is its next edition.
+// Statescript and behaviour trees: a script is read, run, rewound, edited and ended. Its first word says which it is,
+// and a piece called "edited" is its next edition.
 #include "harness/studio.h"
 
 #include "saved/saved.h"
@@ -35,6 +36,18 @@ static void end_glow(tr_world *w, tr_obj o, Glow *self) {
 }
 TR_NODE(Glow, .on_begin = begin_glow, .on_tick = glow, .on_end = end_glow);
 
+static tr_leaf_status think_of_glow(tr_world *w, tr_obj o, Glow *self, float dt) {
+    return glow(w, o, self) ? TR_LEAF_RUNNING : TR_LEAF_DONE;
+}
+TR_LEAF(Glow, .on_begin = begin_glow, .on_think = think_of_glow, .on_end = end_glow);
+
+TR_STRUCT(Near, (tr_vec2, where) (Mood, mood) (tr_name, word) (int8_t, small) (bool, flag));
+
+static bool is_near(const tr_world *w, tr_obj o, const Near *self) {
+    return self->flag;
+}
+TR_LEAF(Near, .test = is_near);
+
 static bool is_crowded(tr_world *w) {
     size_t count = 0;
     tr_each_object (w, o, .inactive = true) count += tr_components_of(w, o, NULL, 0);
@@ -62,11 +75,14 @@ static void end_all(tr_world *w) {
 }
 
 // Ticks that are run again give the same. Then the saved game goes on with the next edition of the script.
-static void play(tr_bytes *saved) {
+static void play(bool is_tree, tr_bytes *saved) {
     tr_world *w = make_world();
     const tr_obj hero = tr_spawn_with(w, "hero", (tr_transform) (Runner) (Health));
     tr_spawn_with(w, "foe", (tr_transform, .position = tr_v3(1, 0, 0)) (Runner, .friend = hero) (Health));
-    tr_start_statescript(w, hero, "in.states");
+    if (is_tree)
+        tr_add(w, hero, tr_behavior, .tree.path = tr_intern("in.states"));
+    else
+        tr_start_statescript(w, hero, "in.states");
     for (int i = 0; i < TICKS; i++) tick(w);
     const uint64_t hash = tr_hash(w);
     const int64_t open = glows_open;
@@ -103,8 +119,10 @@ static bool run(tr_reader input) {
     glows_open = 0;
     tr_error error = {0};
     tr_bytes saved = {0};
-    const bool read = tr_assets_check(studio.assets, TR_TYPE(tr_statescript_file), tr_intern("in.states"), &error);
-    if (read) play(&saved);
+    const bool is_tree = input.left > 0 && *input.at == 'b';
+    const tr_type *kind = is_tree ? TR_TYPE(tr_behavior_file) : TR_TYPE(tr_statescript_file);
+    const bool read = tr_assets_check(studio.assets, kind, tr_intern("in.states"), &error);
+    if (read) play(is_tree, &saved);
     studio_close();
     if (read && fuzz_file("edited")) play_edited(fuzz_file("edited"), &saved);
     tr_array_free(&saved);
@@ -113,9 +131,11 @@ static bool run(tr_reader input) {
 
 static void prepare(void) {
     fuzz_put_files("tests/statescript/hero/*");
-    fuzz_seed_files("", "tests/statescript/hero/*.states tests/fuzz/seeds/*.states");
+    fuzz_seed_files("", "tests/statescript/hero/*.states tests/fuzz/seeds/*.states tests/ai/guard.tree");
+    const char *tree = test_read_text(test_source_path("tests/fuzz/seeds/branches.tree"));
+    fuzz_seed_text(test_format("%s" FUZZ_BREAK "edited\n%s", tree, tree));
     const char *text = test_read_text(test_source_path("tests/fuzz/seeds/states.states"));
     fuzz_seed_text(test_format("%s" FUZZ_BREAK "edited\n%s", text, text));
 }
 
-const fuzz_target fuzz_this = {prepare, run, "src/statescript/*.c"};
+const fuzz_target fuzz_this = {prepare, run, "src/statescript/*.c src/ai/tree_read.c src/ai/leaves.c"};
