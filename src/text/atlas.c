@@ -9,6 +9,9 @@
 
 enum { MAX_GLYPH_SIDE = 4096, SHELF_STEP = 4 };
 
+// A page that is idle for so many frames, as those of a font that was reloaded stay, makes way even within the budget.
+enum { STALE_FRAMES = 600 };
+
 static size_t bytes_of(int width, int height) {
     return (size_t)width * (size_t)height * 4;
 }
@@ -32,8 +35,8 @@ static tr_atlas_page *longest_idle(const tr_atlas *atlas, uint64_t frame) {
 
 static bool add_page(tr_atlas *atlas, uint64_t frame, int width, int height, size_t *place) {
     const size_t bytes = bytes_of(width, height);
-    for (tr_atlas_page *idle; atlas->bytes + bytes > TR_ATLAS_BUDGET && (idle = longest_idle(atlas, frame));)
-        empty_page(atlas, idle);
+    for (tr_atlas_page *idle; (idle = longest_idle(atlas, frame)); empty_page(atlas, idle))
+        if (atlas->bytes + bytes <= TR_ATLAS_BUDGET && frame - idle->last_frame < STALE_FRAMES) break;
     if (atlas->bytes + bytes > TR_ATLAS_LIMIT) {
         tr_log_once(TR_LOG_WARN, "the text in view needs more than the limit of %d MiB of glyphs: some are left out",
                     TR_ATLAS_LIMIT >> 20);
