@@ -77,7 +77,7 @@ uint32_t tr_block_add(tr_store *store, size_t size) {
         block = tr_array_pop(&store->unused);
     } else {
         TR_ASSERT(block < TR_MAX_BLOCKS, "a world holds at most %d blocks of memory: this one has run out",
-                  TR_MAX_BLOCKS);
+                  TR_MAX_BLOCKS - 1);
         set_count(store, block + 1);
     }
     fill(store, block, size);

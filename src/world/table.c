@@ -22,10 +22,10 @@ const tr_layout *tr_layout_of(tr_table *table, uint32_t size_class) {
     layout->size = layout->words + whole_lines(capacity * sizeof(uint32_t));
     layout->columns = tr_alloc_zero(table->column_limit * sizeof *layout->columns);
     for (size_t i = 0; i < table->type_count; i++) {
-        TR_ASSERT(layout->size / TR_LINE <= MAX_COLUMN_LINE,
-                  "the components of one object come to over 4 MB: make the large ones .sparse, or use lists");
         layout->columns[table->types[i]->id] = (uint16_t)(layout->size / TR_LINE);
         layout->size += whole_lines(capacity * table->types[i]->type.size);
+        TR_ASSERT(layout->size / TR_LINE <= MAX_COLUMN_LINE,
+                  "the components of one object come to over 4 MB: make the large ones .sparse, or use lists");
     }
     return layout;
 }
