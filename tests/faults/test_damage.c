@@ -172,7 +172,7 @@ static bool read_json(const char *path, tr_error *error) {
 
 // As a model, and then as the scene that it makes.
 static bool read_model(const char *path, tr_error *error) {
-    tr_assets *assets = tr_assets_create(NULL);
+    tr_assets *assets = tr_assets_create(test_format("%.*s", (int)(tr_path_basename(path) - path), path));
     const tr_model_info *model = tr_assets_model(assets, (tr_model){tr_assets_path(assets, path)}, error);
     tr_world *w = tr_world_create(NULL);
     tr_world_set_assets(w, assets);

@@ -19,8 +19,8 @@
 
 enum { MOST_ROUNDS = 600, STEPS_IN_A_FRAME = 10, REWIND_EVERY = 10, REWIND_TICKS = 20, CODE_EVERY = 5, KIB = 1024 };
 
-// What the last quarter of the rounds may take beyond the quarter before, besides a hundredth. Old code stays loaded,
-// and what is resident also depends on how the heap is laid out.
+// What the second quarter of the rounds may take beyond the first, and the fourth beyond the third, besides a
+// hundredth. Old code stays loaded, and what is resident also depends on how the heap is laid out.
 enum { HEAP_SLACK = 48 * KIB, RESIDENT_SLACK = 8 * KIB * KIB };
 
 static const char *example, *built_module;
@@ -47,11 +47,11 @@ static void count_error(void *context, tr_log_level level, const char *message) 
     errors += level == TR_LOG_ERROR;
 }
 
-// The demo's lines again and again, a second apart, with those of any EXAMPLE.input in this folder.
+// The demo's lines again and again, a second apart. An EXAMPLE.input in this folder takes the demo's place.
 static const char *write_script(void) {
-    const char *demo = test_read_text(test_format("%s/demo.input", folder)), *path = test_scratch_path("soak.input");
-    const char *more = test_source_path(test_format("tests/soak/%s.input", example));
-    if (tr_file_exists(more)) demo = test_format("%s\n%s", demo, test_read_text(more));
+    const char *own = test_source_path(test_format("tests/soak/%s.input", example));
+    const char *demo = test_read_text(tr_file_exists(own) ? own : test_format("%s/demo.input", folder));
+    const char *path = test_scratch_path("soak.input");
     FILE *script = fopen(path, "w");
     assert_non_null(script);
     for (long start = 0, last = 0; start < (long)rounds * steps_in_a_round; start += last + 60) {
@@ -104,9 +104,11 @@ static void save_again(const char *path, bool is_text) {
     assert_non_null(bytes);
     const bool is_padded = size > 0 && bytes[size - 1] == ' ';
     bytes[size] = ' ';
-    FILE *file = fopen(path, "wb");
+    static const char *unfinished; // which a thread that is loading must not meet
+    if (!unfinished) unfinished = test_scratch_path("unfinished");
+    FILE *file = fopen(unfinished, "wb");
     size = !is_text ? size : is_padded ? size - 1 : size + 1;
-    assert_true(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    assert_true(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0 && rename(unfinished, path) == 0);
     tr_free(bytes);
 }
 
@@ -128,7 +130,8 @@ static void count_reload(void *context, const tr_reload *reload) {
     code_reloads += reload->kind == TR_RELOAD_CODE && *reload->path;
 }
 
-// The builder's thread keeps to the real clock, and the game waits for it.
+// The builder's thread keeps to the real clock, and the game waits for it. A reload in turn waits for a load in the
+// background, which ends only with a step.
 static void reload_code(void) {
     const int before = code_reloads;
     FILE *file = fopen(module, "ab");
@@ -136,6 +139,7 @@ static void reload_code(void) {
     for (int waits = 0; code_reloads == before; waits++) {
         assert_true(waits < 6000 && !tr_app_reload_status(app).error);
         nanosleep(&(struct timespec){0, 10000000}, NULL);
+        if (tr_app_loading(app).count > 0) run_frame();
         assert_true(tr_app_update(app));
     }
 }
@@ -194,19 +198,32 @@ static size_t play_round(int round) {
 
 // ---- The verdict ----
 
-static size_t peak_of(const size_t *samples, int count) {
-    size_t most = 0;
-    for (int i = 0; i < count; i++) most = samples[i] > most ? samples[i] : most;
-    return most;
+typedef struct span {
+    size_t least, most;
+} span;
+
+static span span_of(const size_t *samples, int count) {
+    span found = {SIZE_MAX, 0};
+    for (int i = 0; i < count; i++) {
+        if (samples[i] < found.least) found.least = samples[i];
+        if (samples[i] > found.most) found.most = samples[i];
+    }
+    return found;
+}
+
+// A leak raises both ends. One alone moves with what a sample happens to catch, such as a load in the background.
+static bool has_grown(span before, span after, size_t slack) {
+    return after.least > before.least + before.least / 100 + slack &&
+           after.most > before.most + before.most / 100 + slack;
 }
 
 static bool is_flat(const char *what, const size_t *samples, size_t slack) {
     const int quarter = rounds / 4;
-    size_t peaks[4];
-    for (int i = 0; i < 4; i++) peaks[i] = peak_of(samples + (ptrdiff_t)i * quarter, quarter);
-    print_message("%s: %s, at the peak of each quarter: %zu, %zu; %zu, %zu KiB\n", example, what, peaks[0] / KIB,
-                  peaks[1] / KIB, peaks[2] / KIB, peaks[3] / KIB);
-    if (peaks[1] <= peaks[0] + peaks[0] / 100 + slack && peaks[3] <= peaks[2] + peaks[2] / 100 + slack) return true;
+    span spans[4];
+    for (int i = 0; i < 4; i++) spans[i] = span_of(samples + (ptrdiff_t)i * quarter, quarter);
+    print_message("%s: %s, at the peak of each quarter: %zu, %zu; %zu, %zu KiB\n", example, what, spans[0].most / KIB,
+                  spans[1].most / KIB, spans[2].most / KIB, spans[3].most / KIB);
+    if (!has_grown(spans[0], spans[1], slack) && !has_grown(spans[2], spans[3], slack)) return true;
     for (int i = 0; i < rounds; i++) print_message("%zu%s", samples[i] / KIB, i + 1 < rounds ? " " : "\n");
     return false;
 }
@@ -224,8 +241,10 @@ static void memory_stays_flat(void **state) {
                   rewinds, (int)reloads, code_reloads);
     const bool heap_is_flat = is_flat("the heap", heap, HEAP_SLACK);
     assert_true(is_flat("resident", pages, RESIDENT_SLACK) && heap_is_flat);
-    assert_true(rewinds >= rounds / 2 && reloads > (uint64_t)code_reloads && code_reloads > 0);
-    assert_int_equal(errors, 0);
+    assert_true(rewinds >= rounds / 2 && code_reloads > 0);
+    if (strcmp(tr_path_extension(scene), ".json") == 0)
+        assert_true(reloads > (uint64_t)code_reloads);            // a map is not counted
+    assert_int_equal(errors, tr_app_report_of(app).failed_lines); // a repeated demo may press what no longer shows
     tr_app_destroy(app);
     tr_config_free(config);
 }
