@@ -27,6 +27,11 @@ static bool running(const tr_app *app) {
     return !app->quit && !(app->has_last_step && app->steps >= app->last_step);
 }
 
+// A tool that holds the app takes its steps itself, with tr_app_run_step.
+static bool steps_by_itself(const tr_app *app) {
+    return running(app) && !app->tools.held;
+}
+
 static void stop_at_desync(tr_app *app, const tr_world *w) {
     const tr_desync *desync = tr_desync_of(w);
     if (!desync || app->failed) return;
@@ -73,6 +78,19 @@ static void tick(tr_app *app) {
     if (!app->failed) tr_app_grant(app, 1); // a world that has failed its check stays, to be asked why
 }
 
+// The session ticks the match, even under a menu. Any other world on top is ticked here. `top` is the world that was on
+// top as the step began.
+static void advance(tr_app *app, const tr_world *top) {
+    const bool waits = app->paused && !app->tick_once, halted = waits || app->skip_tick;
+    if (app->level.world == app->online.match) {
+        const bool hears = app->level.world == top;
+        tr_online_step(app, hears, hears ? halted : waits);
+        return;
+    }
+    if (!halted) tick(app);
+    if (!app->quit) tr_online_step(app, false, waits);
+}
+
 static void play_step(tr_app *app) {
     tr_app_finish_loads(app);
     app->steps++;
@@ -80,10 +98,7 @@ static void play_step(tr_app *app) {
     app->skip_tick = app->moving = false;
     const tr_world *top = app->level.world;
     if (app->game.between_ticks) let_game_act(app);
-    const bool waits = app->paused && !app->tick_once, is_match = app->level.world == app->online.match;
-    const bool hears = is_match && top == app->level.world;
-    if (!app->quit && !app->skip_tick && !waits && !is_match) tick(app);
-    if (!app->quit && app->online.net) tr_online_step(app, hears, waits || (hears && app->skip_tick));
+    if (!app->quit) advance(app, top);
     // Recorded or not, so that recording alters nothing.
     for (size_t depth = 0; depth < tr_app_depth(app); depth++) tr_sync(tr_app_level(app, depth)->world);
     tr_taping_step(app);
@@ -106,15 +121,19 @@ void tr_app_run_step(tr_app *app) {
     if (app->tools.held) app->moving = false;
 }
 
+// Steps a second. A paused game hears its keys at the full rate, however slow its time is.
+static double step_rate(const tr_app *app) {
+    const tr_viewer *viewer = app->viewer;
+    if (viewer && viewer->match) return viewer->speed / viewer->dt;
+    if (app->online.net) return tr_online_rate(app);
+    return app->config->tick_rate * (app->paused ? 1 : app->time_scale) * (viewer ? viewer->speed : 1);
+}
+
 static void run_due_steps(tr_app *app) {
     uint64_t start = now(app);
-    // A paused game hears its keys at the full rate, however slow its time is.
-    double rate = app->config->tick_rate * (app->paused ? 1 : app->time_scale) * (app->viewer ? app->viewer->speed : 1);
-    if (app->online.net) rate = tr_online_rate(app);
-    if (app->viewer && app->viewer->match) rate = app->viewer->speed / app->viewer->dt;
-    uint64_t due = tr_pacer_advance(&app->pacer, start - app->frame_start, rate);
+    uint64_t due = tr_pacer_advance(&app->pacer, start - app->frame_start, step_rate(app));
     app->loaded = false;
-    for (; due > 0 && running(app) && !app->tools.held && now(app) - start < STEP_BUDGET; due--) step(app);
+    for (; due > 0 && steps_by_itself(app) && now(app) - start < STEP_BUDGET; due--) step(app);
     // A new level does not start by catching up on the time that it took to load.
     app->frame_start = app->loaded ? now(app) : start;
 }
@@ -141,11 +160,11 @@ static void run_frame(tr_app *app) {
 bool tr_app_update(tr_app *app) {
     TR_ASSERT(app->turn == TR_TURN_HOST, "tr_app_update: the app is running this code; call it from your own loop");
     if (!running(app)) return false;
-    if (app->online.net && !app->paced && !app->hosted) tr_online_await_step(app);
+    if (!app->paced) tr_online_await_step(app);
     tr_assets_enter(app->assets);
     if (app->paced)
         run_frame(app);
-    else if (!app->tools.held)
+    else if (steps_by_itself(app))
         step(app);
     if (running(app)) tr_upkeep_run(app);
     tr_assets_leave(app->assets);

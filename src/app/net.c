@@ -277,6 +277,7 @@ double tr_online_rate(const tr_app *app) {
 // Steps that are late are made up for, unless they are very late.
 void tr_online_await_step(tr_app *app) {
     tr_online *online = &app->online;
+    if (!online->net || app->hosted) return;
     const uint64_t now = app->clock.now(app->clock.context);
     if (!online->next_step || now > online->next_step + (uint64_t)(TR_PACER_MAX_SECONDS * (double)TR_SECOND))
         online->next_step = now;

@@ -36,13 +36,14 @@ void tr_online_follow_stack(tr_app *app);
 void tr_online_between_ticks(tr_app *app, tr_world *w);
 
 /// The session's part of a step. `hears` says that the match was on top throughout the step, and `halted` that the game
-/// wants no tick of it.
+/// wants no tick of it. Alone, it does nothing.
 void tr_online_step(tr_app *app, bool hears, bool halted);
 
 /// How many steps a second the session wants.
 double tr_online_rate(const tr_app *app);
 
-/// Sleeps until the next step is due, for an app that has no frames to keep time by.
+/// Sleeps until the next step is due, for an app that has no frames to keep time by. One that is alone does not
+/// wait, nor does one whose time a hosting keeps.
 void tr_online_await_step(tr_app *app);
 
 // ---- net_overlay.c ----
