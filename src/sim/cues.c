@@ -2,6 +2,7 @@
 #include "sim/cues.h"
 
 #include "sim/outbox.h"
+#include "world/modules.h"
 #include "world/value.h"
 
 enum { REMEMBERED_TICKS = 256, VALUE_ALIGNMENT = 16 };
@@ -94,8 +95,7 @@ static void destroy(void *data) {
 
 // The module has no state to save: it is how the world tells of going back in time.
 tr_cues *tr_cues_create(tr_world *w) {
-    w->modules.at[w->modules.count++] =
-        (tr_module){.name = "troupe cues", .data = w, .restore = note_travel, .destroy = destroy};
+    tr_modules_add(w, (tr_module){.name = "troupe cues", .data = w, .restore = note_travel, .destroy = destroy});
     tr_cues *cues = tr_alloc_zero(sizeof *cues);
     cues->undone_from = UINT64_MAX;
     return cues;

@@ -1,6 +1,9 @@
 // Modules: what belongs to a world but lives outside it. The state of those that have any is copied into the store
 // whenever the store is about to be read as a whole.
+#include "world/modules.h"
+
 #include "base/hash.h"
+#include "base/thread.h"
 #include "world/heap.h"
 
 static const tr_module *find(const tr_world *w, const char *name) {
@@ -9,16 +12,23 @@ static const tr_module *find(const tr_world *w, const char *name) {
     return NULL;
 }
 
+void tr_modules_add(tr_world *w, tr_module module) {
+    static tr_mutex adding = TR_MUTEX_INIT;
+    tr_mutex_lock(&adding);
+    const bool fits = w->modules.count < TR_MAX_MODULES;
+    if (fits) w->modules.at[w->modules.count] = module;
+    w->modules.count += fits; // only now can it be found
+    tr_mutex_unlock(&adding);
+    TR_ASSERT(fits, "tr_world_add_module: no room for \"%s\": a world holds %d modules", module.name, TR_MAX_MODULES);
+}
+
 void tr_world_add_module(tr_world *w, const tr_module *module) {
     TR_ASSERT(module->name && !find(w, module->name), "tr_world_add_module: give the module a name of its own");
     TR_ASSERT(!module->save == !module->restore, "tr_world_add_module: give \"%s\" both save and restore, or neither",
               module->name);
-    TR_ASSERT(w->modules.count < TR_MAX_MODULES, "tr_world_add_module: no room for \"%s\": a world holds %d modules",
-              module->name, TR_MAX_MODULES);
     tr_module copy = *module;
     copy.name = tr_name_text(tr_intern(module->name));
-    w->modules.at[w->modules.count] = copy;
-    w->modules.count++; // only now can it be found
+    tr_modules_add(w, copy);
 }
 
 void *tr_world_module(const tr_world *w, const char *name) {

@@ -1,0 +1,11 @@
+// Modules of the engine's own.
+#ifndef TROUPE_WORLD_MODULES_H
+#define TROUPE_WORLD_MODULES_H
+
+#include <troupe/world.h>
+
+/// As tr_world_add_module, but the name must outlast the world, and a module with no state may have `restore` alone, to
+/// hear of time travel. Threads may add modules of different names at once, as the caches that queries make do.
+void tr_modules_add(tr_world *w, tr_module module);
+
+#endif
