@@ -10,6 +10,8 @@
 
 #include <troupe/scene.h>
 
+#include <errno.h>
+
 enum { MAX_NAME = 64, MAX_SIZE = 1 << 23 };
 
 // The caller frees it. NULL in a run that keeps nothing.
@@ -27,29 +29,38 @@ static char *path_of(const tr_app *app, const char *name, const tr_type *type, c
     return path;
 }
 
-// A file that is missing leaves the world empty. Only one that is no JSON at all is `broken`: any other may be the work
-// of a newer version.
+// One that cannot be looked at is not: it may well hold the player's data.
+static bool is_missing(const char *path) {
+    return !tr_file_exists(path) && (errno == ENOENT || errno == ENOTDIR);
+}
+
+// Only a file that is no JSON at all is `broken`: any other may be the work of a newer version.
 static bool read_into(tr_world *w, const char *path, bool *broken, tr_error *error) {
     *broken = false;
-    if (!tr_file_exists(path)) return true;
     size_t size;
     char *bytes = tr_file_read(path, MAX_SIZE, &size, error);
     if (!bytes) return false;
-    tr_json_document *document = tr_json_parse(bytes, size, path, NULL, error);
-    *broken = !document;
+    tr_error cause;
+    tr_json_document *document = tr_json_parse(bytes, size, path, NULL, &cause);
+    const bool parsed = document != NULL;
     tr_json_free(document);
-    const bool ok = !*broken && tr_scene_load_text(w, bytes, size, path, error);
+    *broken = !parsed && !tr_text_starts_with(cause.message, "out of memory");
+    if (!parsed && error) *error = cause;
+    const bool ok = parsed && tr_scene_load_text(w, bytes, size, path, error);
     tr_free(bytes);
     return ok;
 }
 
 bool tr_player_data_load_value(const tr_app *app, const char *name, const tr_type *type, void *value, tr_error *error) {
     char *path = path_of(app, name, type, "tr_player_data_load");
-    if (!path) return true;
+    if (!path || is_missing(path)) {
+        tr_free(path);
+        return true;
+    }
     tr_world *w = tr_world_create(NULL);
     bool broken;
     const bool ok = read_into(w, path, &broken, error);
-    if (ok && tr_file_exists(path)) memcpy(value, tr_single_get(w, type), type->size);
+    if (ok) memcpy(value, tr_single_get(w, type), type->size);
     tr_world_destroy(w);
     tr_free(path);
     return ok;
@@ -61,7 +72,7 @@ bool tr_player_data_save_value(tr_app *app, const char *name, const tr_type *typ
     char *folder = tr_path_dirname(path);
     tr_world *w = tr_world_create(NULL);
     bool broken;
-    bool ok = read_into(w, path, &broken, error) || (broken && tr_settings_set_aside(path, error));
+    bool ok = is_missing(path) || read_into(w, path, &broken, error) || (broken && tr_settings_set_aside(path, error));
     if (ok) memcpy(tr_single_mut(w, type), value, type->size);
     ok = ok && tr_folder_make(folder, error) && tr_scene_save(w, path, error);
     tr_world_destroy(w);

@@ -5,6 +5,7 @@
 #include "support/log.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #define GAME \
     "\"id\": \"my/game\", \"players\": 2, \"volumes\": {\"music\": 0.8}, \"window\": {\"width\": 32, \"height\": 32}," \
@@ -250,10 +251,22 @@ static void the_players_data_is_set_aside_if_broken_and_left_alone_if_newer(void
     assert_contains(test_read_text(file), "\"best\": 4");
 }
 
+static void the_players_data_that_cannot_be_looked_at_is_not_taken_for_none(void **state) {
+    tr_app *app = start(NULL);
+    const char *file = test_write_text(RECORDS, "");
+    assert_true(unlink(file) == 0 && symlink(file, file) == 0);
+    Records records = {.best = 4};
+    tr_error error;
+    assert_false(tr_player_data_load(app, "records", Records, &records, &error) || records.best != 4);
+    assert_contains(error.file, "records.json");
+    assert_int_equal(unlink(file), 0);
+}
+
 TEST_MAIN(RIG_TEST(what_is_set_for_a_run_covers_the_players_choice_and_is_never_saved),
           RIG_TEST(a_wrong_value_for_a_run_is_refused_by_name),
           RIG_TEST(the_players_data_comes_back_with_what_another_version_put_there),
           RIG_TEST(the_players_data_is_set_aside_if_broken_and_left_alone_if_newer),
+          RIG_TEST(the_players_data_that_cannot_be_looked_at_is_not_taken_for_none),
           RIG_TEST(a_setting_starts_as_the_game_says_and_takes_what_suits_it),
           RIG_TEST(the_first_version_of_the_format_still_opens),
           RIG_TEST(only_what_differs_from_the_game_is_saved_and_it_comes_back),
