@@ -42,6 +42,7 @@ static bool give_key(tr_loader *l, tr_json json, uint64_t *key) {
 
 typedef struct ordering {
     const tr_source *source;
+    tr_arena *arena;
     TR_ARRAY(bool) is_taken; // for each that the source lists
     TR_ARRAY(tr_listed) ordered;
 } ordering;
@@ -62,13 +63,17 @@ static bool take(ordering *o, const tr_type *type, size_t index) {
         while (later < source->count && source->listed[later].type != type->needs[i]) later++;
         if (!take(o, type->needs[i], later)) return false;
     }
-    return tr_array_try_push(&o->ordered, index < source->count ? source->listed[index]
-                                                                : (tr_listed){.type = type, .value = type->defaults});
+    if (index < source->count) return tr_array_try_push(&o->ordered, source->listed[index]);
+    // The prefab outlasts a reload of the code, and the type's own defaults do not.
+    void *value = tr_arena_try_alloc(o->arena, type->size);
+    return value && tr_array_try_push(&o->ordered,
+                                      (tr_listed){.type = type, .value = memcpy(value, type->defaults, type->size)});
 }
 
 static bool order_components(tr_loader *l, tr_json json, ordering *o) {
     tr_source *source = &l->scene->sources.at[l->current];
     o->source = source;
+    o->arena = &l->scene->arena;
     o->is_taken.count = o->ordered.count = 0;
     bool ok = tr_array_try_resize(&o->is_taken, source->count);
     for (size_t i = 0; ok && i < source->count; i++)

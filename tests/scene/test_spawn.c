@@ -318,7 +318,27 @@ static void a_preview_runs_no_hook_and_saves_as_the_file_says(void **state) {
     assert_contains(text, json("'$schema': 's.json'"));
 }
 
-TEST_MAIN(TEST(each_spawn_has_objects_lists_and_references_of_its_own),
+TR_STRUCT(Keel, (int32_t, depth, .init = 7));
+TR_COMPONENT(Keel);
+TR_STRUCT(Skiff);
+TR_COMPONENT(Skiff, .needs = TR_TYPES(Keel));
+
+// A reload of the code frees them, and keeps the prefab.
+static void a_prefab_has_its_own_copy_of_the_defaults_of_what_it_only_needs(void **state) {
+    const char *text = "{\"objects\": [{\"components\": [{\"type\": \"Skiff\"}]}]}";
+    const tr_prefab skiff = tr_prefab_at(test_write_text("skiff.json", text));
+    tr_world *world = tr_world_create(NULL);
+    assert_true(tr_prefabs_load(tr_world_prefabs(world), skiff, NULL));
+    Keel *defaults = (Keel *)TR_TYPE(Keel)->defaults;
+    defaults->depth = -1;
+    const tr_obj made = tr_spawn_prefab(world, skiff, NULL);
+    defaults->depth = 7;
+    assert_int_equal(tr_get(world, made, Keel)->depth, 7);
+    tr_world_destroy(world);
+}
+
+TEST_MAIN(TEST(a_prefab_has_its_own_copy_of_the_defaults_of_what_it_only_needs),
+          TEST(each_spawn_has_objects_lists_and_references_of_its_own),
           TEST(lists_go_to_their_own_components_and_are_rewound_with_them),
           TEST(a_hook_spawns_in_place_and_keeps_its_pointers),
           TEST(placing_gives_a_transform_and_a_dead_parent_gives_no_object),
