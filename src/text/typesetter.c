@@ -63,6 +63,10 @@ static void end_generation(tr_typesetter *t) {
     tr_faces_sweep(&t->shaper.faces);
 }
 
+void tr_typesetter_count_frame(tr_typesetter *t) {
+    if (++t->own_frames % TR_GENERATION_FRAMES == 0) end_generation(t);
+}
+
 tr_typesetter *tr_typesetter_of(tr_draw_list *list) {
     if (!list->typesetter) {
         list->typesetter = tr_typesetter_create();

@@ -19,9 +19,13 @@ struct tr_typesetter {
     TR_ARRAY(struct tr_kept_layout *) layouts;
     tr_map index; ///< From the hash of a setting and words to a place in `layouts`.
     uint64_t generation_start;
+    uint64_t own_frames; ///< Of one that belongs to no draw list.
     size_t new_bytes;
     uint64_t shaped; ///< Counts the layouts that were not there.
 };
+
+/// Lets a typesetter that belongs to no draw list age, so that it drops the layouts which are no longer asked for.
+void tr_typesetter_count_frame(tr_typesetter *t);
 
 /// Pixels to a length of the style's.
 static inline float tr_pixels_per_length(const tr_text_style *style) {

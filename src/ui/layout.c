@@ -1,5 +1,6 @@
 // Anchors, stacks and scrolling. For the widths and then for the heights, each widget says what it wants, children
 // first, and is then told what it gets, parents first. Widths come first since they decide how text wraps.
+#include "text/typesetter.h"
 #include "ui/state.h"
 
 // In lines of text: what a scrolling widget shrinks to at most.
@@ -131,6 +132,7 @@ static void arrange(const tr_ui *ui, tr_ui_node *node, int axis) {
 }
 
 void tr_ui_lay_out(tr_ui *ui) {
+    tr_typesetter_count_frame(ui->typesetter);
     const tr_ui_nodes *nodes = &ui->tree->nodes;
     for (int axis = 0; axis < 2; axis++) {
         for (size_t i = nodes->count; i-- > 0;) measure(ui, &nodes->at[i], axis);
