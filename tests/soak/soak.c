@@ -199,22 +199,29 @@ static size_t play_round(int round) {
 // ---- The verdict ----
 
 typedef struct span {
-    size_t least, most;
+    size_t least, low, most; // `low` has a quarter of the samples under it
 } span;
 
-static span span_of(const size_t *samples, int count) {
-    span found = {SIZE_MAX, 0};
-    for (int i = 0; i < count; i++) {
-        if (samples[i] < found.least) found.least = samples[i];
-        if (samples[i] > found.most) found.most = samples[i];
-    }
-    return found;
+static int by_size(const void *left, const void *right) {
+    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    return (a > b) - (a < b);
 }
 
-// A leak raises both ends. One alone moves with what a sample happens to catch, such as a load in the background.
+static span span_of(const size_t *samples, int count) {
+    size_t sorted[MOST_ROUNDS];
+    memcpy(sorted, samples, (size_t)count * sizeof *sorted);
+    qsort(sorted, (size_t)count, sizeof *sorted, by_size);
+    return (span){sorted[0], sorted[count / 4], sorted[count - 1]};
+}
+
+static bool is_above(size_t after, size_t before, size_t slack) {
+    return after > before + before / 100 + slack;
+}
+
+// A leak raises all the samples. A few move with what they happen to catch, such as a load in the background.
 static bool has_grown(span before, span after, size_t slack) {
-    return after.least > before.least + before.least / 100 + slack &&
-           after.most > before.most + before.most / 100 + slack;
+    return is_above(after.least, before.least, slack) && is_above(after.low, before.low, slack) &&
+           is_above(after.most, before.most, slack);
 }
 
 static bool is_flat(const char *what, const size_t *samples, size_t slack) {
