@@ -7,6 +7,8 @@
 #include FT_FREETYPE_H
 #include FT_OUTLINE_H
 
+#include <stdatomic.h>
+
 // No glyph reaches further from its origin, in ems. A damaged one that says so would take any amount of memory.
 enum { MAX_REACH = 16 };
 
@@ -23,9 +25,18 @@ static void measure_line(tr_face *face) {
     face->height = 1;
 }
 
+// It stays with the file, so a face that is opened again finds its glyphs in the atlas.
+static uint32_t number_of(hb_face_t *file) {
+    static hb_user_data_key_t key;
+    static atomic_uintptr_t last;
+    hb_face_set_user_data(file, &key, (void *)++last, NULL,
+                          false); // NOLINT(performance-no-int-to-ptr): unless it has one
+    return (uint32_t)(uintptr_t)hb_face_get_user_data(file, &key);
+}
+
 static tr_face *open_face(tr_faces *faces, hb_face_t *file) {
     tr_face *face = tr_alloc(sizeof *face);
-    *face = (tr_face){.file = hb_face_reference(file), .shaper = hb_font_create(file), .number = ++faces->opened};
+    *face = (tr_face){.file = hb_face_reference(file), .shaper = hb_font_create(file), .number = number_of(file)};
     hb_font_set_scale(face->shaper, (int)TR_EM, (int)TR_EM);
     measure_line(face);
 

@@ -15,7 +15,7 @@ typedef struct tr_face {
     struct FT_FaceRec_ *rasteriser; ///< NULL if FreeType refuses the file.
     float ascent, height;           ///< Of a line, in ems.
     float pixels;                   ///< The size that the rasteriser is set to.
-    uint32_t number;                ///< No other face of its set ever has it.
+    uint32_t number;                ///< Its file's, which no other file ever has.
     bool used;                      ///< Since tr_faces_sweep.
 } tr_face;
 
@@ -23,7 +23,6 @@ typedef struct tr_face {
 typedef struct tr_faces {
     struct FT_LibraryRec_ *library;
     TR_ARRAY(tr_face *) all;
-    uint32_t opened;
 } tr_faces;
 
 /// The face of a file, which is opened if it is new.
