@@ -237,8 +237,13 @@ bool tr_file_write(const char *path, const void *bytes, size_t size, tr_error *e
     return code == 0 || refuse(error, path, "write", code);
 }
 
-int tr_file_begin(const char *path, const void *bytes, size_t size) {
-    int file = -1;
-    errno = write_file(path, bytes, size, &file);
-    return file;
+int tr_file_grow(int *file, const char *path, const void *bytes, size_t size) {
+    return *file < 0 ? write_file(path, bytes, size, file) : write_all(*file, bytes, size);
+}
+
+// Some file systems tell of a full disk only now. A pipe or a device has nothing to sync.
+int tr_file_end(int file) {
+    if (file < 0) return 0;
+    const int code = fsync(file) != 0 && (errno == ENOSPC || errno == EIO) ? errno : 0;
+    return close(file) != 0 && code == 0 ? errno : code;
 }

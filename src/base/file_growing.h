@@ -4,8 +4,12 @@
 
 #include "base/file.h"
 
-/// Replaces or makes a file as tr_file_write does, and gives its descriptor, for the caller to write on and close.
-/// Gives -1 and leaves the cause in errno, and the old file whole.
-TR_INTERNAL int tr_file_begin(const char *path, const void *bytes, size_t size);
+/// Adds bytes to the file at `path`, whose descriptor starts as -1. The first replace or make it as tr_file_write does,
+/// and if that fails the descriptor stays -1 and the old file whole. A signal handler may add the later ones. Gives
+/// zero, or what errno was.
+TR_INTERNAL int tr_file_grow(int *file, const char *path, const void *bytes, size_t size);
+
+/// Closes such a file, if it was begun. Gives zero, or the errno of what has kept its bytes from the disk.
+TR_INTERNAL int tr_file_end(int file);
 
 #endif

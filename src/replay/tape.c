@@ -42,15 +42,8 @@ static void check_memory(tr_tape *tape) {
 // A signal handler may call it. A file's failure is left in errno.
 static bool send(tr_tape *tape, const unsigned char *bytes, size_t size) {
     if (!tape->path) return tape->write(tape->context, bytes, size);
-    if (tape->file < 0) return (tape->file = tr_file_begin(tape->path, bytes, size)) >= 0;
-    while (size > 0) {
-        const ssize_t written = write(tape->file, bytes, size);
-        if (written < 0 && errno == EINTR) continue;
-        if (written <= 0) return false;
-        bytes += written;
-        size -= (size_t)written;
-    }
-    return true;
+    errno = tr_file_grow(&tape->file, tape->path, bytes, size);
+    return errno == 0;
 }
 
 void tr_tape_write_section(tr_tape *tape) {
@@ -226,10 +219,8 @@ void tr_tape_close(tr_tape *tape) {
     tr_tape_flush(tape);
     tr_bytes_add_number(&tape->scratch, tape->blocks);
     write_scratch(tape, TR_SECTION_END);
-    // Some file systems tell of a full disk only now. A pipe or a device has nothing to sync.
-    if (tape->file >= 0 && fsync(tape->file) != 0 && (errno == ENOSPC || errno == EIO))
-        fail_by_system(tape, "write", errno);
-    if (tape->file >= 0 && close(tape->file) != 0) fail_by_system(tape, "write", errno);
+    const int code = tr_file_end(tape->file);
+    if (code != 0) fail_by_system(tape, "write", code);
 
     for (size_t i = 0; i < tape->bases.count; i++) tr_array_free(&tape->bases.at[i].plain);
     tr_array_free(&tape->bases);

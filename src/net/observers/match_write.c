@@ -34,33 +34,27 @@ static void fail(tr_match_writer *writer, const char *verb, const char *cause) {
     writer->failed = true;
 }
 
-static void fail_by_system(tr_match_writer *writer, const char *verb) {
-    const int code = errno;
+// `code` is an errno, or zero.
+static void check_file(tr_match_writer *writer, int code) {
+    if (code == 0) return;
     char reason[128];
     if (strerror_r(code, reason, sizeof reason) != 0) tr_text_print_into(reason, sizeof reason, "error %d", code);
-    fail(writer, verb, reason);
+    fail(writer, writer->file < 0 ? "make" : "write", reason);
 }
 
 // Writes all of the block.
 static void send(tr_match_writer *writer) {
     const unsigned char *bytes = writer->block.at;
-    size_t size = writer->block.count;
+    const size_t size = writer->block.count;
     if (writer->block.failed) fail(writer, "write", "out of memory");
     if (size > TR_RECORDING_MAX_SIZE - writer->written || writer->head.first > TR_RECORDING_MAX_STEPS)
         fail(writer, "write", "it has reached the limit of 1 GiB or 2^25 ticks");
     if (writer->failed) return;
     writer->written += size;
-    if (!writer->path && !writer->write(writer->context, bytes, size))
+    if (writer->path)
+        check_file(writer, tr_file_grow(&writer->file, writer->path, bytes, size));
+    else if (!writer->write(writer->context, bytes, size))
         fail(writer, "write", "its `write` took no more");
-    if (writer->path && writer->file < 0) {
-        if ((writer->file = tr_file_begin(writer->path, bytes, size)) < 0) fail_by_system(writer, "make");
-        size = 0;
-    }
-    while (writer->path && size > 0 && !writer->failed) {
-        const ssize_t written = write(writer->file, bytes, size);
-        if (written <= 0 && (written == 0 || errno != EINTR)) fail_by_system(writer, "write");
-        if (written > 0) bytes += written, size -= (size_t)written;
-    }
     writer->block.count = 0;
     tr_bytes_extend(&writer->block, BLOCK_START);
 }
@@ -113,10 +107,7 @@ void tr_match_writer_add(tr_match_writer *writer, tr_reader frame, const tr_stil
 bool tr_match_writer_close(tr_match_writer *writer, const tr_still *still, tr_error *error) {
     tr_match_writer_flush(writer, still);
     send_block(writer, TR_MATCH_END);
-    // Some file systems tell of a full disk only now. A pipe or a device has nothing to sync.
-    if (writer->file >= 0 && fsync(writer->file) != 0 && (errno == ENOSPC || errno == EIO))
-        fail_by_system(writer, "write");
-    if (writer->file >= 0 && close(writer->file) != 0) fail_by_system(writer, "write");
+    check_file(writer, tr_file_end(writer->file));
 
     const bool whole = !writer->failed;
     if (!whole && error) *error = writer->failure;
