@@ -130,8 +130,6 @@ typedef enum gui_number {
 /// to numbers of that kind and hold typed ones too. They and the printf `format` may be NULL.
 bool gui_drag(const char *label, gui_number kind, void *value, float speed, const void *least, const void *greatest,
               const char *format);
-bool gui_slider(const char *label, gui_number kind, void *value, const void *least, const void *greatest,
-                const char *format);
 bool gui_color_bar(const char *label, tr_color *color, float width); ///< A click opens a picker, with its numbers.
 
 enum {

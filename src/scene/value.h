@@ -88,16 +88,8 @@ typedef struct tr_value_reader {
 TR_INTERNAL bool tr_value_read(const tr_value_reader *reader, const tr_type *type, tr_struct_role role, tr_json json,
                                void *value);
 
-/// Fails if the member at `index`, which holds `field`, is not the one that tr_member_for finds.
-bool tr_field_is_given_once(const tr_type *type, const tr_field *field, tr_json object, size_t index, tr_error *error);
-
 /// The nearest spelling among a struct's fields.
 TR_INTERNAL tr_spelling tr_nearest_field(const tr_type *type, const char *key);
-
-/// The JSON of a struct, whole or in part, as today's code spells it: migrated at every depth, with the present names
-/// of fields and members, and with no field that it did not have or get. It checks only what migrating does. The caller
-/// frees the result before the document of `json`. Gives NULL and an error.
-tr_json_document *tr_value_upgrade(const tr_type *type, tr_json json, tr_error *error);
 
 // ---- Writing ----
 

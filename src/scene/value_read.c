@@ -266,7 +266,8 @@ tr_spelling tr_nearest_field(const tr_type *type, const char *key) {
     return spelling;
 }
 
-bool tr_field_is_given_once(const tr_type *type, const tr_field *field, tr_json object, size_t index, tr_error *error) {
+// Fails if the member at `index`, which holds `field`, is not the one that tr_member_for finds.
+static bool is_given_once(const tr_type *type, const tr_field *field, tr_json object, size_t index, tr_error *error) {
     const tr_json member = tr_json_member_at(object, index), first = tr_member_for(type, field, object);
     if (first.node_ == member.node_) return true;
     if (strcmp(first.key_, field->name) != 0)
@@ -296,7 +297,7 @@ static bool read_member(const tr_value_reader *r, slot owner, tr_struct_role rol
         return tr_json_fail(key, r->error, "%s has no field \"%s\"%s", owner.type->name, text,
                             tr_spelling_hint(&spelling));
     }
-    if (field->was && !tr_field_is_given_once(owner.type, field, json, index, r->error)) return false;
+    if (field->was && !is_given_once(owner.type, field, json, index, r->error)) return false;
     *likely = (size_t)(field - owner.type->fields) + 1;
     const tr_trail trail = {owner.trail, field->name, 0};
     slot to = {field->type, field, owner.data + field->offset, &trail};

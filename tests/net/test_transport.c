@@ -173,8 +173,7 @@ static void check_event(peer *self, const tr_wire_event *event) {
         check(memcmp(event->data, expected, event->size) == 0);
     } else if (event->kind == TR_WIRE_PACKET) {
         check(!mine->got[event->number] && event->data[event->size - 1] == theirs->mark[event->number]);
-        mine->got[event->number] = event->number % 7 != 0;
-        if (!mine->got[event->number]) tr_endpoint_refuse_packet(self->endpoint);
+        mine->got[event->number] = true;
     } else if (event->kind == TR_WIRE_ACKED) {
         check(!mine->acked[event->number] && theirs->got[event->number]);
         mine->acked[event->number] = true;

@@ -187,21 +187,8 @@ static void an_error_has_its_place_in_the_old_file(void **state) {
 }
 
 static void a_part_of_a_value_is_migrated_without_touching_the_rest(void **state) {
-    tr_json_document *part = parse("{'type': 'Fort', 'size': 3, 'side': 'RIGHT', 'stops': [{'wait': 6}], 'x': 1}");
-    tr_json_document *present = tr_value_upgrade(TR_TYPE(Tower), tr_json_root(part), NULL);
-    tr_json_writer out = {0};
-    tr_json_begin_array(&out, TR_JSON_INLINE);
-    tr_json_write_copy(&out, tr_json_root(present));
-    assert_string_equal(out.text.at,
-                        quoted("[{'type': 'Fort', '$version': 3, 'side': 'SIDE_EAST', 'stops': [{'$version': 2, "
-                               "'seconds': 0.1}], 'x': 1, 'extent': {'width': 3, 'height': 6}}"));
-    assert_int_equal(tr_json_place_of(tr_json_get(tr_json_root(present), "side")).column, 37);
-    tr_json_writer_free(&out);
-    tr_json_free(present);
-    tr_json_free(part);
-
     Tower tower = tr_value(Tower, .heading = 1);
-    part = parse("{'size': 2}");
+    tr_json_document *part = parse("{'size': 2}");
     assert_true(tr_value_from_json(TR_TYPE(Tower), tr_json_root(part), &tower, NULL));
     assert_true(tower.heading == 1 && tower.extent.height == 4);
     tr_json_free(part);

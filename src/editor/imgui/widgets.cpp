@@ -160,14 +160,6 @@ bool gui_drag(const char *label, gui_number kind, void *value, float speed, cons
     });
 }
 
-bool gui_slider(const char *label, gui_number kind, void *value, const void *least, const void *greatest,
-                const char *format) {
-    return edit_number(label, kind, value, [&](void *copy) {
-        return ImGui::SliderScalar(label, kind, copy, least, greatest, or_default(format, kind),
-                                   ImGuiSliderFlags_AlwaysClamp);
-    });
-}
-
 bool gui_color_bar(const char *label, tr_color *color, float width) {
     const ImGuiColorEditFlags how = ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_AlphaBar |
                                     ImGuiColorEditFlags_AlphaPreviewHalf;

@@ -171,7 +171,3 @@ bool tr_channel_read(tr_channel *channel, const tr_packet *payload, uint64_t now
         owe_ack(channel, header.fragment_count ? now : now + ACK_DELAY_MS * TR_WIRE_MS);
     return true;
 }
-
-void tr_channel_refuse(tr_channel *channel, uint64_t number) {
-    channel->received &= ~bit_of(channel, number);
-}

@@ -58,9 +58,6 @@ size_t tr_channel_write(tr_channel *channel, uint8_t payload[TR_MAX_PAYLOAD], ui
 /// Gives false, and changes nothing, if the payload is malformed.
 bool tr_channel_read(tr_channel *channel, const tr_packet *payload, uint64_t now, tr_delivery *delivery);
 
-/// Takes back the ack for a payload that was just read.
-void tr_channel_refuse(tr_channel *channel, uint64_t number);
-
 /// Whether so many acks are owed that the next few payloads would push some out of reach.
 static inline bool tr_channel_acks_press(const tr_channel *channel) {
     return channel->owed >= TR_ACK_BITS / 2;

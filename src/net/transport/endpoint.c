@@ -182,10 +182,6 @@ bool tr_endpoint_poll(tr_endpoint *endpoint, tr_wire_event *event) {
     return true;
 }
 
-void tr_endpoint_refuse_packet(tr_endpoint *endpoint) {
-    if (endpoint->delivering) tr_channel_refuse(endpoint->delivering->channel, endpoint->delivery.number);
-}
-
 // ---- Sending ----
 
 uint64_t tr_endpoint_send_packet(tr_endpoint *endpoint, uint32_t slot, const void *data, size_t size) {

@@ -110,9 +110,6 @@ typedef struct tr_wire_event {
 /// Gives the next event, or false when there is none for now. A flood cannot keep it from giving false.
 bool tr_endpoint_poll(tr_endpoint *endpoint, tr_wire_event *event);
 
-/// Leaves unacknowledged the TR_WIRE_PACKET that the last poll gave, as if it were lost. Call it before sending.
-void tr_endpoint_refuse_packet(tr_endpoint *endpoint);
-
 // ---- Sending ----
 
 /// Sends 1 to TR_WIRE_MAX_PACKET bytes at once, along with acks and whatever messages fit. Gives the packet's number,
