@@ -5,8 +5,9 @@
 #include "net/server.h"
 
 bool tr_is_plain_text(const char *text) {
-    for (uint32_t character = 0; *text;) {
-        const size_t length = tr_utf8_decode(text, strlen(text), &character);
+    const char *end = text + strlen(text);
+    for (uint32_t character = 0; text < end;) {
+        const size_t length = tr_utf8_decode(text, (size_t)(end - text), &character);
         if (!length || character < ' ' || (character >= 0x7f && character < 0xa0)) return false;
         text += length;
     }
