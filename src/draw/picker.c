@@ -6,6 +6,7 @@
 #include "draw/pick.h"
 #include "draw/pictures.h"
 #include "sim/render_one.h"
+#include "world/enabled.h"
 #include "world/objects.h"
 
 // A picture's pixel with less opacity than this, out of 255, is seen through.
@@ -208,11 +209,6 @@ const tr_obj *tr_pick_within(tr_picker *picker, tr_world *w, const tr_frame *fra
 
 // ---- One object's box ----
 
-// The component, if it is switched on.
-static const void *if_enabled(const tr_world *w, tr_obj obj, const void *component) {
-    return component && tr_enabled(w, obj, component) ? component : NULL;
-}
-
 // `into` leads from the world to the object's own space.
 static tr_bounds3 flat_bounds(tr_draw_list *list, tr_world *w, tr_frame frame, tr_obj obj, const tr_affine *into) {
     const float scale = TR_PIXELS_PER_UNIT, reach = 1 << 24;
@@ -221,7 +217,7 @@ static tr_bounds3 flat_bounds(tr_draw_list *list, tr_world *w, tr_frame frame, t
     frame.target = list;
     tr_groups_begin(w, &frame);
     list->measuring = true;
-    const tr_sprite *sprite = if_enabled(w, obj, tr_get(w, obj, tr_sprite));
+    const tr_sprite *sprite = tr_get_enabled(w, obj, tr_sprite);
     const tr_affine identity = tr_affine_identity();
     if (sprite) tr_paint_crowd(list, &(tr_crowd){&obj, &identity, sprite, 1}, NULL, NULL);
     list->reference = into;
@@ -244,7 +240,7 @@ static tr_bounds3 flat_bounds(tr_draw_list *list, tr_world *w, tr_frame frame, t
 static tr_bounds3 mesh_bounds(const tr_world *w, const tr_frame *frame, tr_obj obj, const tr_affine *into) {
     tr_posed posed;
     tr_bounds3 box = tr_no_bounds();
-    if (!if_enabled(w, obj, tr_get(w, obj, tr_mesh_renderer)) || !tr_pose_renderer(w, frame, obj, &posed)) return box;
+    if (!tr_get_enabled(w, obj, tr_mesh_renderer) || !tr_pose_renderer(w, frame, obj, &posed)) return box;
     if (!posed.skinned && !posed.morphed) return posed.mesh->bounds;
     tr_vec3 *points = tr_posed_vertices(&posed);
     for (uint32_t i = 0; i < posed.mesh->vertex_count; i++) {

@@ -11,11 +11,11 @@ bool tr_nav_drive(tr_world *w, tr_obj o, tr_nav_agent *agent, tr_vec3 velocity, 
     const bool still = tr_vec3_length(agent->velocity) == 0 && tr_vec3_length(velocity) == 0;
     agent->velocity = velocity;
     if (!agent->moves || (still && agent->status != TR_NAV_MOVING)) return true;
-    if (tr_nav_enabled(w, o, tr_character_mover))
+    if (tr_get_enabled(w, o, tr_character_mover))
         set_within_plane(&tr_mut(w, o, tr_character_mover)->velocity, velocity, level);
-    else if (tr_nav_enabled(w, o, tr_rigid_body))
+    else if (tr_get_enabled(w, o, tr_rigid_body))
         set_within_plane(&tr_mut(w, o, tr_rigid_body)->velocity, velocity, level);
-    else if (tr_nav_enabled(w, o, tr_body))
+    else if (tr_get_enabled(w, o, tr_body))
         tr_mut(w, o, tr_body)->velocity = tr_nav_xy(velocity);
     else
         return false;
@@ -29,7 +29,7 @@ void tr_nav_halt(tr_world *w, tr_obj o, tr_nav_agent *agent) {
 
 // Downward, on the mover that the agent moves. Zero if there is none.
 static float gravity_on(const tr_world *w, tr_obj o, const tr_nav_agent *agent) {
-    const tr_character_mover *mover = agent->moves ? tr_nav_enabled(w, o, tr_character_mover) : NULL;
+    const tr_character_mover *mover = agent->moves ? tr_get_enabled(w, o, tr_character_mover) : NULL;
     return mover ? -tr_get_single(w, tr_physics_settings)->gravity.y * mover->gravity_scale : 0;
 }
 

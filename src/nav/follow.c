@@ -283,7 +283,7 @@ static void go_on(follower *f) {
 
 void tr_nav_follow(tr_nav_turn *t, const tr_nav_walker *walker) {
     tr_nav_agent *agent = tr_mut(t->w, walker->obj, tr_nav_agent);
-    const tr_character_mover *mover = tr_nav_enabled(t->w, walker->obj, tr_character_mover);
+    const tr_character_mover *mover = tr_get_enabled(t->w, walker->obj, tr_character_mover);
     follower f = {t,
                   walker,
                   agent,

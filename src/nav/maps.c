@@ -32,7 +32,7 @@ static tr_nav_record *record_for(tr_world *w, tr_obj map) {
 
 // Gives whether anything has changed, and where.
 static bool survey(tr_world *w, tr_nav_record *record, tr_nav_area *changed) {
-    const tr_nav_surface *surface = tr_nav_enabled(w, record->map, tr_nav_surface);
+    const tr_nav_surface *surface = tr_get_enabled(w, record->map, tr_nav_surface);
     const tr_nav_grid *grid = tr_get(w, record->map, tr_nav_grid);
     const bool rebuilt = surface ? tr_nav_survey_surface(w, record, surface) : tr_nav_survey_grid(w, record, grid);
     *changed = rebuilt ? TR_NAV_EVERYWHERE : (tr_nav_area){{INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, 0}};
@@ -134,7 +134,7 @@ static void update_surface(tr_world *w, tr_obj o, tr_nav_surface *self, float dt
 
 static void update_grid(tr_world *w, tr_obj o, tr_nav_grid *self, float dt) {
     (void)self;
-    if (tr_nav_enabled(w, o, tr_nav_surface))
+    if (tr_get_enabled(w, o, tr_nav_surface))
         tr_physics_complain(w, o, "it has both a NavSurface and a NavGrid", "give the grid an object of its own");
     else
         take_turn(w, o, dt);

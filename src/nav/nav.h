@@ -8,6 +8,7 @@
 
 #include "nav/search.h"
 #include "physics/physics.h"
+#include "world/enabled.h"
 
 // ---- The state ----
 
@@ -47,15 +48,8 @@ static inline bool tr_nav_is_leap(const tr_nav_point *point) {
     return point->way != TR_NAV_WALK || point->link.index;
 }
 
-/// The component, if it is switched on.
-#define tr_nav_enabled(w, o, T) ((const T *)tr_nav_enabled_(w, o, tr_get(w, o, T)))
-
-static inline const void *tr_nav_enabled_(const tr_world *w, tr_obj o, const void *component) {
-    return component && tr_enabled(w, o, component) ? component : NULL;
-}
-
 static inline bool tr_nav_is_map(const tr_world *w, tr_obj o) {
-    return tr_is_active(w, o) && (tr_nav_enabled(w, o, tr_nav_surface) || tr_nav_enabled(w, o, tr_nav_grid));
+    return tr_is_active(w, o) && (tr_get_enabled(w, o, tr_nav_surface) || tr_get_enabled(w, o, tr_nav_grid));
 }
 
 // ---- survey_grid.c, survey_surface.c, survey_extras.c ----

@@ -6,7 +6,7 @@
 // The next layer that counts, from `o` on, or none.
 static tr_obj layer_from(const tr_world *w, tr_obj o, tr_obj map, const tr_nav_grid *grid, tr_grid *tiles) {
     for (; o.index && !grid->level; o = tr_next_within(w, o, map))
-        if (tr_nav_enabled(w, o, tr_tile_layer) && tr_is_active(w, o) && tr_grid_of(w, o, tiles) &&
+        if (tr_get_enabled(w, o, tr_tile_layer) && tr_is_active(w, o) && tr_grid_of(w, o, tiles) &&
             tiles->layers & grid->layers)
             return o;
     return TR_NO_OBJ;

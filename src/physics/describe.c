@@ -2,19 +2,13 @@
 // however its body moves.
 #include "assets/mesh_data.h"
 #include "physics/physics.h"
+#include "world/enabled.h"
 
 #include <troupe/assets.h>
 #include <troupe/mesh_renderer.h>
 
-// The component, if it is switched on.
-#define ENABLED(w, o, T) enabled(w, o, tr_get(w, o, T))
-
-static bool enabled(const tr_world *w, tr_obj o, const void *component) {
-    return component && tr_enabled(w, o, component);
-}
-
 static bool is_body(const tr_world *w, tr_obj o) {
-    return ENABLED(w, o, tr_rigid_body) || ENABLED(w, o, tr_character_mover);
+    return tr_get_enabled(w, o, tr_rigid_body) || tr_get_enabled(w, o, tr_character_mover);
 }
 
 tr_obj tr_body_above(const tr_world *w, tr_obj o) {

@@ -22,12 +22,6 @@ static inline const tr_type *type_named(tr_loader *l, const char *name, size_t p
     return recent->type && role == TR_ROLE_COMPONENT && !recent->type->component ? NULL : recent->type;
 }
 
-static bool holds_pointer(const tr_type *type) {
-    for (size_t i = 0; i < type->field_count; i++)
-        if (holds_pointer(type->fields[i].type)) return true;
-    return type->kind == TR_KIND_OPAQUE || (type->item && holds_pointer(type->item));
-}
-
 static bool check_is_first(tr_loader *l, tr_json name, const tr_type *type, tr_struct_role role) {
     if (role == TR_ROLE_COMPONENT && type->multiple) return true;
     const size_t id = tr_record_of(type)->id;
@@ -53,7 +47,7 @@ bool tr_loader_begin_entry(tr_loader *l, tr_json entry, size_t place, tr_struct_
         tr_loader_warn_of_type(l, name, role);
         return true;
     }
-    if (role != TR_ROLE_COMPONENT && (type->presentation || holds_pointer(type)))
+    if (role != TR_ROLE_COMPONENT && (type->presentation || tr_record_of(type)->has_opaque))
         return tr_json_fail(name, l->error, "%s is no part of the simulation, so it cannot be a singleton", type->name);
     listed->type = type;
     listed->value = type->defaults;

@@ -69,7 +69,7 @@ static tr_ui_node root_for(tr_ui *ui, tr_obj canvas) {
     const tr_world *w = ui->scene.world;
     tr_theme theme = tr_value(tr_theme);
     for (tr_obj o = tr_parent(w, canvas); o.index; o = tr_parent(w, o)) {
-        const tr_theme *above = tr_ui_get(w, o, tr_theme);
+        const tr_theme *above = tr_get_enabled(w, o, tr_theme);
         if (above) tr_theme_inherit(&theme, above);
     }
     const tr_theme defaults = tr_theme_default();
@@ -86,7 +86,7 @@ static void add_node(tr_ui *ui, tr_obj o, const tr_ui_node *above, uint32_t pare
     const tr_world *w = ui->scene.world;
     tr_ui_tree *tree = ui->tree;
     const tr_widget *widget = tr_get(w, o, tr_widget);
-    const tr_theme *theme = tr_ui_get(w, o, tr_theme);
+    const tr_theme *theme = tr_get_enabled(w, o, tr_theme);
     const tr_controlled *controlled = tr_get(w, o, tr_controlled);
     tr_ui_node node = {
         .obj = o,
@@ -96,11 +96,11 @@ static void add_node(tr_ui *ui, tr_obj o, const tr_ui_node *above, uint32_t pare
         .controls_of = controlled ? controlled->player : above->controls_of,
         .canvas = above->canvas,
         .widget = widget,
-        .stack = tr_ui_get(w, o, tr_stack),
-        .scroll = tr_ui_get(w, o, tr_scroll),
-        .panel = tr_ui_get(w, o, tr_panel),
-        .image = tr_ui_get(w, o, tr_ui_image),
-        .label = tr_ui_get(w, o, tr_label),
+        .stack = tr_get_enabled(w, o, tr_stack),
+        .scroll = tr_get_enabled(w, o, tr_scroll),
+        .panel = tr_get_enabled(w, o, tr_panel),
+        .image = tr_get_enabled(w, o, tr_ui_image),
+        .label = tr_get_enabled(w, o, tr_label),
         .control = tr_ui_control_of(w, o),
         .opacity = widget->opacity > 0 ? above->opacity * tr_min(widget->opacity, 1) : 0,
     };

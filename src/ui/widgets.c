@@ -24,12 +24,13 @@ TR_COMPONENT(tr_rebind_button, .needs = TR_TYPES(tr_widget));
 
 tr_ui_control tr_ui_control_of(const tr_world *w, tr_obj o) {
     tr_ui_control c;
-    if ((c.button = tr_ui_get(w, o, tr_button))) return (tr_ui_control){TR_BUTTON, {c.text}, {0}};
-    if ((c.slider = tr_ui_get(w, o, tr_slider))) return (tr_ui_control){TR_SLIDER, {c.text}, c.slider->setting};
-    if ((c.toggle = tr_ui_get(w, o, tr_toggle))) return (tr_ui_control){TR_TOGGLE, {c.text}, c.toggle->setting};
-    if ((c.choice = tr_ui_get(w, o, tr_choice))) return (tr_ui_control){TR_CHOICE, {c.text}, c.choice->setting};
-    if ((c.field = tr_ui_get(w, o, tr_text_field))) return (tr_ui_control){TR_TEXT_FIELD, {c.text}, c.field->setting};
-    if ((c.rebind = tr_ui_get(w, o, tr_rebind_button))) return (tr_ui_control){TR_REBIND_BUTTON, {c.text}, {0}};
+    if ((c.button = tr_get_enabled(w, o, tr_button))) return (tr_ui_control){TR_BUTTON, {c.text}, {0}};
+    if ((c.slider = tr_get_enabled(w, o, tr_slider))) return (tr_ui_control){TR_SLIDER, {c.text}, c.slider->setting};
+    if ((c.toggle = tr_get_enabled(w, o, tr_toggle))) return (tr_ui_control){TR_TOGGLE, {c.text}, c.toggle->setting};
+    if ((c.choice = tr_get_enabled(w, o, tr_choice))) return (tr_ui_control){TR_CHOICE, {c.text}, c.choice->setting};
+    if ((c.field = tr_get_enabled(w, o, tr_text_field)))
+        return (tr_ui_control){TR_TEXT_FIELD, {c.text}, c.field->setting};
+    if ((c.rebind = tr_get_enabled(w, o, tr_rebind_button))) return (tr_ui_control){TR_REBIND_BUTTON, {c.text}, {0}};
     return (tr_ui_control){0};
 }
 

@@ -2,14 +2,9 @@
 #ifndef TROUPE_UI_WIDGETS_H
 #define TROUPE_UI_WIDGETS_H
 
+#include "world/enabled.h"
+
 #include <troupe/ui.h>
-
-/// The object's T if that is active, else NULL.
-#define tr_ui_get(w, o, T) ((const T *)tr_ui_if_enabled(w, o, tr_get(w, o, T)))
-
-static inline const void *tr_ui_if_enabled(const tr_world *w, tr_obj o, const void *component) {
-    return component && tr_enabled(w, o, component) ? component : NULL;
-}
 
 typedef enum tr_control_kind {
     TR_NO_CONTROL,
