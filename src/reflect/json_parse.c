@@ -26,6 +26,7 @@ typedef struct parser {
     tr_json_document *document;
     const char *text, *end;
     bool strict;
+    bool has_zero; // some string has had \u0000
     size_t most_depth;
     tr_error *error;
     // Each open array or object, followed by what it holds so far. Closing one moves that into the document, so that
@@ -286,6 +287,7 @@ static const char *read_escaped_string(parser *p, const char *start) {
             at = stop + 1;
         else
             return fail(p, stop, "a string cannot hold this control character; write \\u%04x", (int)c);
+        p->has_zero |= c == 0;
         if (at) document->strings.count += tr_utf8_encode(c, document->strings.at + document->strings.count);
     }
     return NULL;
@@ -328,7 +330,17 @@ static inline bool keys_clearly_differ(const parser *p, const tr_json_node *memb
     return true;
 }
 
+// Keys are looked up and written as C strings, so one with a zero would pass for another.
+static const char *check_zeros(parser *p, const char *at, const tr_json_node *members, size_t count) {
+    for (size_t i = 0, size; i < count; i++) {
+        const char *text = tr_json_node_text(p->document, members[2 * i], &size);
+        if (memchr(text, 0, size)) return fail(p, p->text + members[2 * i].offset, "a key cannot hold \\u0000");
+    }
+    return at;
+}
+
 static const char *check_keys(parser *p, const char *at, const tr_json_node *members, size_t count) {
+    if (p->has_zero && !check_zeros(p, at, members, count)) return NULL;
     if (keys_clearly_differ(p, members, count)) return at;
     if (!tr_array_try_reserve(&p->keys, count)) return out_of_memory(p, at);
     key *keys = p->keys.at;
@@ -386,7 +398,7 @@ static const char *close_container(parser *p, const char *at) {
     size_t index = tr_array_pop(&p->open), held = p->pending.count - index - 1;
     tr_json_node *container = &p->pending.at[index];
     size_t count = *at == '}' ? held / 2 : held;
-    if (*at == '}' && !p->strict && count > 1 && !check_keys(p, at, container + 1, count)) return NULL;
+    if (*at == '}' && !p->strict && (count > 1 || p->has_zero) && !check_keys(p, at, container + 1, count)) return NULL;
     container->payload = (uint32_t)p->document->nodes.count;
     tr_json_node *moved = tr_array_try_add(&p->document->nodes, held + 1);
     if (!moved) return out_of_memory(p, at);

@@ -39,7 +39,8 @@ static void strict_mode_gives_the_verdicts_of_the_json_test_suite(void **state) 
         const char *path = test_format("%s/%s", folder, entry->d_name);
         tr_json_document *strict = tr_json_load(path, &STRICT, &error), *lenient = tr_json_load(path, NULL, NULL);
         if ((strict != NULL) != (entry->d_name[0] == 'y')) fail_msg("%s: %s", path, strict ? "accepted" : complaint());
-        if (strict && !lenient && !strstr(path, "duplicated_key")) fail_msg("%s: only strict mode takes it", path);
+        const bool has_odd_key = strstr(path, "duplicated_key") || strstr(path, "null_in_key");
+        if (strict && !lenient && !has_odd_key) fail_msg("%s: only strict mode takes it", path);
         tr_json_free(strict);
         tr_json_free(lenient);
         count++;
@@ -89,6 +90,8 @@ static void a_syntax_error_says_where_and_what(void **state) {
         {"[,]", "1:2: expected a value"},
         {"[1}", "1:3: expected ',' or ']'"},
         {"1 /* x", "1:3: this comment is never closed"},
+        {"{\"a\": 1, \"a\\u0000b\": 2}", "1:10: a key cannot hold \\u0000"},
+        {"{\"name\\u0000b\": 2}", "1:2: a key cannot hold"},
         {"{} {}", "1:4: expected nothing after"},
         {"{\"a\": 1,\n\"\\u0061\": 2}", "2:1: duplicate key \"a\": this object already has it on line 1"},
     };
