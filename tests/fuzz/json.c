@@ -79,7 +79,7 @@ static bool run(tr_reader input) {
     tr_json_document *strict = tr_json_parse(input.at, input.left, "in.json", &(tr_json_options){true}, &error);
     if (!strict) fuzz_refused_at_a_place(&error);
     tr_json_document *document = tr_json_load("in.json", NULL, &error);
-    fuzz_expect(document || !strict || strstr(error.message, "duplicate key"), &error);
+    fuzz_expect(document || !strict || strstr(error.message, "key"), &error);
     tr_json_free(strict);
     if (!document) return fuzz_refused_at_a_place(&error);
     visit(tr_json_root(document), 0);

@@ -4,9 +4,10 @@
 #include "harness/studio.h"
 
 #include "../net/game.h"
+#include "world/value.h"
 
 enum { SERVER, CLIENT, SPECTATOR, HOST, GUEST, ROLES };
-enum { SLOTS = 3, MOST_TICKS = 40, SEED_TICKS = 22, DATE = 1800000000, TICK_TIME = 16666667 };
+enum { SLOTS = 3, MOST_TICKS = 48, SEED_TICKS = 30, DATE = 1800000000, TICK_TIME = 16666667 };
 
 // A piece's first byte has its kind, and above that its slot.
 enum { TICK = TR_WIRE_PACKET + 1, USUAL_HELLO, KINDS = 8 };
@@ -15,7 +16,7 @@ typedef struct machine {
     int role;
     tr_world *w, *highlight;
     tr_net *net;
-    tr_rng rng;
+    int steps;
     tr_bytes heard;
 } machine;
 
@@ -113,7 +114,7 @@ static tr_world *load(void) {
 }
 
 static void start(machine *m, int role, tr_network *network, const char *address, uint64_t id) {
-    *m = (machine){role, load(), .rng = tr_rng_seeded(id)};
+    *m = (machine){role, .w = load()};
     tr_net_options options = {address, .key = &key, .clock = &ticking, .client_id = id};
     if (role == SERVER) options.max_clients = 2, options.max_spectators = 1, options.history = 1;
     if (role == SPECTATOR) options.spectate = TR_SPECTATE_ALL;
@@ -135,14 +136,30 @@ static void replace_world(tr_world **w, tr_world *fresh) {
     *w = fresh;
 }
 
+// Says one of everything that it can, in turn.
+static void act(machine *m) {
+    const int turn = m->steps++ % 8;
+    if (m->role == SERVER) {
+        for (tr_net_asked asked; tr_net_take_request(m->net, &asked);)
+            assert_int_equal(tr_utf8_valid_length(asked.text, strlen(asked.text)), strlen(asked.text));
+    } else if (m->role == SPECTATOR) {
+        if (turn == 7) tr_net_spectate(m->net, TR_SPECTATE_PLAYER, 1);
+    } else {
+        tr_input_set(m->w, 0, "move", turn < 5 ? 1 : -0.5f);
+        tr_input_set(m->w, 0, "fire", turn == 2);
+        Order order = {.amount = 3, .target = tr_find(m->w, "chest")};
+        if (turn == 4 && m->role == CLIENT) tr_list_resize(m->w, &order.bulk, int32_t, 100);
+        if (turn == 1 || turn == 4) tr_input_send_value(m->w, 0, TR_TYPE(Order), &order);
+        tr_value_release(m->w, TR_TYPE(Order), &order);
+        if (turn == 5 && m->role == CLIENT) tr_net_send_unreliable(m->w, 0, News, .number = 1);
+        if (turn == 6) tr_net_request(m->net, "ready");
+    }
+}
+
 // As an app would.
 static void step(machine *m) {
     running = m;
-    if (m->role != SERVER && m->role != SPECTATOR) {
-        tr_bot_play(m->w, &m->rng);
-        if (tr_rng_chance(&m->rng, 0.2f)) tr_input_send(m->w, 0, Order, .amount = 3, .target = tr_find(m->w, "chest"));
-        if (m->role == CLIENT && tr_rng_chance(&m->rng, 0.1f)) tr_net_send_unreliable(m->w, 0, News, .number = 1);
-    }
+    act(m);
     tr_net_tick(m->net);
     tr_cues_take(m->w, &(size_t){0});
     const tr_net_status status = tr_net_status_of(m->net);

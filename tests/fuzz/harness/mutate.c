@@ -28,6 +28,7 @@ static void learn_strings(const char *source) {
 }
 
 void fuzz_learn_words(const char *patterns) {
+    learn("a\\u0000", strlen("a\\u0000"));
     for (char **path = fuzz_find(patterns); *path; path++) learn_strings(test_read_text(*path));
     for (size_t i = 0; strstr(patterns, "src/scene") && i < tr_type_count(); i++) {
         const tr_type *type = tr_type_at(i);
