@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(troupe VERSION 0.1.0 LANGUAGES C
+
+file(STRINGS include/troupe/version.h version REGEX "^#define TR_VERSION_[A-Z]+ [0-9]+$")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version . version)
+project(troupe VERSION ${version} LANGUAGES C
     DESCRIPTION "A game engine in C: written like Unity, run like an ECS, rewound like a tape")
 
 set(native_top_level ${PROJECT_IS_TOP_LEVEL})

@@ -143,7 +143,7 @@ static void unload_scene(void *options, tr_world *w) {
 
 static double slowest_seek(tr_netsim_options game) {
     tr_error error;
-    tr_match *match = tr_match_open_bytes(file.bytes, file.size, NULL, &error);
+    tr_match_recording *match = tr_match_recording_open_bytes(file.bytes, file.size, NULL, &error);
     tr_match_replay *replay =
         match ? tr_match_replay_create(match, &(tr_match_replay_options){load_scene, unload_scene, &game}, &error)
               : NULL;
@@ -156,7 +156,7 @@ static double slowest_seek(tr_netsim_options game) {
         slowest = fmax(slowest, milliseconds() - began);
     }
     tr_match_replay_destroy(replay);
-    tr_match_close(match);
+    tr_match_recording_close(match);
     return slowest;
 }
 

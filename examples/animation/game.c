@@ -15,7 +15,7 @@ TR_STRUCT(Smith, (int32_t, sparks, .init = 24, .min = 0));
 
 static void work(tr_world *w, tr_obj smith, Smith *self, const tr_input *input) {
     (void)self;
-    if (tr_pressed(input, "strike")) tr_play(w, smith, "strike");
+    if (tr_pressed(input, "strike")) tr_play_clip(w, smith, "strike");
 }
 
 static void hear(tr_world *w, tr_obj smith, Smith *self, tr_event *event) {
@@ -24,6 +24,6 @@ static void hear(tr_world *w, tr_obj smith, Smith *self, tr_event *event) {
         const tr_vec3 feet = tr_world_position(w, smith);
         for (int i = 0; i < self->sparks; i++) throw_spark(w, tr_v3(feet.x + face.x, feet.y + face.y, 0));
     }
-    if (tr_clip_ended(event, "strike")) tr_play(w, smith, "rest");
+    if (tr_clip_ended(event, "strike")) tr_play_clip(w, smith, "rest");
 }
 TR_COMPONENT(Smith, .needs = TR_TYPES(tr_animator), .on_input = work, .on_event = hear);

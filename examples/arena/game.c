@@ -162,7 +162,7 @@ static void keep_career(tr_app *app, const tr_world *match, Session *session) {
 static void start(tr_app *app) {
     Session *session = tr_app_state(app);
     session->choice = -1;
-    session->watches = tr_setting_flag(app, "watch");
+    session->watches = tr_setting_bool(app, "watch");
     session->moderation.client_id = moderator_of(app);
     open_ledger(app, &session->ledger);
     session->earned = earned_by(&session->ledger.saved);

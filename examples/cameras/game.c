@@ -31,7 +31,7 @@ static void walk(tr_world *w, tr_obj obj, Walker *self, const tr_input *input) {
     tr_camera *camera = tr_mut(w, left, tr_camera);
     const float zooming = tr_axis(input, "zoom_in") - tr_axis(input, "zoom_out");
     camera->zoom = tr_clamp(camera->zoom * (1 + zooming * tr_dt(w)), 0.7f, 4);
-    if (tr_pressed(input, "knock")) tr_shake_add(w, left, 0.8f);
+    if (tr_pressed(input, "knock")) tr_add_shake(w, left, 0.8f);
 
     // The pointer comes through whichever camera it is over.
     if (tr_pressed(input, "plant")) spawn_block(w, tr_pointer(input), 1, tr_rgb(1, 1, 1), 0);

@@ -117,7 +117,7 @@ static void draw_hint(tr_app *app, const tr_world *w, tr_frame *frame) {
     (void)w;
     const tr_vec2 screen = tr_screen_size(frame);
     if (tr_app_held(app, "rewind"))
-        tr_draw_rect(frame, tr_box(0, 0, screen.x, screen.y),
+        tr_draw_rect(frame, tr_rect_of(0, 0, screen.x, screen.y),
                      &(tr_pen){.color = {0.2f, 0.3f, 0.9f, 0.2f}, .screen = true});
     tr_draw_circle(frame, tr_vec2_scale(screen, 0.5f), 1, &(tr_pen){.color = {1, 1, 1, 0.8f}, .screen = true});
 

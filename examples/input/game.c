@@ -30,7 +30,7 @@ static void between_ticks(tr_app *app, tr_world *w) {
         if (tr_app_action(app, player, "rebind").pressed)
             tr_app_rebind(app, &(tr_rebind){.action = "dash", .player = player});
     if (tr_app_pressed(app, "name")) tr_app_start_typing(app, 0);
-    if (tr_app_pressed(app, "help")) tr_setting_set_flag(app, "help", !tr_setting_flag(app, "help"));
+    if (tr_app_pressed(app, "help")) tr_setting_set_bool(app, "help", !tr_setting_bool(app, "help"));
 }
 
 // Each player's controls, on the device that they used last.
@@ -38,7 +38,7 @@ static void draw_help(tr_app *app, const tr_world *w, tr_frame *frame) {
     (void)w;
     static const char *const actions[] = {"x-", "x+", "y-", "y+", "dash", "rebind", "warp", "grow", "name", "help"};
     const tr_text_style style = {.size = 10, .screen = true};
-    for (int row = 0; tr_setting_flag(app, "help") && row < 10; row++) {
+    for (int row = 0; tr_setting_bool(app, "help") && row < 10; row++) {
         const float y = 230 + 12 * (float)row;
         tr_draw_text(frame, tr_v2(12, y), actions[row], &style);
         tr_draw_text(frame, tr_v2(60, y), tr_app_control(app, 0, actions[row], TR_ANY_DEVICE, 0).label, &style);

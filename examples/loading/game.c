@@ -31,8 +31,8 @@ static void draw_status(const tr_world *w, tr_obj place, const Place *self, tr_f
 
     char text[96];
     snprintf(text, sizeof text, "Space: travel   F: plant a flag   %zu assets in the cache", cache.loaded);
-    tr_draw_rect(frame, tr_box(8, 8, 352, 34), &(tr_pen){.color = tr_rgba(0, 0, 0, 0.5f), .screen = true});
+    tr_draw_rect(frame, tr_rect_of(8, 8, 352, 34), &(tr_pen){.color = tr_rgba(0, 0, 0, 0.5f), .screen = true});
     tr_draw_text(frame, tr_v2(16, 14), text, &(tr_text_style){.screen = true});
-    tr_draw_rect(frame, tr_box(16, 30, 336 * progress, 4), &(tr_pen){.color = tr_rgb(1, 1, 1), .screen = true});
+    tr_draw_rect(frame, tr_rect_of(16, 30, 336 * progress, 4), &(tr_pen){.color = tr_rgb(1, 1, 1), .screen = true});
 }
 TR_COMPONENT(Place, .on_attach = arrive, .on_input = act, .on_render = draw_status);

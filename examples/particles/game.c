@@ -33,7 +33,7 @@ static void launch(tr_world *w, tr_obj launcher, Launcher *self, const tr_input 
                   (Rocket, .velocity = tr_vec2_sub(tr_pointer(input), tr_v2(from.x, from.y)))
                   (tr_particles, .rate = 200, .linger = true, .speed = tr_v2(0, 0.6f), .end_scale = 0.2f,
                    .smooth = true, .color = tr_rgb(1, 0.8f, 0.5f), .blend = TR_BLEND_ADD));
-    tr_particles_burst(w, launcher, 30);
+    tr_burst_particles(w, launcher, 30);
 }
 TR_COMPONENT(Launcher, .on_input = launch);
 

@@ -11,9 +11,9 @@ static void paint(const tr_world *w, tr_obj o, const Paint *self, tr_frame *fram
         if (c->shape == TR_COLLIDER_SPHERE)
             tr_draw_arc(frame, tr_v2(c->center.x, c->center.y), c->radius, 0, 5.8f, &pen);
         else
-            tr_draw_rounded_rect(frame,
-                                 tr_box(c->center.x - c->size.x / 2, c->center.y - c->size.y / 2, c->size.x, c->size.y),
-                                 0.1f, &pen);
+            tr_draw_rounded_rect(
+                frame, tr_rect_of(c->center.x - c->size.x / 2, c->center.y - c->size.y / 2, c->size.x, c->size.y), 0.1f,
+                &pen);
     }
 }
 

@@ -17,8 +17,7 @@ static bool read_clip(tr_world *w, const tr_tilemap_object *object, const char *
         return false;
     if (!*name || tr_json_count(frames) == 0) return tr_json_fail(json, error, "a clip needs a name and a frame");
 
-    tr_clip *clip =
-        tr_add_clip(w, object->obj, &(tr_clip){.name = tr_intern(name), .duration = (float)duration / 1000});
+    tr_clip *clip = tr_add_clip(w, object->obj, &(tr_clip){.name = tr_intern(name), .seconds = (float)duration / 1000});
     for (size_t i = 0; i < tr_json_count(frames); i++) {
         int column;
         if (!tr_json_int(tr_json_at(frames, i), 0, 1000, &column, error)) return false;
@@ -40,7 +39,7 @@ bool read_clips(tr_world *w, const tr_tilemap_object *object, tr_error *error) {
     bool ok = document && tr_json_expect(clips, TR_JSON_OBJECT, &cause);
     for (size_t i = 0; ok && i < tr_json_count(clips); i++)
         ok = read_clip(w, object, tr_json_text(tr_json_key(clips, i)), tr_json_at(clips, i), &cause);
-    if (ok && tr_json_count(clips) > 0) tr_play_from_start(w, object->obj, tr_json_text(tr_json_key(clips, 0)));
+    if (ok && tr_json_count(clips) > 0) tr_restart_clip(w, object->obj, tr_json_text(tr_json_key(clips, 0)));
     tr_json_free(document);
     return ok || tr_error_set(error, property->file, property->line, property->column,
                               "in \"animation\", at line %d, column %d of its text: %s", cause.line, cause.column,

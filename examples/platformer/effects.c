@@ -13,7 +13,7 @@ TR_SYSTEM(start_effects, (drain, Effect, effect) (world, tr_world, w), .phase = 
         (tr_sprite, .texture = tr_texture_at("assets/effects.png"), .pivot = pivot)
         (Fleeting));
     if (tr_is_online(w)) tr_add(w, puff, tr_replicated, .predicted = true, .owner = tr_player_of(w, effect->by));
-    tr_clip clip = {.name = tr_intern("play"), .cell = {32, 32}, .count = 6, .duration = 0.055f, .once = true};
+    tr_clip clip = {.name = tr_intern("play"), .cell = {32, 32}, .count = 6, .seconds = 0.055f, .once = true};
     clip.row = (int32_t)effect->kind;
     tr_add_clip(w, puff, &clip);
 }

@@ -39,7 +39,7 @@ static tr_vec3 way_to_player(const tr_world *w, tr_vec3 from) {
 // A hopper rests, then leaps at a player that it can see, or on the spot where that would take it over an edge.
 static void hop(tr_world *w, tr_obj enemy, Hopper *self, float dt) {
     tr_body *body = tr_mut(w, enemy, tr_body);
-    tr_play(w, enemy, body->on_ground ? "idle" : body->velocity.y > 0 ? "jump" : "fall");
+    tr_play_clip(w, enemy, body->on_ground ? "idle" : body->velocity.y > 0 ? "jump" : "fall");
     if (!body->on_ground) return;
 
     tr_vec3 to_player = way_to_player(w, tr_world_position(w, enemy));

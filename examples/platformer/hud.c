@@ -61,7 +61,7 @@ static void draw_rewind(const tr_world *w, tr_frame *frame, const Session *sessi
     tr_pen violet = {.color = faded(VIOLET, 0.35f * session->haze), .layer = OVER_THE_WORLD};
     tr_draw_rect(frame, tr_visible_rect(frame, NULL), &violet);
     for (int y = -(session->rewound % 48); (float)y < screen.y; y += 48)
-        fill(frame, tr_box(0, (float)y, screen.x, 2), faded(AQUA, 0.14f * session->haze));
+        fill(frame, tr_rect_of(0, (float)y, screen.x, 2), faded(AQUA, 0.14f * session->haze));
 
     tr_obj player = tr_get_single(w, Level)->player;
     const tr_sprite *sprite = tr_get(w, player, tr_sprite);
@@ -91,8 +91,8 @@ static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2
     float reserve = (float)tr_rewind_reach(w) / tr_max((float)tr_app_config(app)->history, 1);
     float x = floorf(screen.x) - 68;
     draw_icon(frame, rewinding ? REWIND : HOURGLASS, x - 18, 4);
-    fill(frame, tr_box(x - 1, 9, 62, 6), INK);
-    fill(frame, tr_box(x, 10, roundf(60 * reserve), 4), rewinding ? AQUA : GOLD);
+    fill(frame, tr_rect_of(x - 1, 9, 62, 6), INK);
+    fill(frame, tr_rect_of(x, 10, roundf(60 * reserve), 4), rewinding ? AQUA : GOLD);
 }
 
 // The other players' hearts, and a number over every head.
@@ -119,8 +119,8 @@ static void draw_party(const tr_world *w, tr_frame *frame, tr_vec2 screen) {
 static void draw_banner(tr_frame *frame, const char *title, const char *first, const char *second, float opacity) {
     tr_vec2 screen = tr_screen_size(frame);
     float y = floorf(screen.y) - 62;
-    fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, 0.3f * tr_min(opacity, 1)));
-    fill(frame, tr_box(0, y, screen.x, screen.y - y), faded(INK, 0.75f * tr_min(opacity, 1)));
+    fill(frame, tr_rect_of(0, 0, screen.x, screen.y), faded(INK, 0.3f * tr_min(opacity, 1)));
+    fill(frame, tr_rect_of(0, y, screen.x, screen.y - y), faded(INK, 0.75f * tr_min(opacity, 1)));
     draw_centered(frame, title, y + 3, 2, faded(GOLD, opacity));
     draw_centered(frame, first, y + 32, 1, faded(WHITE, opacity));
     draw_centered(frame, second, y + 45, 1, faded(AQUA, opacity));
@@ -158,7 +158,7 @@ static void draw_level_hud(tr_app *app, const tr_world *w, tr_frame *frame, cons
     draw_outcome(app, frame, tr_get_single(w, Level), session->stopped);
     draw_status(app, w, frame, screen);
     if (session->stopped == 0 && tr_app_depth(app) == 1) draw_hint(app, frame, (HINT - (float)session->played) / 30);
-    fill(frame, tr_box(0, 0, screen.x, screen.y), faded(INK, session->curtain));
+    fill(frame, tr_rect_of(0, 0, screen.x, screen.y), faded(INK, session->curtain));
 }
 
 // It runs for the level, and then for each page of the menu that is open.

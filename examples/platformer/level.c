@@ -40,7 +40,7 @@ static void read_slope(Reader *reader, const tr_property *slope, tr_tile_rule *r
 }
 
 static tr_rect grown(tr_rect box, float by) {
-    return tr_box(box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by);
+    return tr_rect_of(box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by);
 }
 
 static void read_terrain(Reader *reader, tr_properties properties, tr_tile_rule *rule) {
@@ -57,7 +57,7 @@ static void read_terrain(Reader *reader, tr_properties properties, tr_tile_rule 
     if (rule->terrain == TR_TERRAIN_EMPTY) rule->box = grown(rule->box, -margin);
 }
 
-static void read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *reader) {
+static void read_tile(void *reader, tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer) {
     if (same(layer->name, "main")) read_terrain(reader, tile->properties, rule);
 }
 
@@ -110,14 +110,14 @@ static void add_enemy(tr_world *w, tr_tilemap_object *object, Reader *reader) {
     tr_obj enemy = object->obj;
     add_actor(w, object, reader, LAYER_ENEMY, -1);
     tr_add(w, enemy, Enemy);
-    if (tr_play(w, enemy, "fly")) {
+    if (tr_play_clip(w, enemy, "fly")) {
         tr_body *body = tr_mut(w, enemy, tr_body);
         body->gravity = 0;
         body->blocked_by = 0;
         tr_add(w, enemy, Flyer);
-    } else if (tr_play(w, enemy, "walk")) {
+    } else if (tr_play_clip(w, enemy, "walk")) {
         tr_add(w, enemy, Walker);
-    } else if (tr_play(w, enemy, "jump")) {
+    } else if (tr_play_clip(w, enemy, "jump")) {
         tr_add(w, enemy, Hopper);
     }
 }
@@ -139,7 +139,7 @@ static void add_exit(tr_world *w, tr_tilemap_object *object, const char *to) {
     tr_add(w, object->obj, Exit, .to = tr_intern(to));
 }
 
-static bool read_object(tr_world *w, tr_tilemap_object *object, void *context) {
+static bool read_object(void *context, tr_world *w, tr_tilemap_object *object) {
     Reader *reader = context;
     if (!read_clips(w, object, reader->error)) return false;
 
@@ -170,7 +170,7 @@ static bool read_object(tr_world *w, tr_tilemap_object *object, void *context) {
 
 static void add_walls(tr_world *w, tr_obj map, tr_rect bounds) {
     const float beyond = 100; // too far to jump over or fall under
-    tr_rect wall = tr_box(bounds.x - 1, bounds.y - beyond, 1, bounds.height + 2 * beyond);
+    tr_rect wall = tr_rect_of(bounds.x - 1, bounds.y - beyond, 1, bounds.height + 2 * beyond);
     tr_add(w, map, tr_collider, .box = wall);
     wall.x = bounds.x + bounds.width;
     tr_add(w, map, tr_collider, .box = wall);
@@ -183,7 +183,7 @@ static void add_camera(tr_world *w, const tr_tilemap *map, tr_obj player) {
         (tr_camera, .height = 14, .pixel_art = true, .bounds = map->bounds, .background = map->background)
         (tr_follow, .target = player, .offset = tr_v2(0, 1.1f), .dead_zone = tr_v2(1, 3.5f),
                     .look_ahead = tr_v2(0.6f, 0.08f), .smoothing = tr_v2(0.18f, 0.14f)));
-    tr_follow_snap(w, camera);
+    tr_snap_follower(w, camera);
 }
 
 bool read_level(tr_world *w, tr_obj map, const char *file, tr_error *error) {

@@ -126,7 +126,7 @@ static void react(tr_world *w, tr_obj player, Player *self, tr_event *event) {
         self->stunned = dies ? DEATH_TIME : STUN_TIME;
         tr_play_sound(w, player, dies ? "assets/sounds/die.wav" : "assets/sounds/hurt.wav");
         if (!tr_same(player, tr_get_single(w, Level)->player)) return;
-        if (!dies) tr_shake_add(w, tr_find(w, "camera"), 0.6f); // time stops at a death, and the shake would with it
+        if (!dies) tr_add_shake(w, tr_find(w, "camera"), 0.6f); // time stops at a death, and the shake would with it
         tr_emit(w, player, tr_rumble);
         if (dies && !tr_is_online(w)) tr_single(w, Level)->outcome = DIED;
     }
@@ -144,7 +144,7 @@ static const char *clip_for(const Player *self, const tr_body *body) {
 static void animate(tr_world *w, tr_obj player, Player *self, float dt) {
     (void)dt;
     const tr_body *body = tr_get(w, player, tr_body);
-    tr_play(w, player, clip_for(self, body));
+    tr_play_clip(w, player, clip_for(self, body));
     tr_mut(w, player, tr_animator)->speed = body->climbing && body->velocity.y == 0 ? 0 : 1;
 
     bool landed = self->airborne && body->on_ground && tr_tick_count(w) > 0;

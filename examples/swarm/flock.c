@@ -31,7 +31,7 @@ TR_SYSTEM(fly, (read, Mote, mote) (write, tr_transform, at) (read_single, Arena,
 TR_SYSTEM(seek, (read, tr_transform, at) (read, Mote, mote) (read_single, tr_spatial_index, index)
                 (push, Sighting, sightings)) {
     if ((it.obj.index / 64 + it.tick) % 64 != 0) return;
-    tr_hit queen;
+    tr_search_hit queen;
     if (tr_search_nearest(tr_search_in(it, index, QUEENS, TR_NO_OBJ), flat(at->position), INFINITY, &queen, 1))
         tr_push(sightings, Sighting, .mote = it.obj, .queen = queen.obj, .position = queen.position);
 }
@@ -55,7 +55,7 @@ TR_SYSTEM(hunt, (write, Queen, queen) (write, tr_transform, at) (read_single, tr
         wish = tr_vec2_add(wish, tr_vec2_scale(tr_vec2_normalize(to_ship), 2));
     if (tr_vec2_length(here) > arena->radius) wish = tr_vec2_scale(tr_vec2_normalize(here), -3);
 
-    tr_hit near[4];
+    tr_search_hit near[4];
     const size_t count = tr_search_circle(tr_search_in(it, index, QUEENS, it.obj), here, 6, near, 4);
     for (size_t i = 0; i < count; i++) {
         const tr_vec2 apart = tr_vec2_sub(here, near[i].position);

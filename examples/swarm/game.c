@@ -29,8 +29,8 @@ static void between_ticks(tr_app *app, tr_world *w) {
 static void draw_gauge(tr_frame *frame, float y, const char *label, float full, tr_color color) {
     const tr_pen pen = {.color = color, .screen = true}, faint = {.color = {1, 1, 1, 0.15f}, .screen = true};
     tr_draw_text(frame, tr_v2(8, y), label, &(tr_text_style){.size = 9, .color = color, .screen = true});
-    tr_draw_rect(frame, tr_box(50, y + 3, 60, 4), &faint);
-    tr_draw_rect(frame, tr_box(50, y + 3, 60 * tr_min(full, 1), 4), &pen);
+    tr_draw_rect(frame, tr_rect_of(50, y + 3, 60, 4), &faint);
+    tr_draw_rect(frame, tr_rect_of(50, y + 3, 60 * tr_min(full, 1), 4), &pen);
 }
 
 static void draw_display(tr_app *app, const tr_world *w, tr_frame *frame) {
@@ -44,9 +44,9 @@ static void draw_display(tr_app *app, const tr_world *w, tr_frame *frame) {
     const tr_vec2 size = tr_screen_size(frame);
     tr_text_style bright = {.size = 9, .color = {0.9f, 0.95f, 1, 1}, .screen = true};
     const tr_pen shade = {.color = {0.01f, 0.01f, 0.04f, 0.7f}, .screen = true};
-    tr_draw_rect(frame, tr_box(4, 4, 112, 50), &shade);
-    tr_draw_rect(frame, tr_box(size.x - 108, 4, 104, 50), &shade);
-    tr_draw_rect(frame, tr_box(0, size.y - 14, size.x, 14), &shade);
+    tr_draw_rect(frame, tr_rect_of(4, 4, 112, 50), &shade);
+    tr_draw_rect(frame, tr_rect_of(size.x - 108, 4, 104, 50), &shade);
+    tr_draw_rect(frame, tr_rect_of(0, size.y - 14, size.x, 14), &shade);
 
     char text[128];
     snprintf(text, sizeof text, "score %d  best %d", ship->score, ship->best);

@@ -60,7 +60,7 @@ static void fight(tr_world *w, tr_obj ship, Ship *self, float dt) {
     (void)dt;
     const tr_vec2 here = flat(tr_world_position(w, ship)),
                   tip = tr_vec2_add(here, tr_vec2_scale(self->aim, self->beam));
-    tr_hit hits[8];
+    tr_search_hit hits[8];
     size_t slain = 0;
     if (self->nova > 0) {
         slain = tr_search_circle(queens_in(w), here, self->nova, hits, 8);

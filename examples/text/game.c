@@ -4,7 +4,7 @@
 #include <string.h>
 
 static void card(tr_frame *frame, float x, float y, const char *heading, const char *words, tr_text_style style) {
-    tr_draw_rounded_rect(frame, tr_box(x, y, 192, 104), 6, &(tr_pen){.color = {1, 1, 1, 0.06f}, .screen = true});
+    tr_draw_rounded_rect(frame, tr_rect_of(x, y, 192, 104), 6, &(tr_pen){.color = {1, 1, 1, 0.06f}, .screen = true});
     tr_draw_text(frame, tr_v2(x + 10, y + 8), heading,
                  &(tr_text_style){.size = 10, .color = {0.4f, 0.85f, 0.9f, 1}, .bold = true, .screen = true});
     style.width = 172;
@@ -29,7 +29,7 @@ static void draw(tr_app *app, const tr_world *w, tr_frame *frame) {
     // Measuring fits a button around its words.
     const tr_text_style hint = {.size = 10, .align = TR_TEXT_CENTER, .valign = TR_TEXT_MIDDLE, .screen = true};
     const float width = tr_measure_text(frame, "hint", &hint).x + 20;
-    tr_draw_rounded_rect(frame, tr_box(320 - width / 2, 336, width, 16), 8,
+    tr_draw_rounded_rect(frame, tr_rect_of(320 - width / 2, 336, width, 16), 8,
                          &(tr_pen){.color = {0.3f, 0.35f, 0.6f, 1}, .screen = true});
     tr_draw_text(frame, tr_v2(320, 344), "hint", &hint);
 }

@@ -54,7 +54,7 @@ static void draw_gradient(tr_frame *frame, float bottom, float top, tr_color low
     enum { BANDS = 48 };
     for (int i = 0; i < BANDS; i++) {
         const float share = (float)i / (float)BANDS, y = tr_lerp(bottom, top, share);
-        tr_draw_rect(frame, tr_box(-21, y, 42, top - y),
+        tr_draw_rect(frame, tr_rect_of(-21, y, 42, top - y),
                      &(tr_pen){.color = tr_color_lerp(low, high, share), .layer = BACKDROP});
     }
 }

@@ -34,6 +34,7 @@ TR_BUILTIN_STRUCT(tr_perceivable,
     (uint32_t,        seen_by_teams, .unsaved = true, .doc = "The teams of those of them that are perceivable")
     (tr_vec3,         position,      .unsaved = true, .doc = "As this tick began")
     (tr_vec3,         velocity,      .unsaved = true, .doc = "Over the last tick")
+    // The engine's.
     (uint64_t,        noted,         .unsaved = true, .doc = "One more than the tick that those are of")
 );
 
@@ -67,6 +68,7 @@ TR_BUILTIN_STRUCT(tr_senses,
     (tr_obj,   walls,         .doc = "A NavGrid whose walls block its sight in their place")
 
     (tr_list(tr_percept), percepts, .unsaved = true, .doc = "In the order in which they became known")
+    // The engine's.
     (uint64_t,            due,      .unsaved = true, .doc = "The tick of its next look")
 );
 
@@ -139,7 +141,7 @@ TR_API float tr_influence_at(const tr_world *w, const char *name, tr_vec3 point)
 #define tr_influence_at(w, ...) (tr_influence_at)(TR_WORLD_(w), __VA_ARGS__)
 
 /// Spreads influence once, outside the budget, as for a death. It shows from the next renewal, and then fades.
-TR_API void tr_influence_add(tr_world *w, const char *name, tr_vec3 point, float strength, float radius);
+TR_API void tr_add_influence(tr_world *w, const char *name, tr_vec3 point, float strength, float radius);
 
 // ---- Finding points ----
 
@@ -155,6 +157,7 @@ TR_API void tr_influence_add(tr_world *w, const char *name, tr_vec3 point, float
 TR_ENUM(tr_point_test, TR_POINT_NEAR, TR_POINT_ABOVE, TR_POINT_WALK, TR_POINT_INFLUENCE, TR_POINT_RANDOM, TR_POINT_SEES,
         TR_POINT_HIDDEN);
 
+/// One way in which a finder rates spots.
 TR_BUILTIN_STRUCT(tr_point_rule,
     (tr_point_test, test)
     (float,         weight,   .doc = "Its rating times this is added to the score. It may be negative")
@@ -166,6 +169,7 @@ TR_BUILTIN_STRUCT(tr_point_rule,
     (tr_obj,        body,     .doc = "One that is at the point, and does not block the line to it")
 );
 
+/// How far a search has come.
 TR_ENUM(tr_point_status, TR_POINT_IDLE, TR_POINT_ASKED, TR_POINT_SEARCHING, TR_POINT_FOUND, TR_POINT_NONE);
 
 /// The engine's: a spot whose lines of sight are yet to be tested.
@@ -181,6 +185,7 @@ TR_BUILTIN_STRUCT(tr_point_finder,
 
     (tr_vec3,                     point,      .unsaved = true, .doc = "Once it is found")
     (float,                       score,      .unsaved = true)
+    // The engine's.
     (tr_list(tr_point_candidate), candidates, .unsaved = true, .doc = "The most promising last")
     (uint64_t,                    due,        .unsaved = true, .doc = "The tick in which the search was taken up")
 );

@@ -1,5 +1,5 @@
 // Sprite animation: named clips, or a sheet's tags, that set a sprite's picture. It is state, and rewinds with the
-// world.
+// world. The calls belong to the thread that has the world.
 #ifndef TROUPE_ANIMATION_H
 #define TROUPE_ANIMATION_H
 
@@ -11,7 +11,7 @@
 TR_BUILTIN_STRUCT(tr_clip_frame,
     (tr_rect, source,   .doc = "In pixels from the picture's top left. Empty means the cell")
     (int32_t, cell,     .min = 0, .doc = "A cell of the clip's grid")
-    (float,   duration, .min = 0, .doc = "Seconds. Zero means the clip's")
+    (float,   seconds,  .min = 0, .doc = "Zero means the clip's")
 );
 
 /// A named animation: `count` cells of a grid from `first` on, or else the listed `frames`. Cells are counted from the
@@ -25,7 +25,7 @@ TR_BUILTIN_STRUCT(tr_clip,
     (int32_t,    row,      .min = 0)
     (int32_t,    first,    .min = 0)
     (int32_t,    count,    .min = 0, .doc = "Zero means 1")
-    (float,      duration, .min = 0, .doc = "Of each frame, in seconds. Zero means 0.1")
+    (float,      seconds,  .min = 0, .doc = "Of each frame. Zero means 0.1")
     (bool,       once,     .doc = "Stops on the last frame instead of looping")
     (tr_list(tr_clip_frame), frames)
     (tr_list(tr_clip_event), events)
@@ -63,15 +63,15 @@ TR_BEGIN_C_
 ///
 ///     tr_add_clip(w, hero, &(tr_clip){.name = tr_intern("run"), .cell = {32, 32}, .row = 1, .count = 6});
 ///     tr_clip *hurt = tr_add_clip(w, hero, &(tr_clip){.name = tr_intern("hurt"), .cell = {32, 32}});
-///     tr_list_push(w, &hurt->frames, tr_clip_frame, tr_value(tr_clip_frame, .cell = 9, .duration = 0.25f));
+///     tr_list_push(w, &hurt->frames, tr_clip_frame, tr_value(tr_clip_frame, .cell = 9, .seconds = 0.25f));
 TR_API tr_clip *tr_add_clip(tr_world *w, tr_obj obj, const tr_clip *clip);
 
 /// Starts the clip `name`, unless it is the one that is playing or has finished: it may be called on every tick. Gives
 /// false, and changes nothing, if the object has no such clip.
-TR_API bool tr_play(tr_world *w, tr_obj obj, const char *name);
+TR_API bool tr_play_clip(tr_world *w, tr_obj obj, const char *name);
 
-/// As tr_play, but always from the clip's start.
-TR_API bool tr_play_from_start(tr_world *w, tr_obj obj, const char *name);
+/// As tr_play_clip, but always from the clip's start.
+TR_API bool tr_restart_clip(tr_world *w, tr_obj obj, const char *name);
 
 /// Whether the object has a clip of this name, of its own or in its sheet.
 TR_API bool tr_has_clip(const tr_world *w, tr_obj obj, const char *name);

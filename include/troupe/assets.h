@@ -15,6 +15,7 @@ TR_BEGIN_C_
 
 // ---- The cache ----
 
+/// A cache.
 typedef struct tr_assets tr_assets;
 
 /// An empty cache for the files in and around the folder `root`; NULL is the working folder. The caller destroys it.
@@ -40,11 +41,11 @@ TR_API tr_name tr_assets_path(const tr_assets *assets, const char *path);
 
 /// Starts to load a file, or every asset in and under a folder, on a thread, along with the assets that they refer to.
 /// A scene or a prefab stands for the assets that it names. `path` is as for tr_assets_path. They stay loaded until
-/// tr_assets_release. A headless app loads them at once.
+/// tr_assets_end_preload. A headless app loads them at once.
 TR_API void tr_assets_preload(tr_assets *assets, const char *path);
 
 /// Takes back the preloading of this very `path`, finished or not. Its assets are then unloaded like any others.
-TR_API void tr_assets_release(tr_assets *assets, const char *path);
+TR_API void tr_assets_end_preload(tr_assets *assets, const char *path);
 
 /// How preloading is doing. A request that finds nothing pending starts `progress` and `failed` from zero. It
 /// depends on the machine, so a tick may not ask: it is for drawing, and for `between_ticks`.
@@ -89,7 +90,7 @@ typedef struct tr_image {
 TR_API bool tr_image_load(const char *path, tr_image *image, tr_error *error);
 
 /// Writes a PNG file. On failure the old file stays whole.
-TR_API bool tr_image_save(const char *path, const tr_image *image, tr_error *error);
+TR_API bool tr_image_save(const tr_image *image, const char *path, tr_error *error);
 
 /// Frees the pixels of a loaded image, and zeroes it.
 TR_API void tr_image_free(tr_image *image);

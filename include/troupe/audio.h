@@ -7,8 +7,10 @@
 
 TR_BEGIN_C_
 
+/// A mixer, with its voices and buses.
 typedef struct tr_audio tr_audio;
 
+/// Where the mix goes.
 typedef enum tr_audio_output {
     /// The system's, opened when there is first something to play. If there is none, that is logged once.
     TR_AUDIO_DEVICE,
@@ -16,6 +18,7 @@ typedef enum tr_audio_output {
     TR_AUDIO_NONE,     ///< Keeps the volumes, and does nothing else.
 } tr_audio_output;
 
+/// The most sounds that are heard at once, and the frames a second that tr_audio_render mixes.
 enum { TR_AUDIO_MAX_VOICES = 256, TR_AUDIO_LOOPBACK_RATE = 48000 };
 
 /// Zero means the default.

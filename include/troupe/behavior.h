@@ -12,6 +12,10 @@
 #define TROUPE_BEHAVIOR_H
 
 #include <troupe/component.h>
+
+/// What an action's `on_think` gives.
+typedef enum tr_leaf_status { TR_LEAF_FAILED, TR_LEAF_DONE, TR_LEAF_RUNNING } tr_leaf_status;
+
 #include <troupe/detail/behavior.h>
 
 /// A tree, by its path from the game's folder. Zero is none.

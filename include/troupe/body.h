@@ -2,19 +2,13 @@
 // hooks; the system "tr_move_bodies" moves every body in the physics phase, and never through anything.
 //
 // Boxes are in world units from their object's world position, whatever its rotation and scale. Bodies are stopped by
-// tile layers (tilemap.h) and colliders, and not by each other.
+// tile layers (tilemap.h) and colliders, and not by each other. The calls belong to the thread that has the world.
 #ifndef TROUPE_BODY_H
 #define TROUPE_BODY_H
 
 #include <troupe/core.h>
 
 TR_BEGIN_C_
-
-/// A rectangle from its lower left corner and its size.
-static inline tr_rect tr_box(float x, float y, float width, float height) {
-    tr_rect box = {x, y, width, height};
-    return box;
-}
 
 /// A mask of all 32 layers. What each bit means is up to the game.
 #define TR_ALL_LAYERS 0xffffffffu
@@ -26,8 +20,9 @@ enum { TR_BODY_MAX_TRAVEL = 256 };
 /// a ladder. A slope is solid under a straight line.
 TR_ENUM(tr_terrain, TR_TERRAIN_EMPTY, TR_TERRAIN_SOLID, TR_TERRAIN_ONE_WAY, TR_TERRAIN_SLOPE, TR_TERRAIN_LADDER);
 
+/// "Body": a box that the game gives a velocity, and that terrain stops.
 TR_BUILTIN_STRUCT(tr_body,
-    (tr_rect,  box,          .init = tr_box(-0.5f, 0, 1, 1))
+    (tr_rect,  box,          .init = tr_rect_of(-0.5f, 0, 1, 1))
     (tr_vec2,  velocity,     .doc = "Units a second. What stops the body zeroes that part of it")
     (float,    gravity,      .init = 30, .min = 0, .max = 1e6, .doc = "Units a second squared, downward")
     (float,    max_fall,     .init = 30, .min = 0, .max = 1e6, .doc = "The terminal speed")
@@ -50,6 +45,7 @@ TR_BUILTIN_STRUCT(tr_body,
     (bool,     over_ladder,  .unsaved = true, .doc = "There is a ladder just under its feet: it can climb down")
     (bool,     on_one_way,   .unsaved = true, .doc = "Only one-way platforms hold it up")
     (tr_obj,   ground,       .unsaved = true, .doc = "The tile layer or collider that it stands on, and moves with")
+    // The engine's.
     (tr_vec2,  ground_at,    .unsaved = true, .doc = "Where that object was, from the body's parent")
     (tr_obj,   ground_from,  .unsaved = true, .doc = "That parent")
     (float,    ground_gap,   .unsaved = true, .doc = "On a slope, how far the ground lies under the middle of its feet")
@@ -57,7 +53,7 @@ TR_BUILTIN_STRUCT(tr_body,
 
 /// Terrain on an object: a crate, a platform, a rope. An object can have several.
 TR_BUILTIN_STRUCT(tr_collider,
-    (tr_rect,    box,     .init = tr_box(-0.5f, 0, 1, 1))
+    (tr_rect,    box,     .init = tr_rect_of(-0.5f, 0, 1, 1))
     (tr_terrain, terrain, .init = TR_TERRAIN_SOLID)
     (float,      left,    .min = 0, .max = 1, .doc = "A slope's height at each side, as a part of the box's")
     (float,      right,   .min = 0, .max = 1)
@@ -66,11 +62,12 @@ TR_BUILTIN_STRUCT(tr_collider,
 
 /// An area that notices bodies, and that they notice. An object can have several.
 TR_BUILTIN_STRUCT(tr_trigger,
-    (tr_rect,  box,    .init = tr_box(-0.5f, 0, 1, 1))
+    (tr_rect,  box,    .init = tr_rect_of(-0.5f, 0, 1, 1))
     (uint32_t, layers, .init = 1)
     (uint32_t, senses, .init = TR_ALL_LAYERS)
 );
 
+/// How far an overlap has come.
 TR_ENUM(tr_overlap_phase, TR_OVERLAP_ENTER, TR_OVERLAP_STAY, TR_OVERLAP_LEAVE);
 
 /// The event that the object of a body or a trigger gets, after all bodies have moved, for each thing on a layer that

@@ -1,4 +1,5 @@
-// The camera, components that make it follow an object and shake, and the view that it gives in a window.
+// The camera, components that make it follow an object and shake, and the view that it gives in a window. A call that
+// takes a world or a frame belongs to the thread that has it, and any thread may make the rest.
 #ifndef TROUPE_CAMERA_H
 #define TROUPE_CAMERA_H
 
@@ -62,12 +63,13 @@ TR_BUILTIN_STRUCT(tr_follow,
     (tr_vec2, dead_zone,  .doc = "The size of a box in which the target moves without being followed")
     (tr_vec2, look_ahead, .doc = "Leads the target by this many seconds of its velocity")
     (tr_vec2, smoothing,  .init = tr_v2(0.15f, 0.15f), .doc = "Seconds to close 63% of the gap. Zero is rigid")
+    // The engine's.
     (tr_vec2, anchor,     .unsaved = true, .doc = "The centre of the dead zone")
     (tr_vec2, lead,       .unsaved = true, .doc = "The look-ahead, smoothed")
     (tr_obj,  tracked,    .unsaved = true, .doc = "The target as of the last tick")
 );
 
-/// What tr_orbit and tr_fly remember of the last tick's input.
+/// The engine's: what tr_orbit and tr_fly remember of the last tick's input.
 TR_BUILTIN_STRUCT(tr_look_input, (tr_vec2, pointer) (tr_vec2, angles) (bool, known));
 
 /// "Orbit": keeps its object at a distance from a pivot, and looking at it. The player turns it with a captured mouse,
@@ -82,6 +84,7 @@ TR_BUILTIN_STRUCT(tr_orbit,
     (float,         yaw,          .doc = "Radians about y. At zero it looks along -z")
     (float,         pitch,        .init = -0.4f, .doc = "Below zero it looks down")
     (float,         turn_speed,   .init = 2.5f, .doc = "Radians a second, by the axes")
+    // The engine's.
     (tr_look_input, last,         .unsaved = true)
 );
 
@@ -89,6 +92,7 @@ TR_BUILTIN_STRUCT(tr_orbit,
 TR_BUILTIN_STRUCT(tr_fly,
     (float,         speed,      .init = 5, .min = 0, .doc = "Units a second")
     (float,         turn_speed, .init = 2.5f, .doc = "Radians a second, by the axes")
+    // The engine's.
     (tr_look_input, last,       .unsaved = true)
 );
 
@@ -96,10 +100,10 @@ TR_BEGIN_C_
 
 /// Teleports an object that has a tr_follow to its resting place: when a level starts, or the target was teleported.
 /// Does nothing if either is missing.
-TR_API void tr_follow_snap(tr_world *w, tr_obj follower);
+TR_API void tr_snap_follower(tr_world *w, tr_obj follower);
 
 /// Adds to the trauma of an object's tr_shake, up to 1, and first gives it one if it has none. 0.3 is a knock.
-TR_API void tr_shake_add(tr_world *w, tr_obj camera, float trauma);
+TR_API void tr_add_shake(tr_world *w, tr_obj camera, float trauma);
 
 /// What a camera shows in a window or picture of a given size. A 3D lens brings the world onto a plane, whose origin is
 /// straight ahead and which in perspective lies one unit before the eye. That plane is then what the view calls the
@@ -158,8 +162,8 @@ TR_API bool tr_view_project(const tr_view *view, tr_vec3 point, tr_vec2 *pixel);
 TR_API const tr_view *tr_frame_view(const tr_frame *frame);
 
 /// From a push until its pop, what is drawn in screen space shows only inside `rect`, and inside all earlier ones.
-TR_API void tr_push_clip(tr_frame *frame, tr_rect rect);
-TR_API void tr_pop_clip(tr_frame *frame);
+TR_API void tr_push_scissor(tr_frame *frame, tr_rect rect);
+TR_API void tr_pop_scissor(tr_frame *frame);
 
 TR_END_C_
 

@@ -1,7 +1,7 @@
 // Components: declaring them, and adding, finding and removing them. Every change is visible at once.
 //
 // A component pointer stays valid until the next sync point (see tr_sync), whatever is spawned, added, removed or
-// destroyed meanwhile. Beyond that, keep the object's handle.
+// destroyed meanwhile. Beyond that, keep the object's handle. The calls belong to the thread that has the world.
 #ifndef TROUPE_COMPONENT_H
 #define TROUPE_COMPONENT_H
 
@@ -84,11 +84,13 @@ TR_API bool tr_enabled(const tr_world *w, tr_obj o, const void *component);
 
 // ---- The same by tr_type, for tools and bindings ----
 
+/// A value and its type. The world owns the data of one that it gives, until the next sync point.
 typedef struct tr_component {
     const tr_type *type;
     const void *data; ///< Where one is passed in, NULL means the defaults.
 } tr_component;
 
+/// What tr_add_value, tr_get, tr_mut, tr_remove, tr_spawn_with and tr_spawn_many do. Values are copied.
 TR_API void *tr_component_add(tr_world *w, tr_obj o, const tr_type *type, const void *value);
 TR_API const void *tr_component_get(const tr_world *w, tr_obj o, const tr_type *type);
 TR_API void *tr_component_mut(tr_world *w, tr_obj o, const tr_type *type);

@@ -1,4 +1,4 @@
-// A game's settings, as read from its troupe.json.
+// A game's settings, as read from its troupe.json. Any thread may call these.
 #ifndef TROUPE_CONFIG_H
 #define TROUPE_CONFIG_H
 

@@ -1,6 +1,6 @@
 // The players' devices, from outside the world: gamepads, the captured mouse, typing, and changing the controls while
 // the game runs. Call what changes them from `on_start`, `between_ticks` or your own loop. All work with no window,
-// where an input script can stand for the devices.
+// where an input script can stand for the devices. They belong to the app's thread.
 #ifndef TROUPE_CONTROLS_H
 #define TROUPE_CONTROLS_H
 
@@ -73,6 +73,7 @@ TR_API void tr_typed_edit(const tr_typed *typed, char *text, size_t capacity);
 // ---- Bindings ----
 // An `action` here is one direction of an action: "jump", or "move-" and "move+". Changes go to the player's settings.
 
+/// A kind of device that controls are on.
 typedef enum tr_input_device {
     TR_ANY_DEVICE,
     TR_KEYBOARD, ///< With the mouse.

@@ -9,9 +9,11 @@
 #include <troupe/debug.h>
 #include <troupe/declare.h>
 #include <troupe/diff.h>
+#include <troupe/draft.h>
 #include <troupe/easing.h>
 #include <troupe/error.h>
 #include <troupe/event.h>
+#include <troupe/file.h>
 #include <troupe/frame.h>
 #include <troupe/history.h>
 #include <troupe/input.h>
@@ -35,6 +37,7 @@
 #include <troupe/system.h>
 #include <troupe/transform.h>
 #include <troupe/type.h>
+#include <troupe/version.h>
 #include <troupe/world.h>
 
 #endif

@@ -1,5 +1,6 @@
 // Cues: how sounds and effects leave the simulation. A cue is any TR_STRUCT with no list or string. It is no part of
-// the state, so a tick that is run again does not play it twice, and one that is undone is cancelled.
+// the state, so a tick that is run again does not play it twice, and one that is undone is cancelled. The calls belong
+// to the thread that has the world.
 #ifndef TROUPE_CUE_H
 #define TROUPE_CUE_H
 
@@ -49,6 +50,7 @@ TR_API const tr_cue *tr_cues_take(tr_world *w, size_t *count);
 /// The cues that wait to be taken will never start: for after a seek, or ticks that only caught up.
 TR_API void tr_cues_skip(tr_world *w);
 
+/// tr_cue_as by tr_type.
 static inline const void *tr_cue_data(const tr_cue *cue, const tr_type *type) {
     return cue->type == type ? cue->data : NULL;
 }

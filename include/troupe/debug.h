@@ -14,8 +14,10 @@ TR_BEGIN_C_
     tr_debug_add(TR_WORLD_(w), TR_DEBUG_CIRCLE, center, tr_v3(radius, 0, 0), color)
 #define tr_debug_text(w, at, color, ...) tr_debug_add_text(TR_WORLD_(w), at, color, __VA_ARGS__)
 
+/// The shapes that there are.
 typedef enum tr_debug_kind { TR_DEBUG_LINE, TR_DEBUG_BOX, TR_DEBUG_CIRCLE, TR_DEBUG_TEXT } tr_debug_kind;
 
+/// One shape, as a renderer gets it.
 typedef struct tr_debug_shape {
     tr_debug_kind kind;
     tr_vec3 a; ///< A line's start, a box's or a circle's centre, or where text starts.
@@ -24,6 +26,7 @@ typedef struct tr_debug_shape {
     char text[84];
 } tr_debug_shape;
 
+/// What the macros call.
 TR_API void tr_debug_add(const tr_world *w, tr_debug_kind kind, tr_vec3 a, tr_vec3 b, tr_color color);
 TR_API void tr_debug_add_text(const tr_world *w, tr_vec3 at, tr_color color, const char *format, ...) TR_PRINTF_(4, 5);
 

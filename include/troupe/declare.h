@@ -7,6 +7,7 @@
 #include <troupe/name.h>
 #include <troupe/random.h>
 
+/// All the state of a simulation. See world.h.
 typedef struct tr_world tr_world;
 
 /// Declares a struct and describes it to the engine. It can stand in a header.
@@ -81,7 +82,7 @@ typedef struct tr_opaque {
     void *pointer;
 } tr_opaque;
 
-// The built-in field types.
+/// The built-in types that a field can have.
 TR_PLAIN_(bool, TR_KIND_BOOL);
 TR_PLAIN_(char, TR_KIND_CHAR);
 TR_PLAIN_(int8_t, TR_KIND_INT);

@@ -1,4 +1,5 @@
-// Finding a desync: comparing worlds, saved games and recordings field by field, and checking that ticks repeat.
+// Finding a desync: comparing worlds, saved games and recordings field by field, and checking that ticks repeat. A call
+// that takes a world belongs to the thread that has it.
 #ifndef TROUPE_DIFF_H
 #define TROUPE_DIFF_H
 
@@ -9,6 +10,7 @@ TR_BEGIN_C_
 
 // ---- Comparing ----
 
+/// The part of the state in which a difference lies.
 typedef enum tr_difference_kind {
     TR_DIFFERENCE_COMPONENT, ///< A field of a component.
     TR_DIFFERENCE_OBJECT,    ///< Whether an object exists, or its name, tag, flag, links or list of components.
@@ -67,6 +69,7 @@ TR_API void tr_diff_free(tr_diff *diff);
 
 // ---- Checking that ticks repeat ----
 
+/// The most ticks that tr_check_rewinds repeats.
 enum { TR_CHECK_MAX_TICKS = 600 };
 
 /// From now on each tr_tick goes back `ticks` ticks, runs them again with the same input, and compares. Call it once,
@@ -76,11 +79,13 @@ enum { TR_CHECK_MAX_TICKS = 600 };
 /// The world then keeps `ticks` copies of itself, and a tick costs that many ticks and hashes.
 TR_API void tr_check_rewinds(tr_world *w, int ticks);
 
+/// How a tick failed the check.
 typedef enum tr_desync_kind {
     TR_DESYNC_REPEAT, ///< The tick gave something else when it was run again: some state is outside the world.
     TR_DESYNC_REWIND, ///< The history missed a write in the tick, or just after it: likely a stale or const pointer.
 } tr_desync_kind;
 
+/// What the check found.
 typedef struct tr_desync {
     tr_desync_kind kind;
     uint64_t tick;       ///< The first that differs. A world's first tick is 1.

@@ -6,8 +6,8 @@
 //
 //     tr_draft_touch(draft, gate);
 //     tr_add(w, gate, Turret, .range = 12);
-//     tr_change *change = tr_draft_commit(draft, &error);
-//     tr_draft_undo(draft, change);
+//     tr_edit *edit = tr_draft_commit(draft, &error);
+//     tr_draft_undo(draft, edit);
 #ifndef TROUPE_DRAFT_H
 #define TROUPE_DRAFT_H
 
@@ -15,6 +15,7 @@
 
 TR_BEGIN_C_
 
+/// A scene that is being edited.
 typedef struct tr_draft tr_draft;
 
 // ---- Contents ----
@@ -24,13 +25,13 @@ TR_API tr_draft *tr_draft_create(void);
 TR_API void tr_draft_destroy(tr_draft *draft);
 
 /// Takes over `w`, which is empty and has its assets and prefabs, and fills it from `size` bytes of a scene. `file` is
-/// for errors, and may be NULL. Earlier changes apply only if the draft once held just that. On failure `w` is
+/// for errors, and may be NULL. Earlier edits apply only if the draft once held just that. On failure `w` is
 /// destroyed, and the draft is as it was. A prefab that is missing gets an empty stand-in, which stays in the world's
 /// cache: so do not share that with a game.
 TR_API bool tr_draft_load(tr_draft *draft, tr_world *w, const void *text, size_t size, const char *file,
                           tr_error *error);
 
-/// The same from the draft's own contents, after prefabs or types have changed. Earlier changes still apply.
+/// The same from the draft's own contents, after prefabs or types have changed. Earlier edits still apply.
 TR_API bool tr_draft_reload(tr_draft *draft, tr_world *w, tr_error *error);
 
 /// Destroys the world, and keeps the contents as text until the next reload. Gives false and an error.
@@ -54,7 +55,7 @@ TR_API tr_obj tr_draft_object(const tr_draft *draft, uint64_t key);
 /// The root that a save writes after `o`. TR_NO_OBJ comes before the first and after the last.
 TR_API tr_obj tr_draft_next_root(const tr_draft *draft, tr_obj o);
 
-// ---- Changes ----
+// ---- Edits ----
 
 /// Call it before changing an object's name, tag, flag or components; with TR_NO_OBJ, before changing a singleton.
 TR_API void tr_draft_touch(tr_draft *draft, tr_obj o);
@@ -70,26 +71,28 @@ TR_API bool tr_draft_move(tr_draft *draft, tr_obj o, tr_obj parent, tr_obj befor
 TR_API void tr_draft_delete(tr_draft *draft, const tr_obj *objects, size_t count);
 
 /// What became of the objects that were touched, by the names of types and fields, so that it outlasts new code.
-typedef struct tr_change tr_change;
+typedef struct tr_edit tr_edit;
 
 /// Gives all that was done since the last commit, which the caller frees. It is no sync point. If a file could not hold
 /// the result, it cancels, and gives NULL and an error.
-TR_API tr_change *tr_draft_commit(tr_draft *draft, tr_error *error);
+TR_API tr_edit *tr_draft_commit(tr_draft *draft, tr_error *error);
 TR_API void tr_draft_cancel(tr_draft *draft);
 
-/// Undo changes from the newest, and redo them from the oldest. Each costs what the change touched.
-TR_API void tr_draft_undo(tr_draft *draft, const tr_change *change);
-TR_API void tr_draft_redo(tr_draft *draft, const tr_change *change);
+/// Undo edits from the newest, and redo them from the oldest. Each costs what it touched.
+TR_API void tr_draft_undo(tr_draft *draft, const tr_edit *edit);
+TR_API void tr_draft_redo(tr_draft *draft, const tr_edit *edit);
 
-typedef enum tr_change_reach {
-    TR_CHANGE_NOTHING,
-    TR_CHANGE_VALUES,
-    TR_CHANGE_OUTLINE, ///< Objects came, went, moved or were renamed.
-} tr_change_reach;
-TR_API tr_change_reach tr_change_reach_of(const tr_change *change);
+/// How much an edit alters.
+typedef enum tr_edit_reach {
+    TR_EDIT_NOTHING,
+    TR_EDIT_VALUES,
+    TR_EDIT_OUTLINE, ///< Objects came, went, moved or were renamed.
+} tr_edit_reach;
+/// Tells a tool what it has to show anew.
+TR_API tr_edit_reach tr_edit_reach_of(const tr_edit *edit);
 
 /// NULL does nothing.
-TR_API void tr_change_free(tr_change *change);
+TR_API void tr_edit_free(tr_edit *edit);
 
 // ---- Instances of prefabs ----
 

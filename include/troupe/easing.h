@@ -1,7 +1,7 @@
 // Easing curves, which turn even progress from 0 to 1 into progress that speeds up, slows down, overshoots or bounces.
 // They give the same bits on every machine, and any thread may call them.
 //
-//     at->position = tr_vec3_lerp(self->from, self->to, tr_ease(self->curve, self->time / self->duration));
+//     at->position = tr_vec3_lerp(self->from, self->to, tr_ease(self->curve, self->time / self->seconds));
 #ifndef TROUPE_EASING_H
 #define TROUPE_EASING_H
 

@@ -17,6 +17,7 @@
 TR_ENUM(tr_blend_mode, TR_BLEND_ALPHA, TR_BLEND_ADD, TR_BLEND_MULTIPLY, TR_BLEND_SCREEN, TR_BLEND_SUBTRACT,
         TR_BLEND_EXCLUSION, TR_BLEND_ERASE);
 
+/// How many numbers a shader is given.
 enum { TR_EFFECT_VALUES = 8 };
 
 /// "Effect": draws its object's sprite with a shader, which reads the other fields by the names in their notes. Quads,

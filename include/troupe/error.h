@@ -1,4 +1,5 @@
-// The two kinds of failure. Bad data fills a tr_error and changes nothing; a programmer error aborts.
+// The two kinds of failure. Bad data fills a tr_error and changes nothing; a programmer error aborts. Any thread may
+// call these.
 #ifndef TROUPE_ERROR_H
 #define TROUPE_ERROR_H
 

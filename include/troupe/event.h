@@ -1,4 +1,5 @@
-// Events go to components now. Queue items go to one system later. Either can be any TR_STRUCT.
+// Events go to components now. Queue items go to one system later. Either can be any TR_STRUCT. The calls belong to the
+// thread that has the world.
 #ifndef TROUPE_EVENT_H
 #define TROUPE_EVENT_H
 
@@ -33,11 +34,13 @@ struct tr_event {
 
 // ---- The same by tr_type, and with a whole value ----
 
+/// What tr_send, tr_bubble, tr_broadcast and tr_defer do. A queued item is copied.
 TR_API bool tr_event_send(tr_world *w, tr_obj o, const tr_type *type, const void *data);
 TR_API bool tr_event_bubble(tr_world *w, tr_obj o, const tr_type *type, const void *data);
 TR_API bool tr_event_broadcast(tr_world *w, const tr_type *type, const void *data);
 TR_API void tr_queue_push(tr_world *w, const tr_type *type, const void *item);
 
+/// tr_event_as by tr_type.
 static inline const void *tr_event_data(const tr_event *event, const tr_type *type) {
     return event->type == type ? event->data : NULL;
 }

@@ -1,4 +1,5 @@
-// Drawing a world from your own loop. Nothing here changes the simulation, and none of it is a sync point.
+// Drawing a world from your own loop. Nothing here changes the simulation, and none of it is a sync point. The calls
+// belong to the thread that has the world.
 #ifndef TROUPE_FRAME_H
 #define TROUPE_FRAME_H
 

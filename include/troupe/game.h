@@ -169,6 +169,7 @@ typedef struct tr_loading {
 } tr_loading;
 TR_API tr_loading tr_app_loading(const tr_app *app);
 
+/// A slot that holds a saved game.
 typedef struct tr_saved_game {
     char slot[TR_MAX_SLOT_NAME + 1];
     uint64_t time; ///< When it was written, in nanoseconds since 1970.

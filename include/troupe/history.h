@@ -1,7 +1,8 @@
 // Time travel: hashes, rewinds and snapshots. Each is a sync point, so none is for a hook or a system.
 //
 // Going back brings back handles, the next handles to be given out, iteration order, input, the tick count and random
-// numbers, and runs no simulation hook. Ticking on gives what a world that never went back gives.
+// numbers, and runs no simulation hook. Ticking on gives what a world that never went back gives. The calls belong to
+// the thread that has the world.
 #ifndef TROUPE_HISTORY_H
 #define TROUPE_HISTORY_H
 

@@ -1,7 +1,7 @@
 // Many matches of one game in one process, behind one UDP port. `troupe serve --matches` is written with these calls,
 // which are for a program that links its game. See docs/servers.md.
 //
-//     tr_hosting *hosting = tr_hosting_start(config, &(tr_hosting_options){.matches = 20}, &error);
+//     tr_hosting *hosting = tr_hosting_create(config, &(tr_hosting_options){.matches = 20}, &error);
 //     while (tr_hosting_update(hosting))
 //         if (told_to_end) tr_hosting_drain(hosting, 600);
 //     tr_hosting_destroy(hosting);
@@ -18,6 +18,7 @@ TR_BEGIN_C_
 /// It belongs to the thread that started it.
 typedef struct tr_hosting tr_hosting;
 
+/// The most matches in one process.
 enum { TR_MAX_MATCHES = 1024 };
 
 /// Zero means the default. What it points to must outlive the hosting.
@@ -44,7 +45,7 @@ typedef struct tr_hosting_options {
 
 /// Opens the ports, and starts threads that load the matches and run them. `config` must outlive it. Gives NULL and an
 /// error if an option is bad or a port cannot be had.
-TR_API tr_hosting *tr_hosting_start(const tr_config *config, const tr_hosting_options *options, tr_error *error);
+TR_API tr_hosting *tr_hosting_create(const tr_config *config, const tr_hosting_options *options, tr_error *error);
 
 /// Waits a few milliseconds, and answers over HTTP meanwhile. Call it again and again. False once it has drained.
 TR_API bool tr_hosting_update(tr_hosting *hosting);
@@ -61,6 +62,7 @@ typedef struct tr_hosting_status {
     const tr_error *failure; ///< Why it has begun to drain by itself, or what was lost of a recording; or NULL.
 } tr_hosting_status;
 
+/// How the hosting stands now.
 TR_API tr_hosting_status tr_hosting_status_of(tr_hosting *hosting);
 
 /// Ends the matches, closes their recordings, and last of all tells Agones. NULL does nothing.

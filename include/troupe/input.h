@@ -1,5 +1,5 @@
 // Input: the only way into a simulation. For each player, a tick has named actions, a pointer, view angles and
-// commands.
+// commands. The calls belong to the thread that has the world.
 #ifndef TROUPE_INPUT_H
 #define TROUPE_INPUT_H
 
@@ -10,6 +10,7 @@ TR_STRUCT(tr_controlled, (uint8_t, player));
 
 TR_BEGIN_C_
 
+/// Players are numbered from 0, and below this.
 enum { TR_MAX_PLAYERS = 256 };
 
 // ---- Reading, from hooks and systems. A tr_input is one player's, and lives as long as its world. ----

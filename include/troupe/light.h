@@ -7,6 +7,7 @@
 /// The most lights that shine in one view. Past it, those that matter least there are left out.
 enum { TR_MAX_LIGHTS = 64 };
 
+/// Whether a light shines all around, in a cone, or in parallel from far away.
 TR_ENUM(tr_light_kind, TR_LIGHT_POINT, TR_LIGHT_SPOT, TR_LIGHT_DIRECTIONAL);
 
 /// "Light": shines from its object, along -z unless it is a point. An object can have several. The units are glTF's:

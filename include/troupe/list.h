@@ -1,6 +1,7 @@
 // Growable lists and strings that are kept inside the world, and so are hashed, rewound, cloned and saved.
 //
 //     TR_STRUCT(Patrol, (tr_list(tr_vec2), route) (tr_string, orders));
+//
 //     tr_list_push(w, &self->route, tr_vec2, tr_v2(3, 4));
 //
 // `w` is the world, or in a system `it`. `list` points to the field, and all zero is empty. The struct that holds a

@@ -1,4 +1,5 @@
-// Materials: what a mesh's surface is like, in glTF's metallic-roughness terms. See docs/models.md.
+// Materials: what a mesh's surface is like, in glTF's metallic-roughness terms. See docs/models.md. Any thread may call
+// these.
 #ifndef TROUPE_MATERIAL_H
 #define TROUPE_MATERIAL_H
 
@@ -57,8 +58,9 @@ TR_API tr_material tr_material_at(const char *path);
 /// Puts a material into the cache, in place of any called `name`, to stay as long as the cache does. It is not state: a
 /// saved game holds only the name.
 ///
-///     tr_make_material(assets, "gold", tr_value(tr_material_options, .color = tr_rgb(1, 0.8f, 0.3f), .metallic = 1));
-TR_API tr_material tr_make_material(tr_assets *assets, const char *name, tr_material_options options);
+///     tr_assets_add_material(assets, "gold", tr_value(tr_material_options, .color = tr_rgb(1, 0.8f, 0.3f), .metallic =
+///     1));
+TR_API tr_material tr_assets_add_material(tr_assets *assets, const char *name, tr_material_options options);
 
 TR_END_C_
 

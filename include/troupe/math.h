@@ -66,6 +66,10 @@ static inline tr_vec4 tr_v4(float x, float y, float z, float w) {
     tr_vec4 v = {x, y, z, w};
     return v;
 }
+static inline tr_rect tr_rect_of(float x, float y, float width, float height) {
+    tr_rect rect = {x, y, width, height};
+    return rect;
+}
 static inline tr_color tr_rgba(float r, float g, float b, float a) {
     tr_color color = {r, g, b, a};
     return color;

@@ -1,4 +1,4 @@
-// Where troupe gets its memory.
+// Where troupe gets its memory. Any thread may allocate and free, but set the allocator before there are others.
 #ifndef TROUPE_MEMORY_H
 #define TROUPE_MEMORY_H
 

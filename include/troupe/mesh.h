@@ -1,4 +1,4 @@
-// Meshes: built in, from a model's file, or made by code. See docs/models.md.
+// Meshes: built in, from a model's file, or made by code. See docs/models.md. Any thread may call these.
 #ifndef TROUPE_MESH_H
 #define TROUPE_MESH_H
 
@@ -27,6 +27,7 @@ TR_BEGIN_C_
 /// The mesh of such a name. It reads no file, and any thread may call it.
 TR_API tr_mesh tr_mesh_at(const char *path);
 
+/// What each three, each two or each one of the vertices make.
 typedef enum tr_topology { TR_TRIANGLES, TR_LINES, TR_POINTS } tr_topology;
 
 /// What a mesh is made from. Only `positions` and `vertex_count` are needed.
@@ -44,7 +45,7 @@ typedef struct tr_mesh_options {
 
 /// Copies a mesh into the cache, in place of any called `name`, to stay as long as the cache does. It is not state: a
 /// saved game holds only the name. Gives none, and an error, for a bad index or count or a number that is not finite.
-TR_API tr_mesh tr_make_mesh(tr_assets *assets, const char *name, const tr_mesh_options *options, tr_error *error);
+TR_API tr_mesh tr_assets_add_mesh(tr_assets *assets, const char *name, const tr_mesh_options *options, tr_error *error);
 
 /// A box along the axes.
 typedef struct tr_bounds3 {

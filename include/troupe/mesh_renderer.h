@@ -1,4 +1,4 @@
-// Showing a mesh on an object. See docs/3d.md.
+// Showing a mesh on an object. See docs/3d.md. The calls belong to the thread that has the world.
 #ifndef TROUPE_MESH_RENDERER_H
 #define TROUPE_MESH_RENDERER_H
 
@@ -20,6 +20,7 @@ TR_BUILTIN_STRUCT(tr_billboard, (bool, upright, .doc = "Turns about the world's 
 
 TR_BEGIN_C_
 
+/// Where a ray meets a mesh, in world space.
 typedef struct tr_mesh_hit {
     tr_obj obj;
     tr_vec3 point, normal; ///< The normal is the triangle's, on the side that the ray comes from.
@@ -30,9 +31,6 @@ typedef struct tr_mesh_hit {
 /// they are now. `layers` has TR_LAYER bits, and zero means all. `hit` may be NULL. It visits every renderer: it is for
 /// a click, and not for each bullet.
 TR_API bool tr_pick_mesh(const tr_world *w, tr_ray ray, uint64_t layers, tr_mesh_hit *hit);
-
-/// Finds a box around the meshes of all active renderers. False if there are none.
-TR_API bool tr_mesh_extent(const tr_world *w, tr_bounds3 *box);
 
 TR_END_C_
 

@@ -8,6 +8,8 @@
 //         if (from < 2 && tr_migration_number(m, "aim", &degrees)) tr_migration_set_number(m, "aim", degrees / 57.3);
 //     }
 //     TR_MIGRATION(Turret, .version = 2, .migrate = migrate_turret);
+//
+// The calls belong to the thread that runs `.migrate`.
 #ifndef TROUPE_MIGRATION_H
 #define TROUPE_MIGRATION_H
 

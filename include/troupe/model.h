@@ -1,4 +1,5 @@
-// Models: glTF, OBJ, FBX, Collada, STL and PLY files. A model is also a prefab and a scene. See docs/models.md.
+// Models: glTF, OBJ, FBX, Collada, STL and PLY files. A model is also a prefab and a scene. See docs/models.md. Any
+// thread may call these.
 #ifndef TROUPE_MODEL_H
 #define TROUPE_MODEL_H
 
@@ -9,6 +10,7 @@ TR_ASSET(tr_model);
 
 TR_BEGIN_C_
 
+/// The most nodes in a model, and the most bytes in its file.
 enum { TR_MODEL_MAX_NODES = 65536, TR_MODEL_MAX_SIZE = 1 << 30 };
 
 /// The model at a path such as "art/fox.glb". It reads no file, and any thread may call it.
@@ -17,6 +19,7 @@ TR_API tr_model tr_model_at(const char *path);
 /// Whether the file at `path` is meant as a model: by its start if it is glTF, and else by its extension.
 TR_API bool tr_is_model_file(const char *path);
 
+/// One of a model's nodes.
 typedef struct tr_model_node_info {
     tr_name name;
     tr_name id;       ///< For a scene's overrides: the name, or "#" and the number if that is missing or taken.
@@ -24,9 +27,10 @@ typedef struct tr_model_node_info {
     tr_affine matrix; ///< From the node to the model's root, at rest.
 } tr_model_node_info;
 
+/// One of a model's clips.
 typedef struct tr_model_clip_info {
     tr_name name;
-    float duration; ///< In seconds.
+    float seconds;
 } tr_model_clip_info;
 
 /// What a model holds. A name may be none. A mesh, a material or a clip also goes by its place here, as "0".

@@ -1,5 +1,6 @@
 // A model's skeletal and morph clips. Playback is state, and rewinds with the world. The calls and events of
-// animation.h, such as tr_play and tr_clip_reached, serve here too. See docs/models.md.
+// animation.h, such as tr_play_clip and tr_clip_reached, serve here too. See docs/models.md. The calls belong to the
+// thread that has the world.
 #ifndef TROUPE_MODEL_ANIMATOR_H
 #define TROUPE_MODEL_ANIMATOR_H
 
@@ -27,7 +28,7 @@ TR_BUILTIN_STRUCT(tr_model_layer,
     (bool,    finished, .unsaved = true)
 );
 
-/// A clip that is being faded out. The one that plays has the weight that these leave.
+/// The engine's: a clip that is being faded out. The one that plays has the weight that these leave.
 TR_BUILTIN_STRUCT(tr_model_fade,
     (tr_name, layer, .doc = "None is the animator's own")
     (tr_name, clip)
@@ -47,6 +48,7 @@ TR_BUILTIN_STRUCT(tr_model_animator,
     (float,   time,     .min = 0, .doc = "Seconds into the clip")
     (bool,    finished, .unsaved = true, .doc = "A clip that plays once has come to its end")
     (tr_list(tr_model_layer), layers, .doc = "From the lowest up")
+    // The engine's.
     (tr_list(tr_model_fade), fades)
 );
 
@@ -55,7 +57,7 @@ TR_BEGIN_C_
 /// The most clips that fade out at once in a layer. One more drops the faintest.
 enum { TR_MODEL_MAX_FADES = 7 };
 
-/// As tr_play, but blends from what shows now over `seconds`. NULL for `clip` fades to the model's rest pose.
+/// As tr_play_clip, but blends from what shows now over `seconds`. NULL for `clip` fades to the model's rest pose.
 TR_API bool tr_cross_fade(tr_world *w, tr_obj obj, const char *clip, float seconds);
 
 /// The same in the layer `layer`, which is added on top if it is new. NULL for `clip` fades to what is beneath. Gives

@@ -1,7 +1,7 @@
 // Things that move by rule, and places that notice or move what is in them: path movers, zones, movement volumes and
 // projectiles. All are plain data that a game may write at any time, and they rewind, predict and replicate. Their
 // systems run in the physics phase, so a system of the late phase drains their queues in the same tick. See
-// docs/motion.md.
+// docs/motion.md. The calls belong to the thread that has the world.
 #ifndef TROUPE_MOTION_H
 #define TROUPE_MOTION_H
 
@@ -55,16 +55,17 @@ TR_BUILTIN_STRUCT(tr_path_arrival, (tr_obj, obj) (uint32_t, waypoint));
 
 /// The seconds from the first waypoint until the mover stops or repeats itself, at a rate of 1. `w` is the world, or in
 /// a system `it`, and systems may ask side by side.
-TR_API double tr_path_mover_duration(const tr_world *w, const tr_path_mover *mover);
+TR_API double tr_path_mover_seconds(const tr_world *w, const tr_path_mover *mover);
 
 /// The position and rotation that it has at any `time`, in its parent's space. The same holds for `w`.
 TR_API tr_transform tr_path_mover_at(const tr_world *w, const tr_path_mover *mover, double time);
 
-#define tr_path_mover_duration(w, ...) (tr_path_mover_duration)(TR_WORLD_(w), __VA_ARGS__)
+#define tr_path_mover_seconds(w, ...) (tr_path_mover_seconds)(TR_WORLD_(w), __VA_ARGS__)
 #define tr_path_mover_at(w, ...) (tr_path_mover_at)(TR_WORLD_(w), __VA_ARGS__)
 
 // ---- Zones ----
 
+/// The shapes that a zone can have.
 TR_ENUM(tr_zone_shape, TR_ZONE_BOX, TR_ZONE_SPHERE, TR_ZONE_CYLINDER);
 
 /// "Zone": an area, in its object's space and scaled with it, that knows which characters and moving rigid bodies are

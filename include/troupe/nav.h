@@ -1,6 +1,7 @@
 // Navigation: maps of where one can walk, and agents that find their way over them. A map is an object with a grid or
 // a surface. Its late update hook looks at the level, searches within a budget, and steers its agents. Points are in
-// world space. Wherever a map is asked for, none means any, which suits a world with one. See docs/navigation.md.
+// world space. Wherever a map is asked for, none means any, which suits a world with one. See docs/navigation.md. The
+// calls belong to the thread that has the world, or to a system where they say so.
 #ifndef TROUPE_NAV_H
 #define TROUPE_NAV_H
 
@@ -67,6 +68,7 @@ TR_BUILTIN_STRUCT(tr_nav_link,
     (uint32_t,   layers,    .init = 1)
 );
 
+/// A corner of a path.
 TR_BUILTIN_STRUCT(tr_nav_point,
     (tr_vec3,    position)
     (tr_nav_way, way)
@@ -78,7 +80,7 @@ TR_BUILTIN_STRUCT(tr_nav_point,
 /// An agent is waiting while it has no path to follow yet, and blocked once it is as near as it can get.
 TR_ENUM(tr_nav_status, TR_NAV_IDLE, TR_NAV_WAITING, TR_NAV_MOVING, TR_NAV_ARRIVED, TR_NAV_BLOCKED);
 
-/// What an agent remembers. It is not for games.
+/// The engine's: what an agent remembers.
 TR_BUILTIN_STRUCT(tr_nav_notes,
     (tr_obj,   map)
     (uint64_t, asked,    .doc = "One more than the tick since which it wants a path, or zero")
@@ -117,6 +119,7 @@ TR_BUILTIN_STRUCT(tr_nav_agent,
     (uint32_t,              next,          .unsaved = true, .doc = "The point of `path` that it is heading for")
     (bool,                  partial,       .unsaved = true, .doc = "`path` ends short of the goal")
     (uint32_t,              searches,      .unsaved = true, .doc = "How many have been finished for it")
+    // The engine's.
     (tr_nav_notes,          notes,         .unsaved = true)
 );
 
@@ -125,6 +128,7 @@ TR_BUILTIN_STRUCT(tr_nav_agent,
 // units of the map, or two cells, stands for the nearest that is on it. `w` is the world, or in a system `it`. Systems
 // may ask side by side.
 
+/// What tr_nav_find found.
 typedef struct tr_nav_route {
     size_t count; ///< Of its points, the start included. Zero if the start is not on the map.
     float length;

@@ -18,7 +18,8 @@
 //     "client"      On clients, for puppets too. A host, and a game that runs alone, is both.
 //     "everywhere"  In every world, for puppets too.
 //
-// Where a call says that `w` may be `it`, systems may make it side by side.
+// Where a call says that `w` may be `it`, systems may make it side by side. The rest belong to the thread that has the
+// world.
 #ifndef TROUPE_NET_H
 #define TROUPE_NET_H
 
@@ -74,6 +75,7 @@ TR_API bool tr_is_puppet(const tr_world *w, tr_obj o);
 
 // ---- Peer rollback ----
 
+/// The most players, and the most ticks of `input_delay` and of `prediction`.
 enum { TR_MAX_PEERS = 4, TR_MAX_INPUT_DELAY = 30, TR_MAX_PREDICTION = 60 };
 
 /// The other way to play online: every machine runs the whole game, and only input travels. Nothing needs a mark, and
@@ -86,6 +88,7 @@ typedef struct tr_rollback_options {
 
 // ---- Messages ----
 
+/// Whom a message can be for, beside one player.
 enum { TR_SERVER = -1, TR_EVERYONE = -2 };
 
 /// `tr_net_send(w, to, T, .field = value, ...)` sends any TR_STRUCT, whole, to a player, TR_EVERYONE or TR_SERVER. It
@@ -98,6 +101,7 @@ enum { TR_SERVER = -1, TR_EVERYONE = -2 };
 #define tr_net_send_unreliable(w, to, ...) \
     (TR_CALL2_(tr_net_send_unreliable_value, tr_world *, w, int, to, TR_TYPE, __VA_ARGS__, ))
 
+/// The same by tr_type. The message is copied.
 TR_API void tr_net_send_value(tr_world *w, int to, const tr_type *type, const void *message);
 TR_API void tr_net_send_unreliable_value(tr_world *w, int to, const tr_type *type, const void *message);
 

@@ -3,7 +3,7 @@
 //
 //     tr_net *net = tr_net_join(w, &(tr_net_options){.address = "127.0.0.1:40000"}, &error);
 //     while (tr_net_status_of(net).state != TR_NET_ENDED) {
-//         tr_input_set(w, 0, "jump", ...);
+//         tr_input_set(w, 0, "jump", jump_key);
 //         tr_net_tick(net);                       // in place of tr_tick
 //         wait_for(tr_dt(w) / tr_net_pace(net));
 //     }
@@ -17,8 +17,10 @@
 
 TR_BEGIN_C_
 
+/// A session: a server, or one machine's connection to it.
 typedef struct tr_net tr_net;
 
+/// Whether a client only watches, and what.
 typedef enum tr_spectating {
     TR_SPECTATE_NO,
     TR_SPECTATE_ALL,    ///< Sees everything. It watches the player that it names, or for 0 the first there is.
@@ -51,11 +53,11 @@ typedef struct tr_net_options {
     tr_rollback_options rollback; ///< For both. Its `peers` take the place of `max_clients`.
 
     // For those who watch: see observers.h
-    int max_spectators;     ///< That a server admits: none. With its clients, at most 256.
-    float spectator_delay;  ///< Seconds by which they are kept behind the match: none, and at most 3,600.
-    float history;          ///< Seconds that a server keeps for highlights: as TR_HIGHLIGHTS says. Below zero, none.
-    tr_spectating spectate; ///< A client that only watches.
-    int spectated;          ///< The player that it names.
+    int max_spectators;      ///< That a server admits: none. With its clients, at most 256.
+    float spectator_delay;   ///< Seconds by which they are kept behind the match: none, and at most 3,600.
+    float highlight_seconds; ///< That a server keeps for highlights: as TR_HIGHLIGHTS says. Below zero, none.
+    tr_spectating spectate;  ///< A client that only watches.
+    int spectated;           ///< The player that it names.
 } tr_net_options;
 
 /// Both take a world that has just been loaded and has not ticked, which the caller keeps. A client's may be NULL, to
@@ -96,6 +98,7 @@ enum { TR_NET_REQUEST_SIZE = 128, TR_NET_WAITING_REQUESTS = 4 };
 /// too long, is not UTF-8 or has control characters.
 TR_API bool tr_net_request(tr_net *net, const char *text);
 
+/// A request, and whom it came from.
 typedef struct tr_net_asked {
     int player;
     uint64_t client_id;
@@ -107,6 +110,7 @@ TR_API bool tr_net_take_request(tr_net *net, tr_net_asked *asked);
 
 // ---- How it is going ----
 
+/// How far a session has come.
 typedef enum tr_net_state { TR_NET_CONNECTING, TR_NET_LOADING, TR_NET_PLAYING, TR_NET_ENDED } tr_net_state;
 
 /// The text lasts until the session's next call.
@@ -122,6 +126,7 @@ typedef struct tr_net_status {
     tr_spectating spectating; ///< What a client has last asked for.
 } tr_net_status;
 
+/// How the session stands now.
 TR_API tr_net_status tr_net_status_of(const tr_net *net);
 
 /// One connection. Counts are since it began, and bytes include IP and UDP headers.
@@ -147,6 +152,7 @@ typedef struct tr_net_stats {
 /// Of a server's connection to `player`, or of a client's own, whatever `player` is. False if there is none.
 TR_API bool tr_net_stats_of(const tr_net *net, int player, tr_net_stats *stats);
 
+/// What one type has cost.
 typedef struct tr_net_traffic {
     const char *name; ///< A type's, or "(objects)" for their names, parents and addressing.
     uint64_t bytes;   ///< Of state and cues, that a server has sent to all or a client has received.
@@ -155,6 +161,7 @@ typedef struct tr_net_traffic {
 /// Writes up to `capacity` of the types that have had traffic, the most first, and returns how many it wrote.
 TR_API size_t tr_net_traffic_of(const tr_net *net, tr_net_traffic *types, size_t capacity);
 
+/// Something that a client predicted wrongly.
 typedef struct tr_net_miss {
     const char *object;       ///< Its name, or "".
     const char *type, *field; ///< The first that was wrong. With a type of "", `field` says what else was.
@@ -165,6 +172,7 @@ typedef struct tr_net_miss {
 /// wrote.
 TR_API size_t tr_net_misses_of(const tr_net *net, tr_net_miss *misses, size_t capacity);
 
+/// How many datagrams were dropped for one cause.
 typedef struct tr_net_drop {
     const char *cause; ///< Such as "forged" or "token_expired".
     uint64_t count;

@@ -25,6 +25,7 @@ TR_API void tr_bot_play(tr_world *w, tr_rng *rng);
 
 // ---- The simulation ----
 
+/// A server, its clients, and the links between them.
 typedef struct tr_netsim tr_netsim;
 
 /// Zero means the default.
@@ -76,6 +77,7 @@ typedef struct tr_netsim_report {
     double server_tick_mean_ms, server_tick_p99_ms; ///< In processor time, which alone varies between runs.
 } tr_netsim_report;
 
+/// What has been counted so far.
 TR_API tr_netsim_report tr_netsim_report_of(const tr_netsim *sim);
 
 /// Forgets what the report has counted so far, such as the rush of joining.

@@ -1,5 +1,5 @@
 // Objects: their lifetimes, names, tags, active flags and hierarchy. Every change is visible at once. With a dead or
-// zero handle, reads give nothing and writes do nothing.
+// zero handle, reads give nothing and writes do nothing. The calls belong to the thread that has the world.
 #ifndef TROUPE_OBJECT_H
 #define TROUPE_OBJECT_H
 
@@ -10,6 +10,7 @@ TR_BEGIN_C_
 /// No object.
 static const tr_obj TR_NO_OBJ = {0, 0};
 
+/// Whether two handles are equal. Two dead ones may be.
 static inline bool tr_same(tr_obj a, tr_obj b) {
     return a.index == b.index && a.generation == b.generation;
 }
@@ -30,6 +31,7 @@ TR_API void tr_destroy(tr_world *w, tr_obj o);
 /// Destroys `o` at the end of this tick, or of the next one if none is running.
 TR_API void tr_destroy_later(tr_world *w, tr_obj o);
 
+/// Whether `o` has been spawned and not destroyed; and how many objects that is true of, active or not.
 TR_API bool tr_alive(const tr_world *w, tr_obj o);
 TR_API size_t tr_object_count(const tr_world *w);
 
@@ -66,6 +68,7 @@ TR_API bool tr_is_active_self(const tr_world *w, tr_obj o);
 /// nothing changed, for a cycle or if either is dead or being destroyed.
 TR_API bool tr_set_parent(tr_world *w, tr_obj child, tr_obj parent);
 
+/// The objects next to `o` in the hierarchy, or no object.
 TR_API tr_obj tr_parent(const tr_world *w, tr_obj o);
 TR_API tr_obj tr_first_child(const tr_world *w, tr_obj o);
 TR_API tr_obj tr_next_sibling(const tr_world *w, tr_obj o); ///< Roots have none.

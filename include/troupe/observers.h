@@ -12,6 +12,7 @@
 
 TR_BEGIN_C_
 
+/// Who looks at a world.
 typedef enum tr_audience {
     TR_AUDIENCE_PLAYER, ///< The world is played in, or is a server's.
     TR_AUDIENCE_SPECTATOR,
@@ -35,6 +36,7 @@ TR_API tr_audience tr_audience_of(const tr_world *w);
     TR_STATIC_ASSERT_(1, "takes the semicolon")
 TR_API void tr_register_highlights(float seconds);
 
+/// What a highlight shows beyond what its viewer may see anyway.
 typedef enum tr_reveal {
     /// The objects that the watched player controls, and what it saw that the viewer's teams may see. No owner's
     /// fields.
@@ -62,6 +64,7 @@ TR_API void tr_show_kill_cam(tr_world *w, int victim, int killer);
 /// Ends the highlight of a player, or of TR_EVERYONE.
 TR_API void tr_stop_highlight(tr_world *w, int to);
 
+/// Whether this machine has a highlight to show.
 typedef enum tr_highlight_state { TR_HIGHLIGHT_NONE, TR_HIGHLIGHT_READY, TR_HIGHLIGHT_PLAYING } tr_highlight_state;
 
 /// For a loop of your own, after each tr_net_tick. Unless one is playing, the session has let go of its world.
@@ -73,6 +76,7 @@ TR_API void tr_net_play_highlight(tr_net *net, tr_world *w);
 
 // ---- Spectators. tr_net_options has how to be one, and how many a server admits. ----
 
+/// One who asks to watch. It lasts for the call of the rule.
 typedef struct tr_spectator {
     uint64_t client_id;
     const uint8_t *user_data; ///< The TR_TOKEN_USER_DATA_SIZE bytes of its token.
@@ -80,6 +84,7 @@ typedef struct tr_spectator {
     int player;
 } tr_spectator;
 
+/// Gives whether the spectator may have what it wants.
 typedef bool tr_spectator_rule(void *context, const tr_spectator *spectator);
 
 /// On a server: `rule` is asked whether each spectator may come, and may change what it sees. Those who are there
@@ -92,7 +97,7 @@ TR_API void tr_net_spectate(tr_net *net, tr_spectating wants, int player);
 // ---- Match recordings ----
 // They hold what was replicated, and not the input, so they play after the game's rules and structs have changed.
 
-enum { TR_MATCH_VERSION = 1 }; ///< Of the format: what is written, and the newest that is read.
+enum { TR_MATCH_RECORDING_VERSION = 1 }; ///< Of the format: what is written, and the newest that is read.
 
 /// Records from the next tick on: all of the match on a server, and elsewhere what this machine is sent. The options'
 /// intervals play no part. False and an error if the file cannot be made. A later failure, as on a full disk, is logged
@@ -103,33 +108,37 @@ TR_API bool tr_net_record(tr_net *net, const tr_recorder_options *options, tr_er
 TR_API bool tr_net_stop_recording(tr_net *net, tr_error *error);
 
 /// Any number of threads may share one.
-typedef struct tr_match tr_match;
+typedef struct tr_match_recording tr_match_recording;
 
 /// Whether the bytes start as a match recording does. The first eight are enough.
-TR_API bool tr_is_match(const void *bytes, size_t size);
+TR_API bool tr_is_match_recording(const void *bytes, size_t size);
 
 /// As tr_recording_open and its kin, with the same limit on size.
-TR_API tr_match *tr_match_open(const char *path, tr_error *error);
-TR_API tr_match *tr_match_open_bytes(const void *bytes, size_t size, const char *file, tr_error *error);
-TR_API void tr_match_close(tr_match *match);
+TR_API tr_match_recording *tr_match_recording_open(const char *path, tr_error *error);
+TR_API tr_match_recording *tr_match_recording_open_bytes(const void *bytes, size_t size, const char *file,
+                                                         tr_error *error);
+TR_API void tr_match_recording_close(tr_match_recording *match);
 
 /// Reads every tick and checks its hashes, with none of the game's code. False and an error for a damaged recording,
 /// but not for one that is only cut short.
-TR_API bool tr_match_check(const tr_match *match, tr_error *error);
+TR_API bool tr_match_recording_check(const tr_match_recording *match, tr_error *error);
 
-typedef struct tr_match_info {
+/// The plain facts of a match recording.
+typedef struct tr_match_recording_info {
     tr_recording_info recording;  ///< Each step is a tick. They count from 1, and step 0 shows the first too.
     const char *scene;            ///< The first, but printable.
     size_t scenes;                ///< How many were played, one after another.
     const uint64_t *scene_starts; ///< The step at which each began.
     float dt;
-} tr_match_info;
+} tr_match_recording_info;
 
 /// It lasts as long as the recording.
-TR_API const tr_match_info *tr_match_info_of(const tr_match *match);
+TR_API const tr_match_recording_info *tr_match_recording_info_of(const tr_match_recording *match);
 
+/// A match recording that is being played.
 typedef struct tr_match_replay tr_match_replay;
 
+/// How a replay gets its worlds. `load` is needed.
 typedef struct tr_match_replay_options {
     /// Gives a freshly loaded world of a scene, or NULL and an error. The name comes from the file: do not trust it.
     tr_world *(*load)(void *context, const char *scene, tr_error *error);
@@ -138,7 +147,7 @@ typedef struct tr_match_replay_options {
 } tr_match_replay_options;
 
 /// A replay at step 0, which the caller destroys before it closes the recording. NULL and an error if that fails.
-TR_API tr_match_replay *tr_match_replay_create(const tr_match *match, const tr_match_replay_options *options,
+TR_API tr_match_replay *tr_match_replay_create(const tr_match_recording *match, const tr_match_replay_options *options,
                                                tr_error *error);
 TR_API void tr_match_replay_destroy(tr_match_replay *replay); ///< NULL does nothing.
 
@@ -149,12 +158,14 @@ TR_API bool tr_match_replay_seek(tr_match_replay *replay, uint64_t step, tr_erro
 /// Chooses who is watched, from the next seek on. Zero, as at first, leaves that to the recording.
 TR_API void tr_match_replay_watch(tr_match_replay *replay, int player);
 
+/// A moment of a replay.
 typedef struct tr_match_place {
     tr_world *world; ///< Good until the next seek, to read or draw.
     uint64_t step;
     bool types_changed; ///< Some type that it has met so far is no longer declared as it was.
 } tr_match_place;
 
+/// Where the replay is now.
 TR_API tr_match_place tr_match_replay_place(const tr_match_replay *replay);
 
 TR_END_C_

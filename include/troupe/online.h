@@ -12,6 +12,7 @@
 
 TR_BEGIN_C_
 
+/// The part that an app has in a match.
 typedef enum tr_app_mode {
     TR_APP_ALONE,
     TR_APP_HOST,   ///< A server at which player 0 plays.
@@ -56,7 +57,8 @@ TR_API void tr_app_leave(tr_app *app);
 
 /// As tr_app_replay, for a match recording, whose scenes the app loads from the game's folder. `player` is as for
 /// tr_match_replay_watch. tr_app_seek moves it.
-TR_API const tr_match_replay *tr_app_replay_match(tr_app *app, const tr_match *match, int player, tr_error *error);
+TR_API const tr_match_replay *tr_app_replay_match(tr_app *app, const tr_match_recording *match, int player,
+                                                  tr_error *error);
 
 TR_END_C_
 

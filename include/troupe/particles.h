@@ -2,6 +2,8 @@
 // their ages. So they rewind, pause, replay and are saved with the game, and a tick costs the same for any number.
 //
 //     tr_spawn_with(w, "blast", (tr_transform, .position = at) (tr_particles, .burst = 40, .once = true));
+//
+// The calls belong to the thread that has the world.
 #ifndef TROUPE_PARTICLES_H
 #define TROUPE_PARTICLES_H
 
@@ -13,14 +15,14 @@ enum { TR_MAX_PARTICLES = 250000, TR_PARTICLES_MAX_LIFETIME = 120 };
 /// Where in their `area` particles start: anywhere in it, in the ellipse that fits it, or on that ellipse's edge.
 TR_ENUM(tr_particle_shape, TR_PARTICLES_BOX, TR_PARTICLES_DISC, TR_PARTICLES_RING);
 
-/// The emitter's record of `count` particles that left it `interval` seconds apart, and of how it stood then.
+/// The engine's: `count` particles that left an emitter `interval` seconds apart, and how it stood then.
 TR_BUILTIN_STRUCT(tr_particle_batch,
     (double, start) (double, interval) (uint64_t, seed) (uint32_t, count)
     (float, direction) (tr_vec2, speed)
     (tr_vec2, position) (tr_vec2, velocity) (tr_vec2, x_axis) (tr_vec2, y_axis)
 );
 
-/// The emitter's own state.
+/// The engine's: what an emitter remembers.
 TR_BUILTIN_STRUCT(tr_particle_state,
     (double, age) (double, wait) (double, next_burst) (uint64_t, seed)
     (tr_vec2, position) (tr_vec2, velocity)
@@ -35,7 +37,7 @@ TR_BUILTIN_STRUCT(tr_particles,
     (float,    rate,           .min = 0, .max = 1000000, .doc = "Particles a second")
     (int32_t,  burst,          .min = 0, .max = TR_MAX_PARTICLES, .doc = "Particles all at once, at the start")
     (float,    burst_interval, .min = 0, .doc = "Seconds until the burst comes again. Zero is never")
-    (float,    duration,       .min = 0, .doc = "Seconds until it stops emitting. Zero is never")
+    (float,    seconds,        .min = 0, .doc = "Seconds until it stops emitting. Zero is never")
     (tr_vec2,  lifetime,       .init = tr_v2(1, 1), .doc = "A range of seconds")
     (bool,     emitting,       .init = true, .doc = "Off lets out no more, and leaves those that live")
     (bool,     prewarm,        .doc = "Starts as if its rate had been flowing for long")
@@ -75,6 +77,7 @@ TR_BUILTIN_STRUCT(tr_particles,
     (tr_blend_mode, blend)
     (int32_t,  layer)
     (float,    order)
+    // The engine's.
     (tr_particle_state, state, .unsaved = true)
 );
 
@@ -82,10 +85,10 @@ TR_BEGIN_C_
 
 /// Lets out `count` particles from where the object is now, even if it is not `emitting`. These two do nothing to an
 /// object that has no emitter.
-TR_API void tr_particles_burst(tr_world *w, tr_obj obj, int32_t count);
+TR_API void tr_burst_particles(tr_world *w, tr_obj obj, int32_t count);
 
 /// Removes the emitter's particles and starts it anew: after a teleport, or to play it again.
-TR_API void tr_particles_restart(tr_world *w, tr_obj obj);
+TR_API void tr_restart_particles(tr_world *w, tr_obj obj);
 
 TR_END_C_
 

@@ -1,5 +1,5 @@
 // Shortest paths between the cells of a grid, with no world: for turn-based rules, generators and tools. nav.h has
-// agents, obstacles and surfaces. See docs/navigation.md.
+// agents, obstacles and surfaces. See docs/navigation.md. Each pathfinder is for one thread at a time.
 #ifndef TROUPE_PATHS_H
 #define TROUPE_PATHS_H
 
@@ -10,10 +10,12 @@ TR_BEGIN_C_
 /// The most cells along a side of a grid or a surface, and in all.
 enum { TR_NAV_MAX_SIDE = 1 << 15, TR_NAV_MAX_CELLS = 1 << 22 };
 
+/// A cell, counted from zero.
 typedef struct tr_grid_place {
     int32_t column, row;
 } tr_grid_place;
 
+/// What a search found. The pathfinder owns its cells.
 typedef struct tr_grid_path {
     const tr_grid_place *cells; ///< Every cell from the start to the goal, both included.
     size_t count;               ///< Zero if there is no path.

@@ -2,7 +2,8 @@
 // "tr_step_physics" moves them in the physics phase. See docs/physics.md.
 //
 // These are not the upright 2D boxes of body.h. The two kinds share tile layers, and take no notice of each other.
-// Units are metres, kilograms, seconds and radians, and vectors are in world space unless a field says otherwise.
+// Units are metres, kilograms, seconds and radians, and vectors are in world space unless a field says otherwise. The
+// calls belong to the thread that has the world, or to a system where they say so.
 #ifndef TROUPE_PHYSICS_H
 #define TROUPE_PHYSICS_H
 
@@ -94,6 +95,7 @@ TR_BUILTIN_STRUCT(tr_rigid_contact,
 
 // ---- Joints ----
 
+/// What a joint leaves free: nothing, turning about its axis, sliding along it, or all but the distance.
 TR_ENUM(tr_joint_kind, TR_JOINT_FIXED, TR_JOINT_HINGE, TR_JOINT_SLIDER, TR_JOINT_DISTANCE);
 
 /// "RigidJoint": ties its object's body to another, as the two stand at its first step. An object can have several.
@@ -118,6 +120,7 @@ TR_BUILTIN_STRUCT(tr_rigid_joint,
 
     // Set by its first step. Clear `bound` to tie the bodies anew, as they then stand.
     (bool,          bound,         .unsaved = true)
+    // The engine's.
     (tr_obj,        bound_to,      .unsaved = true)
     (tr_vec3,       rest_position, .unsaved = true, .doc = "Where this body was, from the other")
     (tr_quat,       rest_rotation, .unsaved = true, .init = tr_quat_identity())
@@ -153,6 +156,7 @@ TR_BUILTIN_STRUCT(tr_character_mover,
     (bool,     hit_ceiling,     .unsaved = true)
     (tr_obj,   ground,          .unsaved = true, .doc = "The body that it stands on, and moves with")
     (tr_vec3,  ground_normal,   .unsaved = true)
+    // The engine's.
     (tr_vec3,  ground_position, .unsaved = true, .doc = "Where that body was")
     (tr_quat,  ground_rotation, .unsaved = true, .init = tr_quat_identity())
 );
@@ -167,6 +171,7 @@ typedef struct tr_physics_filter {
     tr_obj ignore;   ///< Not this body.
 } tr_physics_filter;
 
+/// Where a ray or a moving shape meets a collider.
 typedef struct tr_physics_hit {
     tr_obj obj;      ///< That of the body.
     tr_obj collider; ///< That of the collider, which is the same or a descendant.

@@ -17,6 +17,7 @@ typedef struct tr_picker tr_picker;
 TR_API tr_picker *tr_picker_create(void);
 TR_API void tr_picker_destroy(tr_picker *picker);
 
+/// An object that is drawn at a pixel.
 typedef struct tr_pick {
     tr_obj obj;
     tr_vec3 point; ///< Where the pixel's ray meets its drawing. In a 2D view, flat drawing has a z of zero.

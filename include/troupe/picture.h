@@ -1,4 +1,4 @@
-// Pictures of a world, drawn with no window: thumbnails, maps of a level, and tests.
+// Pictures of a world, drawn with no window: thumbnails, maps of a level, and tests. It is for the main thread.
 #ifndef TROUPE_PICTURE_H
 #define TROUPE_PICTURE_H
 

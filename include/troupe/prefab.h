@@ -1,5 +1,6 @@
 // Prefabs: scene files with one root, of which scenes and code make instances. An instance remembers its prefab, so a
-// save writes only how it differs, and an edit to the prefab reaches every instance at the next start.
+// save writes only how it differs, and an edit to the prefab reaches every instance at the next start. A call that
+// takes a world belongs to the thread that has it.
 #ifndef TROUPE_PREFAB_H
 #define TROUPE_PREFAB_H
 
@@ -7,6 +8,7 @@
 
 TR_BEGIN_C_
 
+/// The limits of prefabs.
 enum {
     TR_PREFAB_MAX_NESTING = 32,     ///< Files in a chain of prefabs that hold each other.
     TR_PREFAB_MAX_OBJECTS = 100000, ///< In one prefab, with those of the prefabs that it holds.

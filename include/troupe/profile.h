@@ -16,6 +16,7 @@
 
 TR_BEGIN_C_
 
+/// The times that have been measured.
 typedef struct tr_profile tr_profile;
 
 /// Zero means the default.

@@ -1,4 +1,5 @@
-// Ad hoc queries, for hooks and tools. A system is the fast way to visit many objects.
+// Ad hoc queries, for hooks and tools. A system is the fast way to visit many objects. The calls belong to the thread
+// that has the world.
 #ifndef TROUPE_QUERY_H
 #define TROUPE_QUERY_H
 
@@ -14,6 +15,7 @@ TR_BEGIN_C_
 /// One that starts to match meanwhile may or may not come.
 #define tr_each_object(w, ...) TR_EACH_OBJECT_(TR_UNIQUE_, w, __VA_ARGS__, )
 
+/// Which objects match. Zero means the default.
 typedef struct tr_query_options {
     tr_types with;       ///< It has an active instance of each of these. No presentation types.
     tr_types without;    ///< It has no instance of any of these, active or not.

@@ -1,7 +1,8 @@
 // Seeded random numbers, the same on every machine. Not for secrets.
 //
 // Compilers evaluate a call's arguments in different orders, so never draw twice in one expression:
-// tr_v2(tr_rng_float(r), tr_rng_float(r)) differs between gcc and clang, and tr_rng_vec2 does not.
+// tr_v2(tr_rng_float(r), tr_rng_float(r)) differs between gcc and clang, and tr_rng_vec2 does not. A generator is for
+// one thread at a time.
 #ifndef TROUPE_RANDOM_H
 #define TROUPE_RANDOM_H
 

@@ -18,6 +18,7 @@
 
 TR_BEGIN_C_
 
+/// The format's version and limits.
 enum {
     TR_RECORDING_VERSION = 1,         ///< Of the format: what is written, and the newest that is read.
     TR_RECORDING_MAX_SIZE = 1 << 30,  ///< Bytes in a file, and in all its steps once they are unpacked.
@@ -28,6 +29,7 @@ enum {
 
 // ---- Recording ----
 
+/// A recording that is being made.
 typedef struct tr_recorder tr_recorder;
 
 /// Zero means the default, but one of `path` and `write` is needed.
@@ -77,6 +79,7 @@ TR_API bool tr_recorder_salvage(tr_recorder *recorder);
 
 // ---- Opening ----
 
+/// A recording that has been read. It never changes.
 typedef struct tr_recording tr_recording;
 
 /// Whether the bytes start as a recording does. The first eight are enough.
@@ -92,6 +95,7 @@ TR_API tr_recording *tr_recording_open_bytes(const void *bytes, size_t size, con
 /// Call it once its replays are gone. NULL does nothing.
 TR_API void tr_recording_close(tr_recording *recording);
 
+/// Why a recording has no more steps.
 typedef enum tr_recording_ending {
     TR_RECORDING_WHOLE,
     TR_RECORDING_CUT,     ///< It was never finished, or the file has lost its end.
@@ -99,6 +103,7 @@ typedef enum tr_recording_ending {
     TR_RECORDING_DAMAGED, ///< What follows its last step here is not what was written.
 } tr_recording_ending;
 
+/// The plain facts of a recording.
 typedef struct tr_recording_info {
     int version;               ///< Of the format.
     const char *game, *origin; ///< As the recorder was given them, but printable. Never NULL.
@@ -130,6 +135,7 @@ TR_API tr_recorded_step tr_recording_step(const tr_recording *recording, uint64_
 
 // ---- Playing ----
 
+/// A recording that is being played.
 typedef struct tr_replay tr_replay;
 
 /// Zero means the default.

@@ -22,6 +22,7 @@ typedef struct tr_reload_status {
 } tr_reload_status;
 TR_API tr_reload_status tr_app_reload_status(const tr_app *app);
 
+/// What was reloaded.
 typedef enum tr_reload_kind { TR_RELOAD_CODE, TR_RELOAD_SCENE, TR_RELOAD_PREFAB, TR_RELOAD_CONFIG } tr_reload_kind;
 
 /// One reload. Worlds, snapshots and handles outlast every kind, and so do pointers to a tr_type. Those to a

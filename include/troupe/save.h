@@ -1,7 +1,8 @@
 // Saved games: a whole running world in a compact binary form that opens on any machine, and after the game's structs
 // have changed. Loading one and ticking on gives what the world that was saved would have given.
 //
-// Saving and loading are sync points, so they cannot be called from a hook or a system.
+// Saving and loading are sync points, so they cannot be called from a hook or a system. A call that takes a world
+// belongs to the thread that has it.
 #ifndef TROUPE_SAVE_H
 #define TROUPE_SAVE_H
 
@@ -13,6 +14,7 @@
 
 TR_BEGIN_C_
 
+/// The format's version and limit.
 enum {
     TR_SAVE_VERSION = 1,        ///< Of the format: what is written, and the newest that is read.
     TR_SAVE_MAX_SIZE = 1 << 30, ///< Bytes, before compression.

@@ -1,6 +1,7 @@
 // Scene files: objects, their components and singletons, as JSON that people can read, edit and merge.
 //
-// Loading and saving are sync points, so they cannot be called from a hook or a system.
+// Loading and saving are sync points, so they cannot be called from a hook or a system. A call that takes a world
+// belongs to the thread that has it, and any thread may make the rest.
 #ifndef TROUPE_SCENE_H
 #define TROUPE_SCENE_H
 
@@ -11,6 +12,7 @@
 
 TR_BEGIN_C_
 
+/// The format's version and limits.
 enum {
     TR_SCENE_VERSION = 1,             ///< Of the format: what is written, and the newest that is read.
     TR_SCENE_MAX_DEPTH = 100000,      ///< Levels of the hierarchy.
@@ -89,6 +91,7 @@ TR_API tr_world *tr_scene_preview(const tr_scene *scene);
 
 // ---- Merging ----
 
+/// How a merge went.
 typedef enum tr_merge_result {
     TR_MERGE_CLEAN,
     TR_MERGE_CONFLICTS, ///< The rest is merged. Of two values ours is taken, and what only one side deleted stays.

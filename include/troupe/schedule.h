@@ -1,4 +1,5 @@
-// A world's schedule, for people to read: what runs in which order, what runs side by side, and why the rest waits.
+// A world's schedule, for people to read: what runs in which order, what runs side by side, and why the rest waits. The
+// calls belong to the thread that has the world.
 #ifndef TROUPE_SCHEDULE_H
 #define TROUPE_SCHEDULE_H
 

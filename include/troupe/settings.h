@@ -2,10 +2,11 @@
 // troupe.json is soon saved in the user's own folder. No simulation can read them: to let one know, send it a command.
 //
 //     tr_setting_set_number(app, "volume.music", 0.5);
-//     if (tr_setting_flag(app, "show_timer")) ...
+//     if (tr_setting_bool(app, "show_timer")) ...
 //
 // Numbers: "volume.BUS" for any bus, "dead_zone", "rumble", "mouse.sensitivity". Flags: "fullscreen", "vsync",
-// "mouse.invert". Text: "language". A game lists its own under "settings" in troupe.json.
+// "mouse.invert". Text: "language". A game lists its own under "settings" in troupe.json. The calls belong to the app's
+// thread.
 #ifndef TROUPE_SETTINGS_H
 #define TROUPE_SETTINGS_H
 
@@ -16,20 +17,21 @@ TR_BEGIN_C_
 /// The most bytes in a setting's text.
 enum { TR_SETTING_MAX_SIZE = 4096 };
 
-typedef enum tr_setting_kind { TR_SETTING_NONE, TR_SETTING_NUMBER, TR_SETTING_FLAG, TR_SETTING_TEXT } tr_setting_kind;
+/// What a setting holds.
+typedef enum tr_setting_kind { TR_SETTING_NONE, TR_SETTING_NUMBER, TR_SETTING_BOOL, TR_SETTING_TEXT } tr_setting_kind;
 
 /// TR_SETTING_NONE if there is no such setting. The other calls then log one warning, as they do for the wrong kind.
 TR_API tr_setting_kind tr_setting_kind_of(const tr_app *app, const char *name);
 
 /// A setting's value; or 0, false or "". Text is valid until the setting changes.
 TR_API double tr_setting_number(const tr_app *app, const char *name);
-TR_API bool tr_setting_flag(const tr_app *app, const char *name);
+TR_API bool tr_setting_bool(const tr_app *app, const char *name);
 TR_API const char *tr_setting_text(const tr_app *app, const char *name);
 
 /// Each gives whether the setting took the value. A number is held to the setting's range, and must be finite. Text is
 /// copied, and must be UTF-8 within the limit.
 TR_API bool tr_setting_set_number(tr_app *app, const char *name, double number);
-TR_API bool tr_setting_set_flag(tr_app *app, const char *name, bool flag);
+TR_API bool tr_setting_set_bool(tr_app *app, const char *name, bool flag);
 TR_API bool tr_setting_set_text(tr_app *app, const char *name, const char *text);
 
 /// Goes back to the game's default; with NULL, for every setting. Controls have tr_app_reset_controls.
@@ -49,6 +51,7 @@ TR_API void tr_setting_reset(tr_app *app, const char *name);
 #define tr_player_data_save(app, name, T, value, error) \
     tr_player_data_save_value(app, name, TR_TYPE(T), 1 ? (value) : (const T *)0, error)
 
+/// The same by tr_type.
 TR_API bool tr_player_data_load_value(const tr_app *app, const char *name, const tr_type *type, void *value,
                                       tr_error *error);
 TR_API bool tr_player_data_save_value(tr_app *app, const char *name, const tr_type *type, const void *value,

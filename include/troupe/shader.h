@@ -7,7 +7,8 @@
 //         return vec4(mix(seen.rgb, color.rgb, values[0]), seen.a);
 //     }
 //
-// It is compiled on first use, unless a current FILE.spv lies beside it. A path that ends in .spv is SPIR-V itself.
+// It is compiled on first use, unless a current FILE.spv lies beside it. A path that ends in .spv is SPIR-V itself. Any
+// thread may call these.
 #ifndef TROUPE_SHADER_H
 #define TROUPE_SHADER_H
 

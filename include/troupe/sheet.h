@@ -1,5 +1,5 @@
 // Sprite sheets as Aseprite exports them: a picture, and a JSON file of frames, tags and slices. animation.h plays
-// them. All measures here are in pixels, from the top left.
+// them. All measures here are in pixels, from the top left. Any thread may call these.
 #ifndef TROUPE_SHEET_H
 #define TROUPE_SHEET_H
 
@@ -23,6 +23,7 @@ TR_API tr_sheet tr_sheet_at(const char *path);
 /// The most frames in a sheet, and the most steps and events in all of its tags.
 enum { TR_SHEET_MAX_FRAMES = 1 << 16, TR_SHEET_MAX_STEPS = 1 << 22 };
 
+/// One picture of a sheet.
 typedef struct tr_sheet_frame {
     const char *name;
     tr_rect rect;   ///< As the file gives it.
@@ -40,6 +41,7 @@ typedef struct tr_sheet_step {
     double start;   ///< Seconds into the cycle.
 } tr_sheet_step;
 
+/// A named run of frames, which plays as a clip.
 typedef struct tr_sheet_tag {
     tr_name name;
     const char *data;           ///< The user data, or "".
@@ -58,6 +60,7 @@ typedef struct tr_sheet_cel {
     const char *data;
 } tr_sheet_cel;
 
+/// A layer, with its user data.
 typedef struct tr_sheet_layer {
     tr_name name;
     const char *data;
@@ -74,6 +77,7 @@ typedef struct tr_sheet_key {
     bool has_pivot;
 } tr_sheet_key;
 
+/// A named area, such as a hit box, and how it changes from frame to frame.
 typedef struct tr_sheet_slice {
     tr_name name;
     const char *data;

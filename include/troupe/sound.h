@@ -1,5 +1,6 @@
 // Sound as the simulation knows it: one-shot sounds, which are cues, and sources and music, which are state. Nothing
-// here asks a device, so a world's hash is the same whether or not it is heard. audio.h makes it heard.
+// here asks a device, so a world's hash is the same whether or not it is heard. audio.h makes it heard. The calls
+// belong to the thread that has the world.
 #ifndef TROUPE_SOUND_H
 #define TROUPE_SOUND_H
 

@@ -12,6 +12,7 @@ TR_ASSET(tr_sound);
 /// The sound at a path such as "sounds/jump.wav". It reads no file.
 TR_API tr_sound tr_sound_at(const char *path);
 
+/// The limits of a sound file.
 enum {
     TR_SOUND_MAX_CHANNELS = 8,  ///< More than two are heard as stereo.
     TR_SOUND_MAX_RATE = 384000, ///< Frames a second.
@@ -19,6 +20,7 @@ enum {
     TR_SOUND_MAX_SIZE = 1 << 29, ///< Of the file, in bytes.
 };
 
+/// The plain facts of a sound.
 typedef struct tr_sound_info {
     int rate, channels;
     int64_t frames; ///< Each has a sample for every channel. Never zero.

@@ -1,4 +1,4 @@
-// The suggestions that troupe's own errors make, for tools and games to make too.
+// The suggestions that troupe's own errors make, for tools and games to make too. Any thread may call it.
 #ifndef TROUPE_SPELLING_H
 #define TROUPE_SPELLING_H
 
@@ -6,7 +6,7 @@
 
 TR_BEGIN_C_
 
-/// Which of `count` words `typed` was most likely meant to be, or NULL if none is near. Any thread may call it.
+/// Which of `count` words `typed` was most likely meant to be, or NULL if none is near.
 TR_API const char *tr_nearest_word(const char *typed, const char *const *words, size_t count);
 
 TR_END_C_

@@ -5,7 +5,8 @@
 //     }
 //
 // Asking only writes plain data into the world, and the app makes the change when the tick has ended. So a tick that is
-// run again asks nothing twice, and in a world that no app runs nothing follows.
+// run again asks nothing twice, and in a world that no app runs nothing follows. The calls belong to the thread that
+// has the world.
 #ifndef TROUPE_STAGE_H
 #define TROUPE_STAGE_H
 
@@ -39,16 +40,19 @@ TR_BEGIN_C_
 #define tr_restore_game(asker, ...) TR_ASK_(asker, TR_CHANGE_RESTORE, __VA_ARGS__, )
 #define tr_delete_game(asker, slot) TR_ASK_(asker, TR_CHANGE_DELETE, slot, )
 
+/// Ends the game.
 #define tr_quit_game(asker) TR_ASK_(asker, TR_CHANGE_QUIT, NULL, )
 
 // ---- The same as data ----
 
+/// The limits of asking.
 enum {
     TR_MAX_CHANGES = 64,   ///< In one tick, adding and removing aside. Further ones are logged and dropped.
     TR_MAX_STACK = 64,     ///< Scenes on top of each other.
     TR_MAX_SLOT_NAME = 64, ///< Bytes of UTF-8.
 };
 
+/// One for each of the macros above.
 TR_ENUM(tr_change_kind, TR_CHANGE_SWITCH, TR_CHANGE_PUSH, TR_CHANGE_POP, TR_CHANGE_ADD, TR_CHANGE_REMOVE,
         TR_CHANGE_CANCEL, TR_CHANGE_SAVE, TR_CHANGE_RESTORE, TR_CHANGE_DELETE, TR_CHANGE_QUIT);
 
@@ -79,6 +83,7 @@ TR_STRUCT(tr_change_failed, (tr_change_kind, kind) (tr_name, name));
 /// a persistent object of the same name, the one that arrives takes its place.
 TR_STRUCT(tr_persistent);
 
+/// How far the app has come with an added scene.
 TR_ENUM(tr_scene_status, TR_SCENE_WANTED, TR_SCENE_LOADED, TR_SCENE_FAILED, TR_SCENE_LEAVING);
 
 /// "AddedScene": the object's children are what a file holds. The app loads every one that is wanted, so a scene can

@@ -17,9 +17,11 @@ TR_ASSET(tr_statescript_file);
 
 // ---- Variables ----
 
+/// What a variable holds.
 TR_ENUM(tr_variable_kind, TR_VARIABLE_NUMBER, TR_VARIABLE_TIMER, TR_VARIABLE_VECTOR, TR_VARIABLE_COLOR,
         TR_VARIABLE_ROTATION, TR_VARIABLE_OBJECT, TR_VARIABLE_TEXT, TR_VARIABLE_UNSET);
 
+/// A script's variable. Its kind says which field has the value.
 TR_BUILTIN_STRUCT(tr_variable,
     (tr_name,          name)
     (tr_variable_kind, kind)
@@ -33,6 +35,7 @@ TR_BUILTIN_STRUCT(tr_variable,
 TR_BUILTIN_STRUCT(tr_variables,
     (tr_list(tr_variable), shared,    .net = TR_NET_OWNER, .doc = "Only the object's player is sent these")
     (tr_list(tr_variable), published, .net = true, .doc = "Those that are declared public")
+    // The engine's.
     (uint32_t,             started,   .net = TR_NET_OWNER, .unsaved = true, .doc = "How many scripts it has had")
 );
 

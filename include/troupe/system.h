@@ -1,4 +1,5 @@
-// Systems: stateless code that sweeps columns of components, and reaches only what it declares.
+// Systems: stateless code that sweeps columns of components, and reaches only what it declares. A body may run on any
+// of its world's threads, and its terms are good until it returns.
 #ifndef TROUPE_SYSTEM_H
 #define TROUPE_SYSTEM_H
 
@@ -44,6 +45,7 @@ TR_BEGIN_C_
 /// row. How the rows are cut into chunks must not matter to it. It takes no random term.
 #define TR_CHUNK_SYSTEM(id, ...) TR_CHUNK_SYSTEM_(id, __VA_ARGS__, )
 
+/// When in a tick a system runs. The default is TR_PHASE_UPDATE.
 typedef enum tr_phase { TR_PHASE_EARLY = -1, TR_PHASE_UPDATE, TR_PHASE_PHYSICS, TR_PHASE_LATE } tr_phase;
 
 /// As tr_get and tr_mut, through a read_any or write_any term.
@@ -63,6 +65,7 @@ typedef enum tr_phase { TR_PHASE_EARLY = -1, TR_PHASE_UPDATE, TR_PHASE_PHYSICS, 
 TR_API tr_obj tr_command_spawn(tr_commands *commands, const char *name);
 TR_API tr_obj tr_command_clone(tr_commands *commands, tr_obj o);
 
+/// As tr_destroy, tr_set_parent and tr_set_active.
 TR_API void tr_command_destroy(tr_commands *commands, tr_obj o);
 TR_API void tr_command_set_parent(tr_commands *commands, tr_obj child, tr_obj parent);
 TR_API void tr_command_set_active(tr_commands *commands, tr_obj o, bool active);
@@ -74,6 +77,7 @@ TR_API void tr_command_set_active(tr_commands *commands, tr_obj o, bool active);
     (TR_CALL2_(tr_command_send_value, tr_commands *, commands, tr_obj, o, TR_TYPE, __VA_ARGS__, ))
 #define tr_command_remove(commands, o, T) tr_command_remove_type(commands, o, TR_TYPE(T))
 
+/// The same by tr_type. The value is copied.
 TR_API void tr_command_add_value(tr_commands *commands, tr_obj o, const tr_type *type, const void *value);
 TR_API void tr_command_send_value(tr_commands *commands, tr_obj o, const tr_type *type, const void *event);
 TR_API void tr_command_remove_type(tr_commands *commands, tr_obj o, const tr_type *type);

@@ -1,7 +1,8 @@
 // Text in any script: drawing it, measuring it, and a component that shows it. It needs no set-up: there is a default
 // font, and what a font lacks is taken from the system's fonts.
 //
-// So the size of a text depends on the machine, and only a frame can measure it. Keep sizes out of the simulation.
+// So the size of a text depends on the machine, and only a frame can measure it. Keep sizes out of the simulation. A
+// call that takes a frame belongs to the thread that has it.
 #ifndef TROUPE_TEXT_H
 #define TROUPE_TEXT_H
 
@@ -65,8 +66,8 @@ TR_API tr_vec2 tr_measure_text(const tr_frame *frame, const char *text, const tr
 
 TR_END_C_
 
-/// "Text": words at their object's transform, in the world. The fields mean what they do in a tr_text_style.
-TR_BUILTIN_STRUCT(tr_text_label,
+/// "TextRenderer": words at their object's transform, in the world. The fields mean what they do in a tr_text_style.
+TR_BUILTIN_STRUCT(tr_text_renderer,
     (tr_string,      text,          .doc = "The words, or their key in the string tables")
     (tr_font,        font)
     (float,          size,          .init = 0.75f, .min = 0.001, .doc = "The font's em, in units")

@@ -21,6 +21,7 @@ typedef struct tr_properties {
     size_t count;
 } tr_properties;
 
+/// The types that Tiled has for a property.
 typedef enum tr_property_kind {
     TR_PROPERTY_STRING,
     TR_PROPERTY_INT,
@@ -33,6 +34,7 @@ typedef enum tr_property_kind {
     TR_PROPERTY_LIST,
 } tr_property_kind;
 
+/// A custom property. Its kind says which member has the value.
 struct tr_property {
     const char *name;
     tr_property_kind kind;
@@ -68,6 +70,7 @@ TR_API const char *tr_property_text(tr_properties properties, const char *name, 
 typedef struct tr_tiled_tile tr_tiled_tile;
 typedef struct tr_tiled_tileset tr_tiled_tileset;
 
+/// What an object is.
 typedef enum tr_shape_kind {
     TR_SHAPE_RECTANGLE,
     TR_SHAPE_ELLIPSE,
@@ -113,6 +116,7 @@ typedef struct tr_tiled_frame {
     int milliseconds;
 } tr_tiled_frame;
 
+/// One tile of a set.
 struct tr_tiled_tile {
     uint32_t id; ///< In the map: its set's `first_id` plus its id there.
     const tr_tiled_tileset *tileset;
@@ -126,6 +130,7 @@ struct tr_tiled_tile {
     size_t frame_count;
 };
 
+/// A set of tiles, as one map uses it.
 struct tr_tiled_tileset {
     const char *name, *class_name;
     uint32_t first_id;
@@ -142,6 +147,7 @@ struct tr_tiled_tileset {
 
 // ---- Layers and maps ----
 
+/// What a layer holds.
 typedef enum tr_tiled_layer_kind {
     TR_TILED_TILES,
     TR_TILED_OBJECTS,
@@ -187,6 +193,7 @@ typedef struct tr_tiled_layer {
 TR_ENUM(tr_orientation, TR_ORIENTATION_ORTHOGONAL, TR_ORIENTATION_ISOMETRIC, TR_ORIENTATION_STAGGERED,
         TR_ORIENTATION_HEXAGONAL);
 
+/// All that a map's file says.
 typedef struct tr_tiled_map {
     const char *class_name;
     tr_orientation orientation;

@@ -6,7 +6,8 @@
 //     tr_tilemap_visit(w, map, read_object, NULL);
 //
 // Here y is up and lengths are units, with the map's bottom left corner at its root object. A unit is as many pixels as
-// the map's property `pixels_per_unit` says, or else the height of a tile.
+// the map's property `pixels_per_unit` says, or else the height of a tile. The calls belong to the thread that has the
+// world.
 #ifndef TROUPE_TILEMAP_H
 #define TROUPE_TILEMAP_H
 
@@ -49,6 +50,7 @@ TR_BUILTIN_STRUCT(tr_tilemap_entry,
     (tr_vec2, origin, .doc = "How far tr_tilemap_set_origin has moved its origin")
 );
 
+/// One picture of a tile's animation.
 TR_BUILTIN_STRUCT(tr_tile_frame, (tr_texture, texture) (tr_rect, source) (int32_t, milliseconds, .min = 0));
 
 /// On an object whose tile is animated: it sets the picture of the sprite by the world's tick count, in step with the
@@ -79,7 +81,7 @@ typedef struct tr_tilemap_object {
 } tr_tilemap_object;
 
 /// Gives false to end the visit. It may change the world in any way that a hook may.
-typedef bool tr_tilemap_visitor(tr_world *w, tr_tilemap_object *object, void *context);
+typedef bool tr_tilemap_visitor(void *context, tr_world *w, tr_tilemap_object *object);
 
 /// Calls `visitor` for each of the map's living objects, in file order. Gives false if it did.
 TR_API bool tr_tilemap_visit(tr_world *w, tr_obj map, tr_tilemap_visitor *visitor, void *context);
@@ -100,14 +102,14 @@ TR_BUILTIN_STRUCT(tr_tile_rule,
     (float,      left,    .min = 0, .max = 1, .doc = "A slope's height at each side, as a part of the box's")
     (float,      right,   .min = 0, .max = 1)
     (uint32_t,   trigger, .doc = "The layers of its tr_overlap events, or zero for none")
-    (tr_rect,    box,     .init = tr_box(0, 0, 1, 1), .doc = "The part of the cell that it fills, from 0 to 1")
+    (tr_rect,    box,     .init = tr_rect_of(0, 0, 1, 1), .doc = "The part of the cell that it fills, from 0 to 1")
 );
 
 /// The most corners that a collision shape of a tile has to bodies, and how many cells it may reach beyond its own.
 enum { TR_TILE_MAX_CORNERS = 64, TR_TILE_MAX_REACH = 16 };
 
-/// A collision shape that stands in for the box of a tile's rule. It is in units, from the bottom left corner of the
-/// box around the cell.
+/// The engine's: a collision shape that stands in for the box of a tile's rule. It is in units, from the bottom left
+/// corner of the box around the cell.
 TR_BUILTIN_STRUCT(tr_tile_outline,
     (uint32_t, id)
     (uint32_t, first, .doc = "Among the layer's corners")
@@ -142,7 +144,7 @@ TR_BUILTIN_STRUCT(tr_tile_layer,
 
 /// Says what `tile` is in `layer`. `rule` comes empty, with the box around the tile's collision shapes if it has any.
 /// A solid tile or a mere trigger whose box is left alone has those shapes as they were drawn.
-typedef void tr_tile_reader(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *context);
+typedef void tr_tile_reader(void *context, tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer);
 
 /// Asks `reader` about every tile of the map's sets for each tile layer, and keeps the answers in the layers. With
 /// no `reader`, the tiles that have collision shapes are solid.

@@ -1,6 +1,8 @@
 // Timers. They are components, so they rewind, are saved, end with their object, and wait while it is inactive.
 //
 //     if (tr_pressed(input, "fire") && !tr_timer_left(w, ship, "reload")) tr_start_timer(w, ship, "reload", 0.25f);
+//
+// The calls belong to the thread that has the world.
 #ifndef TROUPE_TIMER_H
 #define TROUPE_TIMER_H
 

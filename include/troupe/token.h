@@ -7,6 +7,7 @@
 
 TR_BEGIN_C_
 
+/// The bytes of user data in a token, and the most servers that it names.
 enum { TR_TOKEN_USER_DATA_SIZE = 256, TR_TOKEN_MAX_SERVERS = 32 };
 
 /// The protocol id that zero stands for: "troupe" in ASCII. It does not change between versions.
@@ -22,7 +23,8 @@ typedef struct tr_token {
     uint8_t bytes[2048];
 } tr_token;
 
-typedef struct tr_token_desc {
+/// What a token says. Zero means the default, but the key and a server are needed.
+typedef struct tr_token_options {
     const tr_token_key *key;
     /// Each "HOST:PORT" or "[IPV6]:PORT", as the server knows itself. A client tries them in order.
     const char *const *servers;
@@ -35,13 +37,13 @@ typedef struct tr_token_desc {
     const void *user_data; ///< For the server's eyes only. At most TR_TOKEN_USER_DATA_SIZE bytes.
     size_t user_data_size;
     uint64_t match; ///< Which, on a server of many. Unless it is zero, it takes the last 8 bytes of the user data.
-} tr_token_desc;
+} tr_token_options;
 
 /// A new key, from the system's source of randomness.
 TR_API tr_token_key tr_token_key_make(void);
 
 /// Fills `token`. Gives false if an address or a size is wrong.
-TR_API bool tr_token_make(tr_token *token, const tr_token_desc *desc, tr_error *error);
+TR_API bool tr_token_make(const tr_token_options *desc, tr_token *token, tr_error *error);
 
 /// These write one line of base64 to a file that only its owner can read, or to standard output if `path` is NULL.
 /// A token may replace another token, and nothing else is ever replaced.
@@ -49,8 +51,8 @@ TR_API bool tr_token_key_save(const tr_token_key *key, const char *path, tr_erro
 TR_API bool tr_token_save(const tr_token *token, const char *path, tr_error *error);
 
 /// These read base64, hexadecimal or the plain bytes.
-TR_API bool tr_token_key_load(tr_token_key *key, const char *path, tr_error *error);
-TR_API bool tr_token_load(tr_token *token, const char *path, tr_error *error);
+TR_API bool tr_token_key_load(const char *path, tr_token_key *key, tr_error *error);
+TR_API bool tr_token_load(const char *path, tr_token *token, tr_error *error);
 
 TR_END_C_
 

@@ -12,6 +12,7 @@ TR_BEGIN_C_
 
 // ---- Events ----
 
+/// What has happened.
 typedef enum tr_tool_event_kind {
     TR_TOOL_CONTROL,     ///< A key or a mouse button went down or up. Each notch of the wheel does both.
     TR_TOOL_POINTER,     ///< The mouse has moved.
@@ -37,6 +38,7 @@ TR_API void tr_app_inject(tr_app *app, const tr_tool_event *event);
 
 // ---- Tools ----
 
+/// How the mouse pointer looks.
 typedef enum tr_pointer_shape {
     TR_POINTER_ARROW,
     TR_POINTER_TEXT,
@@ -96,14 +98,14 @@ TR_API void tr_app_set_clipboard(tr_app *app, const char *text);
 
 // ---- Running the game. Not from its own callbacks ----
 
-/// While an app is held no step comes, where a pause still calls `between_ticks`, and its sound waits.
-TR_API void tr_app_hold(tr_app *app, bool held);
-TR_API bool tr_app_on_hold(const tr_app *app);
+/// While an app is frozen no step comes, where a pause still calls `between_ticks`, and its sound waits.
+TR_API void tr_app_set_frozen(tr_app *app, bool frozen);
+TR_API bool tr_app_frozen(const tr_app *app);
 
-/// Runs one step now, held or not.
+/// Runs one step now, frozen or not.
 TR_API void tr_app_run_step(tr_app *app);
 
-/// Ends the game but not the app: destroys its worlds, calls `on_quit`, and leaves the app held, with an empty world.
+/// Ends the game but not the app: destroys its worlds, calls `on_quit`, and leaves the app frozen, with an empty world.
 TR_API void tr_app_end_game(tr_app *app);
 
 /// Ends the game, and starts it anew from `on_start` with the scene at `path`. Unless `text` is NULL, a copy of it

@@ -2,7 +2,7 @@
 //
 // World matrix = parent's world matrix * translation * rotation * scale, and an object with no transform counts as
 // identity. Write the component through tr_mut, a hook's `self` or a system's term; a read is always current, and only
-// what moved is ever multiplied again.
+// what moved is ever multiplied again. The calls belong to the thread that has the world.
 #ifndef TROUPE_TRANSFORM_H
 #define TROUPE_TRANSFORM_H
 
@@ -19,6 +19,7 @@ TR_BEGIN_C_
 
 // ---- Reading. A dead object is at the origin. ----
 
+/// The object's transform in world space, and its position there.
 TR_API tr_affine tr_world_matrix(const tr_world *w, tr_obj o);
 TR_API tr_vec3 tr_world_position(const tr_world *w, tr_obj o);
 

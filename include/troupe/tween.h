@@ -2,6 +2,8 @@
 //
 //     tr_tween_to(w, coin, tr_sprite, tint.a, 0, .seconds = 0.3f, .then = TR_THEN_DESTROY);
 //     tr_tween_by(w, lift, tr_transform, position.y, 4, .seconds = 2, .times = TR_FOREVER, .ping_pong = true);
+//
+// The calls belong to the thread that has the world.
 #ifndef TROUPE_TWEEN_H
 #define TROUPE_TWEEN_H
 
@@ -23,6 +25,7 @@ TR_BUILTIN_STRUCT(tr_tween,
     (tr_then,   then)
     (tr_name,   name,      .doc = "With one, it sends a tr_timeout after each run")
     (double,    elapsed,   .doc = "Seconds into the delay, and then into the run")
+    // The engine's.
     (double,    start[4],  .doc = "The field's value when it started")
     (bool,      started)
     (bool,      returning, .doc = "This run goes back")

@@ -9,6 +9,7 @@ TR_BEGIN_C_
 
 typedef struct tr_type tr_type;
 
+/// What sort of value a type is.
 typedef enum tr_kind {
     TR_KIND_BOOL,
     TR_KIND_CHAR,   ///< A field of this kind is text: UTF-8 in a fixed array, ended by a zero.

@@ -9,7 +9,8 @@
 // depend on the window and on the machine's fonts. What the player does comes in as a tr_ui_command in the tick's
 // input, and reaches the game as a tr_ui_event.
 //
-// Lengths are in the canvas's units, with y down. Each `text` is translated, as all drawn text is.
+// Lengths are in the canvas's units, with y down. Each `text` is translated, as all drawn text is. The calls belong to
+// the thread that has the world.
 #ifndef TROUPE_UI_H
 #define TROUPE_UI_H
 
@@ -44,6 +45,7 @@ TR_BUILTIN_STRUCT(tr_widget,
     (bool,    autofocus, .doc = "Takes the focus when it appears")
 );
 
+/// Where children go that have room to spare.
 TR_ENUM(tr_ui_align, TR_ALIGN_FILL, TR_ALIGN_START, TR_ALIGN_CENTER, TR_ALIGN_END);
 
 /// "Stack": puts its children one after the other, in a column or a row.

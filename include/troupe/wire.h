@@ -1,5 +1,5 @@
 // The shapes that collide, as lines to draw: 2D bodies, colliders, triggers and tiles, and rigid colliders, characters
-// and joints. See docs/picking.md.
+// and joints. See docs/picking.md. The calls belong to the thread that has the world.
 #ifndef TROUPE_WIRE_H
 #define TROUPE_WIRE_H
 
@@ -11,6 +11,7 @@ TR_BEGIN_C_
 /// is shown by some of its outermost ones.
 enum { TR_WIRE_MAX_CELLS = 1 << 16, TR_WIRE_MAX_HULL = 48 };
 
+/// What a line is the outline of.
 typedef enum tr_wire_kind {
     TR_WIRE_SOLID,    ///< Terrain, and static colliders.
     TR_WIRE_PLATFORM, ///< One-way platforms and ladders.
@@ -27,7 +28,7 @@ typedef struct tr_wire {
 } tr_wire;
 
 /// Gives false to end the visit. It must not change the world.
-typedef bool tr_wire_visitor(const tr_wire *wire, void *context);
+typedef bool tr_wire_visitor(void *context, const tr_wire *wire);
 
 /// Zero means the default.
 typedef struct tr_wire_options {

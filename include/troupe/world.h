@@ -54,6 +54,7 @@ TR_API uint32_t tr_random(tr_world *w);
 /// The same to read, from a const world. Never NULL: until the first tr_single, it points to the defaults themselves.
 #define tr_get_single(w, T) ((const T *)tr_single_get(w, TR_TYPE(T)))
 
+/// The same by tr_type.
 TR_API void *tr_single_mut(tr_world *w, const tr_type *type);
 TR_API const void *tr_single_get(const tr_world *w, const tr_type *type);
 

@@ -50,7 +50,7 @@ static int64_t spread(tr_world *w, tr_influence_map *map, tr_ai_spots *spots, tr
     return (int64_t)spots->reached.count;
 }
 
-void tr_influence_add(tr_world *w, const char *name, tr_vec3 point, float strength, float radius) {
+void tr_add_influence(tr_world *w, const char *name, tr_vec3 point, float strength, float radius) {
     const tr_name wanted = tr_name_hash(name);
     tr_each_object (w, o, .type = TR_TYPE(tr_influence_map))
         tr_each_mut (w, o, tr_influence_map, map) {

@@ -83,7 +83,7 @@ static void warn_if_misspelt(const tr_world *w, const tr_animator *animator, con
     if (spelling.nearest) report_missing(spelling);
 }
 
-bool tr_play_from_start(tr_world *w, tr_obj obj, const char *name) {
+bool tr_restart_clip(tr_world *w, tr_obj obj, const char *name) {
     if (!tr_get(w, obj, tr_animator)) return tr_model_restart(w, obj, name);
     if (!tr_has_clip(w, obj, name)) {
         warn_if_misspelt(w, tr_get(w, obj, tr_animator), name);
@@ -99,11 +99,11 @@ bool tr_play_from_start(tr_world *w, tr_obj obj, const char *name) {
     return true;
 }
 
-bool tr_play(tr_world *w, tr_obj obj, const char *name) {
+bool tr_play_clip(tr_world *w, tr_obj obj, const char *name) {
     const tr_animator *animator = tr_get(w, obj, tr_animator);
     if (!animator) return name && tr_cross_fade(w, obj, name, 0);
     const bool is_playing = tr_name_same(animator->playing, tr_name_hash(name));
-    return is_playing ? tr_has_clip(w, obj, name) : tr_play_from_start(w, obj, name);
+    return is_playing ? tr_has_clip(w, obj, name) : tr_restart_clip(w, obj, name);
 }
 
 tr_clip *tr_add_clip(tr_world *w, tr_obj obj, const tr_clip *clip) {

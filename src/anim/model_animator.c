@@ -20,7 +20,7 @@ typedef struct player {
 /// A clip, with what the game has added to it.
 typedef struct found_clip {
     tr_name name;
-    float duration;
+    float seconds;
     bool once;
     const tr_model_event *events, *events_end;
 } found_clip;
@@ -28,7 +28,7 @@ typedef struct found_clip {
 static bool find(const player *p, tr_name name, found_clip *clip) {
     const uint32_t index = tr_model_find_clip(p->model, name);
     if (index == TR_MODEL_NONE) return false;
-    *clip = (found_clip){.name = name, .duration = p->model->info.clips[index].duration};
+    *clip = (found_clip){.name = name, .seconds = p->model->info.clips[index].seconds};
     const tr_model_clip *listed = tr_list_items(p->world, &p->animator->clips);
     for (size_t i = 0; i < p->animator->clips.count; i++) {
         if (tr_model_find_clip(p->model, listed[i].name) != index) continue;
@@ -64,7 +64,7 @@ static void announce(const player *p, const found_clip *clip, float from, float 
 }
 
 static float time_after(const found_clip *clip, float time, float step) {
-    return clip->once ? tr_min(time + step, clip->duration) : tr_wrap(time + step, 0, clip->duration);
+    return clip->once ? tr_min(time + step, clip->seconds) : tr_wrap(time + step, 0, clip->seconds);
 }
 
 // An event at or past the end of its clip is sent as the clip ends.
@@ -75,15 +75,15 @@ static void advance(const player *p, tr_model_layer *layer, float step) {
         return;
     }
     const float from = layer->time;
-    const bool ends = from + step >= clip.duration, had_finished = layer->finished;
+    const bool ends = from + step >= clip.seconds, had_finished = layer->finished;
     if (!(step > 0)) return;
     layer->time = time_after(&clip, from, step);
     layer->finished = clip.once && ends;
     if (layer->finished && had_finished) return;
     announce(p, &clip, from, ends ? INFINITY : layer->time);
     if (layer->finished) tr_command_send(p->commands, p->obj, tr_clip_end, .obj = p->obj, .clip = clip.name);
-    if (!ends || clip.once || clip.duration == 0) return;
-    const float cycles = tr_min((from + step - layer->time) / clip.duration + 0.5f, (float)TR_ANIMATION_MAX_CYCLES);
+    if (!ends || clip.once || clip.seconds == 0) return;
+    const float cycles = tr_min((from + step - layer->time) / clip.seconds + 0.5f, (float)TR_ANIMATION_MAX_CYCLES);
     for (int32_t i = tr_to_int(cycles); i > 1; i--) announce(p, &clip, 0, INFINITY);
     announce(p, &clip, 0, layer->time);
 }

@@ -45,11 +45,11 @@ bool tr_reel_find(const tr_world *w, const tr_animator *animator, const tr_sheet
 // ---- Time ----
 
 static float usual_duration(const tr_reel *reel) {
-    return reel->clip->duration > 0 ? reel->clip->duration : default_duration;
+    return reel->clip->seconds > 0 ? reel->clip->seconds : default_duration;
 }
 
 static float listed_duration(const tr_reel *reel, int32_t frame) {
-    return reel->listed[frame].duration > 0 ? reel->listed[frame].duration : usual_duration(reel);
+    return reel->listed[frame].seconds > 0 ? reel->listed[frame].seconds : usual_duration(reel);
 }
 
 // The seconds that the first `count` frames take.

@@ -75,7 +75,7 @@ void tr_app_end_game(tr_app *app) {
     for (int i = 0; i < app->devices.player_count; i++)
         app->devices.players[i].has_pad = app->devices.players[i].connected = false;
     tr_app_set_paused(app, false);
-    tr_app_hold(app, true);
+    tr_app_set_frozen(app, true);
     app->time_scale = 1;
     app->steps = app->upkeep.unload_step = 0;
     app->change_failed = false;
@@ -87,7 +87,7 @@ bool tr_app_begin_game(tr_app *app, const char *path, const char *text, tr_error
     finish_game(app);
     app->tools.draft_path = absolute;
     app->tools.draft = tr_text_copy(text);
-    tr_app_hold(app, false);
+    tr_app_set_frozen(app, false);
     tr_app_work_out_actions(app);
     if (start_game(app, absolute, error)) return true;
     tr_app_end_game(app);

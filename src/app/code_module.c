@@ -3,6 +3,7 @@
 #include "app/code_build.h"
 
 #include "base/file.h"
+#include "reflect/record.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -24,9 +25,16 @@ uint64_t tr_code_fingerprint(void) {
     return running.fingerprint;
 }
 
+static bool open_module(const char *path, tr_library *library, tr_error *error) {
+    if (!tr_library_open(path, library, error)) return false;
+    if (tr_registry_check_headers(path, error)) return true;
+    tr_library_close(library);
+    return false;
+}
+
 bool tr_module_load_first(const char *path, uint64_t identity, uint64_t fingerprint, tr_error *error) {
     tr_library library;
-    if (!tr_library_open(path, &library, error)) return false;
+    if (!open_module(path, &library, error)) return false;
     running = (tr_code_module){.library = library, .identity = identity, .fingerprint = fingerprint};
     return true;
 }
@@ -45,7 +53,7 @@ bool tr_module_load(const tr_built *built, tr_code_module *module, tr_error *err
     module->copy =
         tr_text_format("%s/running-%ld-%u.so", temporary ? temporary : built->folder, (long)getpid(), ++loads);
     const bool ok = tr_file_write(module->copy, built->module, built->size, error) &&
-                    tr_library_open(module->copy, &module->library, error);
+                    open_module(module->copy, &module->library, error);
     if (temporary) tr_folder_remove(temporary);
     tr_free(temporary);
     if (!ok) tr_module_unload(module);

@@ -170,7 +170,7 @@ static void take_pointer(tr_app *app, const tr_device_event *event) {
 
 static void turn(tr_app *app, tr_vec2 motion) {
     const float speed = RADIANS_PER_COUNT * (float)tr_setting_number(app, "mouse.sensitivity");
-    const float rise = tr_setting_flag(app, "mouse.invert") ? motion.y : -motion.y;
+    const float rise = tr_setting_bool(app, "mouse.invert") ? motion.y : -motion.y;
     tr_live_input_turn(&app->input, tr_v2(-motion.x * speed, rise * speed));
 }
 

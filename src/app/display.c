@@ -6,6 +6,7 @@
 #include "app/viewer.h"
 #include "assets/cache.h"
 #include "base/text.h"
+#include "draw/pick.h"
 
 #include <troupe/tilemap.h>
 
@@ -15,14 +16,14 @@ bool tr_app_open_window(tr_app *app, const tr_app_options *options, tr_error *er
         .title = config->name,
         .width = config->window.width,
         .height = config->window.height,
-        .fullscreen = options->tiles < 2 && tr_setting_flag(app, "fullscreen"),
+        .fullscreen = options->tiles < 2 && tr_setting_bool(app, "fullscreen"),
         .resizable = config->window.resizable,
         .tile = options->tile,
         .tiles = options->tiles,
     };
     if (!(app->window = tr_window_create(&window, error))) return false;
     tr_app_ready_window(app);
-    tr_renderer_options renderer = {.window = tr_window_handle(app->window), .vsync = tr_setting_flag(app, "vsync")};
+    tr_renderer_options renderer = {.window = tr_window_handle(app->window), .vsync = tr_setting_bool(app, "vsync")};
     return (app->renderer = tr_renderer_create(&renderer, error)) != NULL;
 }
 
@@ -117,7 +118,7 @@ static void add_tool_view(tr_app *app, const tr_frame *frame) {
 static void make_passes(tr_app *app, const tr_window_state *window, float dt, float alpha) {
     const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
     tr_passes_begin(&app->passes, window->width, window->height, tr_rgb(0, 0, 0));
-    const tr_frame frame = {.dt = app->tools.held ? 0 : dt, .alpha = app->tools.held ? 1 : alpha};
+    const tr_frame frame = {.dt = app->tools.frozen ? 0 : dt, .alpha = app->tools.frozen ? 1 : alpha};
     if (app->tools.frame.world)
         add_tool_view(app, &frame);
     else
@@ -156,7 +157,7 @@ bool tr_app_screenshot(tr_app *app, const char *path, tr_error *error) {
     image.pixels = tr_try_alloc((size_t)image.width * (size_t)image.height * 4);
     if (!image.pixels) return tr_error_set(error, path, 0, 0, "out of memory");
     bool ok = tr_renderer_capture_passes(app->renderer, &app->passes, image.pixels, error) &&
-              tr_image_save(path, &image, error);
+              tr_image_save(&image, path, error);
     tr_free(image.pixels);
     return ok;
 }

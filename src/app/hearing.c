@@ -23,7 +23,7 @@ void tr_app_sound(tr_app *app, float dt, int width, int height) {
     for (; frame.world_count < tr_app_depth(app) && frame.world_count < TR_MAX_STACK; frame.world_count++)
         worlds[frame.world_count] = tr_app_shown_level(app, frame.world_count)->world;
     frame.speed = (float)(app->time_scale * (app->viewer ? app->viewer->speed : 1));
-    frame.music_paused = app->tools.held || (app->viewer && app->viewer->paused);
+    frame.music_paused = app->tools.frozen || (app->viewer && app->viewer->paused);
     frame.paused = app->paused || frame.music_paused;
     tr_audio_update(app->audio, &frame);
 }

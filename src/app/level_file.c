@@ -103,7 +103,7 @@ static bool read_text(tr_level_file *file, const char *text, size_t size, tr_err
 
 static bool read_bytes(tr_level_file *file, const void *bytes, size_t count, tr_error *error) {
     if (tr_is_saved_game(bytes, count)) return (file->saved = tr_saved_stage_open(bytes, count, file->path, error));
-    if (tr_is_recording(bytes, count) || tr_is_match(bytes, count))
+    if (tr_is_recording(bytes, count) || tr_is_match_recording(bytes, count))
         return tr_error_set(error, file->path, 0, 0, "this is a recording: play it with troupe replay");
     size_t size;
     char *text = tr_file_decode_text(bytes, count, file->path, &size, error);
@@ -139,7 +139,7 @@ bool tr_level_file_read(tr_level_file *file, tr_error *error) {
 static bool show_model(const tr_level_file *file, tr_world *w, tr_obj parent, tr_error *error) {
     tr_obj root;
     if (!tr_scene_add(w, file->scene, parent, &root, error)) return false;
-    tr_play(w, root, "0");
+    tr_play_clip(w, root, "0");
     return true;
 }
 

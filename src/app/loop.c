@@ -29,7 +29,7 @@ static bool running(const tr_app *app) {
 
 // A tool that holds the app takes its steps itself, with tr_app_run_step.
 static bool steps_by_itself(const tr_app *app) {
-    return running(app) && !app->tools.held;
+    return running(app) && !app->tools.frozen;
 }
 
 static void stop_at_desync(tr_app *app, const tr_world *w) {
@@ -118,7 +118,7 @@ void tr_app_run_step(tr_app *app) {
     tr_assets_enter(app->assets);
     step(app);
     tr_assets_leave(app->assets);
-    if (app->tools.held) app->moving = false;
+    if (app->tools.frozen) app->moving = false;
 }
 
 // Steps a second. A paused game hears its keys at the full rate, however slow its time is.
@@ -143,7 +143,7 @@ static double frame_cap(const tr_app *app, bool seen) {
     if (!seen) return UNSEEN_RATE;
     if (app->config->frame_cap > 0) return app->config->frame_cap;
     // Some drivers accept vsync and then never wait. This is too high to be felt on those that do.
-    return app->window && tr_setting_flag(app, "vsync") ? 2 * tr_window_state_of(app->window).refresh_rate : 0;
+    return app->window && tr_setting_bool(app, "vsync") ? 2 * tr_window_state_of(app->window).refresh_rate : 0;
 }
 
 static void run_frame(tr_app *app) {

@@ -118,8 +118,8 @@ typedef struct canvas {
 
 // Of all that has one layer and order, what is drawn later lies on top.
 static void fill(const canvas *c, tr_rect dots, tr_color color) {
-    const tr_rect pixels =
-        tr_box(c->origin.x + dots.x * c->dot, c->origin.y + dots.y * c->dot, dots.width * c->dot, dots.height * c->dot);
+    const tr_rect pixels = tr_rect_of(c->origin.x + dots.x * c->dot, c->origin.y + dots.y * c->dot, dots.width * c->dot,
+                                      dots.height * c->dot);
     tr_draw_rect(c->frame, pixels, &(tr_pen){.color = color, .screen = true});
 }
 
@@ -161,12 +161,12 @@ static void draw_plot(const overlay *o, const canvas *c, plot_kind kind, tr_vec2
     label(c, at, TR_TEXT_LEFT, GREY, "%s", plot.name);
     label(c, tr_v2(at.x + PLOT_WIDTH, at.y), TR_TEXT_RIGHT, WHITE, "%.*f %s", plot.decimals,
           (double)(sum / tr_max(recent, 1)), plot.unit);
-    fill(c, tr_box(at.x, at.y + LINE, PLOT_WIDTH, PLOT_HEIGHT), TRACK);
+    fill(c, tr_rect_of(at.x, at.y + LINE, PLOT_WIDTH, PLOT_HEIGHT), TRACK);
     for (size_t i = SAMPLES - o->sample_count; i < SAMPLES; i++) {
         const float height = fabsf(samples[i]) / top * PLOT_HEIGHT;
         const float left = roundf((float)i * bar * c->dot) / c->dot,
                     right = roundf((float)(i + 1) * bar * c->dot) / c->dot;
-        fill(c, tr_box(at.x + left, at.y + LINE + PLOT_HEIGHT - height, right - left, height),
+        fill(c, tr_rect_of(at.x + left, at.y + LINE + PLOT_HEIGHT - height, right - left, height),
              samples[i] < 0 ? RED : plot.color);
     }
 }
@@ -175,8 +175,8 @@ static void draw_types(const overlay *o, const canvas *c, float y, size_t count)
     for (size_t i = 0; i < count; i++) {
         const type_rate *type = &o->types[i];
         const float top = y + (float)i * LINE, share = type->per_second / tr_max(o->types[0].per_second, 100);
-        fill(c, tr_box(0, top, WIDTH, LINE - 1), TRACK);
-        fill(c, tr_box(0, top, share * WIDTH, LINE - 1), (tr_color){VIOLET.r, VIOLET.g, VIOLET.b, 0.35f});
+        fill(c, tr_rect_of(0, top, WIDTH, LINE - 1), TRACK);
+        fill(c, tr_rect_of(0, top, share * WIDTH, LINE - 1), (tr_color){VIOLET.r, VIOLET.g, VIOLET.b, 0.35f});
         label(c, tr_v2(3, top + 1), TR_TEXT_LEFT, WHITE, "%.30s", tr_name_text(type->name));
         label(c, tr_v2(WIDTH - 3, top + 1), TR_TEXT_RIGHT, WHITE, "%.0f B/s", (double)type->per_second);
     }
@@ -189,7 +189,7 @@ static void draw_panel(const overlay *o, tr_frame *frame, const tr_net_status *s
     const float height = plots_end + (float)types * LINE;
     const tr_vec2 inset = tr_vec2_scale(tr_v2(WIDTH + 2 * MARGIN, height + 2 * MARGIN), o->dot);
     const canvas c = {frame, tr_vec2_sub(tr_screen_size(frame), inset), o->dot};
-    fill(&c, tr_box(-MARGIN, -MARGIN, WIDTH + 2 * MARGIN, height + 2 * MARGIN), SHADE);
+    fill(&c, tr_rect_of(-MARGIN, -MARGIN, WIDTH + 2 * MARGIN, height + 2 * MARGIN), SHADE);
     if (o->app->online.mode == TR_APP_CLIENT)
         label(&c, tr_v2(0, 0), TR_TEXT_LEFT, WHITE, "Player %d at %s", status->player, status->address);
     else if (o->player)
@@ -217,7 +217,7 @@ static void draw_notice(const overlay *o, tr_frame *frame, const char *start, co
     char text[sizeof o->app->online.ending + 32];
     tr_text_print_into(text, sizeof text, "%s%s", start, rest);
     const float height = tr_measure_text(frame, text, &style).y + 2 * margin;
-    tr_draw_rect(frame, tr_box(0, (screen.y - height) / 2, screen.x, height),
+    tr_draw_rect(frame, tr_rect_of(0, (screen.y - height) / 2, screen.x, height),
                  &(tr_pen){.color = SHADE, .screen = true});
     tr_draw_text(frame, tr_vec2_scale(screen, 0.5f), text, &style);
 }

@@ -33,7 +33,7 @@ static void write_line(panel *p, const char *text, int size, tr_color color, boo
                                  .screen = true,
                                  .verbatim = true};
     const float height = tr_measure_text(p->frame, text, &style).y + (banded ? gap : 0);
-    if (banded) fill(p, tr_box(margin, p->y, p->width - 2 * margin, height), BAND);
+    if (banded) fill(p, tr_rect_of(margin, p->y, p->width - 2 * margin, height), BAND);
     if (p->drawing)
         tr_draw_text(p->frame, tr_v2(margin + (banded ? gap : 0), p->y + (banded ? gap / 2 : 0)), text, &style);
     p->y += height + gap;
@@ -87,8 +87,8 @@ static void paint(void *app, const tr_world *w, tr_frame *frame) {
     panel p = {frame, tr_max(screen.y / (float)DOTS_DOWN, 1), screen.x, 0, false};
     lay_out(app, &p);
     p.drawing = true;
-    fill(&p, tr_box(0, 0, screen.x, floorf(p.y)), SHADE);
-    fill(&p, tr_box(0, floorf(p.y), screen.x, ceilf(p.dot)), RED);
+    fill(&p, tr_rect_of(0, 0, screen.x, floorf(p.y)), SHADE);
+    fill(&p, tr_rect_of(0, floorf(p.y), screen.x, ceilf(p.dot)), RED);
     lay_out(app, &p);
 }
 

@@ -16,13 +16,13 @@ static const struct {
     {VOLUME "master", TR_SETTING_NUMBER, 1, 0, 1, "volumes"},
     {VOLUME "music", TR_SETTING_NUMBER, 1, 0, 1, "volumes"},
     {VOLUME "effects", TR_SETTING_NUMBER, 1, 0, 1, "volumes"},
-    {"fullscreen", TR_SETTING_FLAG, 0, 0, 1, "window"},
-    {"vsync", TR_SETTING_FLAG, 1, 0, 1, "vsync"},
+    {"fullscreen", TR_SETTING_BOOL, 0, 0, 1, "window"},
+    {"vsync", TR_SETTING_BOOL, 1, 0, 1, "vsync"},
     {"language", TR_SETTING_TEXT, 0, 0, 0, NULL},
     {"dead_zone", TR_SETTING_NUMBER, 0.25, 0, TR_MAX_DEAD_ZONE, NULL},
     {"rumble", TR_SETTING_NUMBER, 1, 0, 1, NULL},
     {"mouse.sensitivity", TR_SETTING_NUMBER, 1, 0.01, 100, NULL},
-    {"mouse.invert", TR_SETTING_FLAG, 0, 0, 1, NULL},
+    {"mouse.invert", TR_SETTING_BOOL, 0, 0, 1, NULL},
 };
 
 // ---- Values ----
@@ -50,7 +50,7 @@ bool tr_setting_read(tr_setting *setting, tr_json object, tr_error *error) {
     const tr_json value = tr_json_get(object, setting->name);
     bool flag = false;
     const char *text = NULL;
-    if (!(setting->kind == TR_SETTING_FLAG ? tr_json_bool(value, &flag, error) : tr_json_string(value, &text, error)))
+    if (!(setting->kind == TR_SETTING_BOOL ? tr_json_bool(value, &flag, error) : tr_json_string(value, &text, error)))
         return false;
     if (text && strlen(text) > TR_SETTING_MAX_SIZE)
         return tr_json_fail(value, error, "a setting's text can have at most %d bytes", TR_SETTING_MAX_SIZE);
@@ -135,7 +135,7 @@ static bool check_name(tr_json key, const char *name, tr_error *error) {
 static tr_setting_kind kind_of(tr_json value) {
     switch (tr_json_kind_of(value)) {
     case TR_JSON_NUMBER: return TR_SETTING_NUMBER;
-    case TR_JSON_BOOL: return TR_SETTING_FLAG;
+    case TR_JSON_BOOL: return TR_SETTING_BOOL;
     case TR_JSON_STRING: return TR_SETTING_TEXT;
     default: return TR_SETTING_NONE;
     }

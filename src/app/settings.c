@@ -77,7 +77,7 @@ static bool override(tr_app *app, char *pair, tr_error *error) {
             return tr_error_set(error, NULL, 0, 0, "the setting \"%s\" must be UTF-8, of at most %d bytes", pair,
                                 TR_SETTING_MAX_SIZE);
         value = (tr_setting_value){.text = text};
-    } else if (setting->kind == TR_SETTING_FLAG) {
+    } else if (setting->kind == TR_SETTING_BOOL) {
         if (value.number == 0 && !tr_text_same(text, "false"))
             return tr_error_set(error, NULL, 0, 0, "the setting \"%s\" is true or false, not \"%s\"", pair, text);
     } else if (!tr_parse_double(text, size, &value.number)) {
@@ -163,8 +163,8 @@ double tr_setting_number(const tr_app *app, const char *name) {
     return value_of(app, name, TR_SETTING_NUMBER).number;
 }
 
-bool tr_setting_flag(const tr_app *app, const char *name) {
-    return value_of(app, name, TR_SETTING_FLAG).number != 0;
+bool tr_setting_bool(const tr_app *app, const char *name) {
+    return value_of(app, name, TR_SETTING_BOOL).number != 0;
 }
 
 const char *tr_setting_text(const tr_app *app, const char *name) {
@@ -195,8 +195,8 @@ bool tr_setting_set_number(tr_app *app, const char *name, double number) {
     return isfinite(number) && change(app, name, TR_SETTING_NUMBER, (tr_setting_value){.number = number});
 }
 
-bool tr_setting_set_flag(tr_app *app, const char *name, bool flag) {
-    return change(app, name, TR_SETTING_FLAG, (tr_setting_value){.number = flag});
+bool tr_setting_set_bool(tr_app *app, const char *name, bool flag) {
+    return change(app, name, TR_SETTING_BOOL, (tr_setting_value){.number = flag});
 }
 
 bool tr_setting_set_text(tr_app *app, const char *name, const char *text) {

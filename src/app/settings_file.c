@@ -115,7 +115,7 @@ static void write_setting(tr_json_writer *writer, tr_setting *setting) {
     tr_json_write_key(writer, setting->name);
     if (setting->kind == TR_SETTING_NUMBER)
         tr_json_write_double(writer, setting->value.number);
-    else if (setting->kind == TR_SETTING_FLAG)
+    else if (setting->kind == TR_SETTING_BOOL)
         tr_json_write_bool(writer, setting->value.number != 0);
     else
         tr_json_write_string(writer, setting->value.text ? setting->value.text : "");

@@ -29,8 +29,8 @@ void tr_timeline_survey(tr_viewer *viewer) {
     }
 }
 
-void tr_timeline_survey_match(tr_viewer *viewer, const tr_match *match) {
-    const tr_match_info *info = tr_match_info_of(match);
+void tr_timeline_survey_match(tr_viewer *viewer, const tr_match_recording *match) {
+    const tr_match_recording_info *info = tr_match_recording_info_of(match);
     for (size_t i = 1; i < info->scenes; i++)
         viewer->cells[(info->scene_starts[i] - 1) * TR_TIMELINE_CELLS / viewer->last_step] |= TR_CELL_REPLACED;
 }
@@ -42,8 +42,8 @@ static tr_pen pen_of(tr_color color) {
 // From one fraction of the bar to another, at least a dot wide, and `over` dots beyond it above and below.
 static void mark(const panel *p, float from, float to, float over, tr_color color) {
     const tr_pen pen = pen_of(color);
-    const tr_rect area = tr_box(p->left + from * p->width, p->y - over * p->dot, tr_max((to - from) * p->width, p->dot),
-                                ((float)BAR_HEIGHT + 2 * over) * p->dot);
+    const tr_rect area = tr_rect_of(p->left + from * p->width, p->y - over * p->dot,
+                                    tr_max((to - from) * p->width, p->dot), ((float)BAR_HEIGHT + 2 * over) * p->dot);
     tr_draw_rect(p->frame, area, &pen);
 }
 
@@ -111,7 +111,7 @@ void tr_timeline_draw(tr_viewer *viewer, tr_frame *frame) {
     viewer->bar_top = 1 - height / screen.y;
 
     const tr_pen shade = pen_of(SHADE);
-    tr_draw_rect(frame, tr_box(0, screen.y - height, screen.x, height), &shade);
+    tr_draw_rect(frame, tr_rect_of(0, screen.y - height, screen.x, height), &shade);
     panel p = {frame, dot, TR_TIMELINE_MARGIN * screen.x, (1 - 2 * TR_TIMELINE_MARGIN) * screen.x,
                screen.y - height + (float)PADDING * dot};
     draw_bar(viewer, &p);

@@ -160,11 +160,11 @@ void tr_app_set_clipboard(tr_app *app, const char *text) {
     keep_clipboard(app, tr_text_copy(text));
 }
 
-void tr_app_hold(tr_app *app, bool held) {
-    if (held) app->moving = false;
-    app->tools.held = held;
+void tr_app_set_frozen(tr_app *app, bool frozen) {
+    if (frozen) app->moving = false;
+    app->tools.frozen = frozen;
 }
 
-bool tr_app_on_hold(const tr_app *app) {
-    return app->tools.held;
+bool tr_app_frozen(const tr_app *app) {
+    return app->tools.frozen;
 }

@@ -10,7 +10,7 @@
 typedef struct tr_tools {
     TR_ARRAY(tr_tool) all; ///< Oldest first.
     tr_tool_frame frame;   ///< As the last frame left it.
-    bool held;
+    bool frozen;
     char *clipboard;
     char *draft_path, *draft; ///< The text that stands for a file.
 } tr_tools;

@@ -18,7 +18,7 @@ static bool get_setting(void *context, const char *name, tr_ui_value *value) {
     const tr_app *app = context;
     const tr_setting_kind kind = tr_setting_kind_of(app, name);
     if (kind == TR_SETTING_NUMBER) value->number = (float)tr_setting_number(app, name);
-    if (kind == TR_SETTING_FLAG) value->number = tr_setting_flag(app, name);
+    if (kind == TR_SETTING_BOOL) value->number = tr_setting_bool(app, name);
     // The language that shows, which is not the setting's if that is empty or has no table.
     if (kind == TR_SETTING_TEXT)
         value->text = tr_text_same(name, LANGUAGE) ? tr_assets_language(app->assets).tag : tr_setting_text(app, name);
@@ -28,7 +28,7 @@ static bool get_setting(void *context, const char *name, tr_ui_value *value) {
 static void set_setting(void *app, const char *name, tr_ui_value value) {
     const tr_setting_kind kind = tr_setting_kind_of(app, name);
     if (kind == TR_SETTING_NUMBER) tr_setting_set_number(app, name, tr_setting_widen(value.number));
-    if (kind == TR_SETTING_FLAG) tr_setting_set_flag(app, name, value.number != 0);
+    if (kind == TR_SETTING_BOOL) tr_setting_set_bool(app, name, value.number != 0);
     if (kind == TR_SETTING_TEXT && value.text) tr_setting_set_text(app, name, value.text);
 }
 

@@ -71,12 +71,12 @@ static tr_world *load_for_match(void *context, const char *scene, tr_error *erro
     return level.world;
 }
 
-const tr_match_replay *tr_app_replay_match(tr_app *app, const tr_match *match, int player, tr_error *error) {
+const tr_match_replay *tr_app_replay_match(tr_app *app, const tr_match_recording *match, int player, tr_error *error) {
     TR_ASSERT(app->turn == TR_TURN_HOST && !app->viewer, "tr_app_replay_match: call it once, from your own loop");
     tr_app_stop_recording(app, NULL);
     tr_app_leave(app);
-    tr_viewer *viewer = begin(app, &tr_match_info_of(match)->recording);
-    viewer->dt = (double)tr_match_info_of(match)->dt;
+    tr_viewer *viewer = begin(app, &tr_match_recording_info_of(match)->recording);
+    viewer->dt = (double)tr_match_recording_info_of(match)->dt;
     if (app->window) tr_timeline_survey_match(viewer, match);
     app->turn = TR_TURN_WORLD;
     viewer->match = tr_match_replay_create(match, &(tr_match_replay_options){load_for_match, .context = app}, error);

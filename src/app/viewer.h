@@ -56,7 +56,7 @@ void tr_viewer_poll(tr_app *app);
 #define TR_TIMELINE_MARGIN 0.02f
 
 void tr_timeline_survey(tr_viewer *viewer);
-void tr_timeline_survey_match(tr_viewer *viewer, const tr_match *match);
+void tr_timeline_survey_match(tr_viewer *viewer, const tr_match_recording *match);
 
 /// Into a frame whose screen space counts real pixels.
 void tr_timeline_draw(tr_viewer *viewer, tr_frame *frame);

@@ -189,10 +189,10 @@ const tr_material_data *tr_assets_material(tr_assets *assets, tr_material materi
     return asset->part.model.path.hash ? tr_model_part_material(assets, &asset->part, error) : &asset->own;
 }
 
-tr_material tr_make_material(tr_assets *assets, const char *name, tr_material_options options) {
+tr_material tr_assets_add_material(tr_assets *assets, const char *name, tr_material_options options) {
     const tr_material material = tr_material_at(name);
-    TR_ASSERT(assets && material.path.hash, "tr_make_material: it needs a cache and a name");
-    TR_ASSERT(!built_in(material.path), "tr_make_material: \"%s\" is built in; choose another name", name);
+    TR_ASSERT(assets && material.path.hash, "tr_assets_add_material: it needs a cache and a name");
+    TR_ASSERT(!built_in(material.path), "tr_assets_add_material: \"%s\" is built in; choose another name", name);
     tr_assets_put(assets, &material_kind, material.path, asset_of(&options));
     return material;
 }

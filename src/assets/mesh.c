@@ -102,12 +102,12 @@ static bool make(tr_mesh_data *mesh, const tr_mesh_options *options, tr_error *e
     return true;
 }
 
-tr_mesh tr_make_mesh(tr_assets *assets, const char *name, const tr_mesh_options *options, tr_error *error) {
+tr_mesh tr_assets_add_mesh(tr_assets *assets, const char *name, const tr_mesh_options *options, tr_error *error) {
     const tr_mesh mesh = tr_mesh_at(name);
-    TR_ASSERT(assets && mesh.path.hash && options, "tr_make_mesh: it needs a cache, a name and options");
-    TR_ASSERT(options->positions || !options->vertex_count, "tr_make_mesh: \"%s\" has no .positions", name);
-    TR_ASSERT((unsigned)options->topology <= TR_POINTS, "tr_make_mesh: \"%s\" has an unknown .topology", name);
-    TR_ASSERT(!tr_built_in_mesh(mesh.path), "tr_make_mesh: \"%s\" is built in; choose another name", name);
+    TR_ASSERT(assets && mesh.path.hash && options, "tr_assets_add_mesh: it needs a cache, a name and options");
+    TR_ASSERT(options->positions || !options->vertex_count, "tr_assets_add_mesh: \"%s\" has no .positions", name);
+    TR_ASSERT((unsigned)options->topology <= TR_POINTS, "tr_assets_add_mesh: \"%s\" has an unknown .topology", name);
+    TR_ASSERT(!tr_built_in_mesh(mesh.path), "tr_assets_add_mesh: \"%s\" is built in; choose another name", name);
     mesh_asset *asset = tr_alloc_zero(sizeof *asset);
     if (make(&asset->own, options, error)) {
         tr_assets_put(assets, &mesh_kind, mesh.path, asset);

@@ -238,7 +238,7 @@ static bool finish_clip(tr_importer *im, size_t index, bool *is_animated) {
             return tr_import_fail(im, "clip %zu (\"%s\") has %s for the node \"%s\"", index,
                                   tr_name_text(im->clips[index].name), fault,
                                   tr_name_text(im->nodes[track->channel / TR_PROPERTY_COUNT].id));
-        im->clips[index].duration = tr_max(im->clips[index].duration, track->times[track->key_count - 1]);
+        im->clips[index].seconds = tr_max(im->clips[index].seconds, track->times[track->key_count - 1]);
         is_animated[track->channel] = true;
     }
     return true;

@@ -117,7 +117,7 @@ static bool write_pixels(transfer *t) {
     return true;
 }
 
-bool tr_image_save(const char *path, const tr_image *image, tr_error *error) {
+bool tr_image_save(const tr_image *image, const char *path, tr_error *error) {
     if (image->width <= 0 || image->height <= 0 || !image->pixels)
         return tr_error_set(error, path, 0, 0, "cannot save an image with no pixels");
     transfer t = {.path = path, .error = error, .image = *image};

@@ -282,7 +282,7 @@ void tr_assets_preload(tr_assets *assets, const char *path) {
     if (works_here) work(p);
 }
 
-void tr_assets_release(tr_assets *assets, const char *path) {
+void tr_assets_end_preload(tr_assets *assets, const char *path) {
     preloader *p = assets->preloader;
     const tr_name request = tr_assets_path(assets, path);
     tr_mutex_lock(&p->lock);

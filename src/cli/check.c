@@ -142,12 +142,12 @@ static bool check_recording(const char *path, tr_error *error) {
 }
 
 static bool check_match(const char *path, tr_error *error) {
-    tr_match *match = tr_match_open(path, error);
+    tr_match_recording *match = tr_match_recording_open(path, error);
     if (!match) return false;
-    const tr_error *fault = tr_match_info_of(match)->recording.fault;
-    const bool ok = tr_match_check(match, error);
+    const tr_error *fault = tr_match_recording_info_of(match)->recording.fault;
+    const bool ok = tr_match_recording_check(match, error);
     if (ok && fault) tr_log(TR_LOG_WARN, "%s: %s", path, fault->message);
-    tr_match_close(match);
+    tr_match_recording_close(match);
     return ok;
 }
 

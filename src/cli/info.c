@@ -238,9 +238,9 @@ static bool describe_recording(const facts *s, const char *path, tr_error *error
 }
 
 static bool describe_match(const facts *s, const char *path, tr_error *error) {
-    tr_match *match = tr_match_open(path, error);
+    tr_match_recording *match = tr_match_recording_open(path, error);
     if (!match) return false;
-    const tr_match_info *info = tr_match_info_of(match);
+    const tr_match_recording_info *info = tr_match_recording_info_of(match);
     begin_facts(s, "match");
     put_count(s, "version", (uint64_t)info->recording.version);
     put_text(s, "game", info->recording.game);
@@ -251,7 +251,7 @@ static bool describe_match(const facts *s, const char *path, tr_error *error) {
     put_count(s, "key_frames", info->recording.key_frames);
     put_count(s, "bytes", info->recording.size);
     put_text(s, "ending", recording_endings[info->recording.ending]);
-    tr_match_close(match);
+    tr_match_recording_close(match);
     return true;
 }
 

@@ -79,7 +79,7 @@ static void print_clips(FILE *to, bool json, const tr_model_info *model) {
     for (size_t i = 0; i < model->clip_count; i++) {
         begin_item(to, json, i, i, model->clips[i].name);
         fputs(json ? ", \"duration\": " : " for ", to);
-        tr_json_print_float(to, model->clips[i].duration);
+        tr_json_print_float(to, model->clips[i].seconds);
         fputs(json ? "}" : " s", to);
     }
     if (json) fputs(model->clip_count ? "\n]" : "]", to);

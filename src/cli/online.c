@@ -15,7 +15,7 @@ const char *const link_profiles[] = {"clean", "good", "poor", "awful", NULL};
 bool load_credentials(credentials *held, const char *key, const char *token, tr_net_options *net, tr_error *error) {
     net->key = key ? &held->key : NULL;
     net->token = token ? &held->token : NULL;
-    return (!key || tr_token_key_load(&held->key, key, error)) && (!token || tr_token_load(&held->token, token, error));
+    return (!key || tr_token_key_load(key, &held->key, error)) && (!token || tr_token_load(token, &held->token, error));
 }
 
 bool record_match(tr_net *net, const project *project, const char *path, tr_error *error) {

@@ -49,8 +49,8 @@ static bool is_secret(const char *path) {
     if (stat(path, &found) != 0 || !S_ISREG(found.st_mode) || found.st_size > LARGEST) return false;
     const bool may_be_key = found.st_size == KEY_LINE || ends_with_any(path, (const char *[]){".key", NULL});
     tr_error ignored;
-    const bool found_secret = (may_be_key && tr_token_key_load(&(tr_token_key){0}, path, &ignored)) ||
-                              tr_token_load(&(tr_token){0}, path, &ignored);
+    const bool found_secret = (may_be_key && tr_token_key_load(path, &(tr_token_key){0}, &ignored)) ||
+                              tr_token_load(path, &(tr_token){0}, &ignored);
     if (found_secret) tr_log_once(TR_LOG_INFO, "leaving out %s, which admits its holder to a server", path);
     return found_secret;
 }

@@ -40,7 +40,7 @@ static bool read_region(const char *text, tr_rect *region) {
         parts[i] = (float)part;
         text = end + 1;
     }
-    *region = tr_box(parts[0], parts[1], parts[2], parts[3]);
+    *region = tr_rect_of(parts[0], parts[1], parts[2], parts[3]);
     return true;
 }
 
@@ -112,7 +112,7 @@ static bool draw_map(tr_world *w, tr_obj map, const job *job, tr_error *error) {
         const char *advice = strstr(error->message, "limit") ? "; choose a part with --region" : "";
         return tr_error_set(error, job->call->operand, 0, 0, "%s%s", error->message, advice);
     }
-    const bool ok = tr_image_save(job->call->options[OUTPUT].text, &image, error);
+    const bool ok = tr_image_save(&image, job->call->options[OUTPUT].text, error);
     tr_image_free(&image);
     return ok;
 }

@@ -31,7 +31,7 @@ typedef struct session {
     const char *file;
     const given *given;
     tr_recording *recording;
-    tr_match *match; // in place of that
+    tr_match_recording *match; // in place of that
     const tr_recording_info *info;
     project project;
     tr_app *app;
@@ -54,9 +54,9 @@ static bool check_physics(const session *s, tr_error *error) {
 }
 
 static bool open_match(session *s, tr_error *error) {
-    if (!(s->match = tr_match_open(s->file, error))) return false;
-    s->info = &tr_match_info_of(s->match)->recording;
-    return !s->given[VERIFY].text || tr_match_check(s->match, error);
+    if (!(s->match = tr_match_recording_open(s->file, error))) return false;
+    s->info = &tr_match_recording_info_of(s->match)->recording;
+    return !s->given[VERIFY].text || tr_match_recording_check(s->match, error);
 }
 
 static bool open_run(session *s, tr_error *error) {
@@ -218,7 +218,7 @@ static int replay(const call *call) {
     tr_app_destroy(s.app);
     project_close(&s.project);
     tr_recording_close(s.recording);
-    tr_match_close(s.match);
+    tr_match_recording_close(s.match);
     return ok ? STATUS_FINE : STATUS_BAD_DATA;
 }
 

@@ -36,7 +36,7 @@ static bool check_kind(const char *path, bool (*is_kind)(const void *, size_t), 
 }
 
 static bool is_any_recording(const void *bytes, size_t size) {
-    return tr_is_recording(bytes, size) || tr_is_match(bytes, size);
+    return tr_is_recording(bytes, size) || tr_is_match_recording(bytes, size);
 }
 
 bool check_files(const char *recording, const char *save, const char *screenshot, tr_error *error) {

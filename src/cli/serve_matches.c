@@ -42,7 +42,7 @@ bool host_matches(const project *project, tr_hosting_options options, double dra
     options.origin = origin_of(project, origin);
     catch_signals();
     tr_error error;
-    tr_hosting *hosting = tr_hosting_start(project->config, &options, &error);
+    tr_hosting *hosting = tr_hosting_create(project->config, &options, &error);
     if (!hosting) {
         log_error(&error);
         return false;

@@ -42,7 +42,7 @@ static head head_of(const char *path) {
 
 bool is_match_file(const char *path) {
     const head head = head_of(path);
-    return tr_is_match(head.bytes, head.size);
+    return tr_is_match_recording(head.bytes, head.size);
 }
 
 // GLSL has no mark of its own, and so goes by its name.
@@ -54,7 +54,7 @@ static bool is_shader(const char *path) {
 static subject_kind kind_of_bytes(const char *path, const head *head) {
     if (tr_is_saved_game(head->bytes, head->size)) return SUBJECT_SAVE;
     if (tr_is_recording(head->bytes, head->size)) return SUBJECT_RECORDING;
-    if (tr_is_match(head->bytes, head->size)) return SUBJECT_MATCH;
+    if (tr_is_match_recording(head->bytes, head->size)) return SUBJECT_MATCH;
     if (tr_is_font_file(head->bytes, head->size)) return SUBJECT_FONT;
     if (memcmp(head->bytes, "\x89PNG", 4) == 0 || memcmp(head->bytes, "\xff\xd8\xff", 3) == 0) return SUBJECT_IMAGE;
     if (tr_is_sound_file(head->bytes, head->size)) return SUBJECT_SOUND;

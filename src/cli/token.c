@@ -37,8 +37,8 @@ static int make_token(const call *call) {
         return refuse_call(&token_command, "a token needs --key FILE, which troupe token key -o FILE makes");
     tr_token_key key;
     tr_error error;
-    if (!tr_token_key_load(&key, given[KEY].text, &error)) return report(&error);
-    const tr_token_desc desc = {
+    if (!tr_token_key_load(given[KEY].text, &key, &error)) return report(&error);
+    const tr_token_options desc = {
         .key = &key,
         .servers = (const char *const *)call->operands,
         .server_count = call->operand_count,
@@ -51,7 +51,7 @@ static int make_token(const call *call) {
         .user_data_size = given[USER_DATA].text ? strlen(given[USER_DATA].text) : 0,
     };
     tr_token token;
-    if (!tr_token_make(&token, &desc, &error)) return refuse_call(&token_command, "%s", error.message);
+    if (!tr_token_make(&desc, &token, &error)) return refuse_call(&token_command, "%s", error.message);
     return tr_token_save(&token, given[OUTPUT].text, &error) ? STATUS_FINE : report(&error);
 }
 

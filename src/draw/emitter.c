@@ -95,13 +95,13 @@ static bool will_burst(const tr_particles *self) {
 
 static bool will_emit(const tr_particles *self) {
     return self->emitting && (self->rate > 0 || will_burst(self)) &&
-           !(self->duration > 0 && self->state.age >= self->duration);
+           !(self->seconds > 0 && self->state.age >= self->seconds);
 }
 
 // The burst comes first, so that batches die out in their order.
 static void emit(tr_world *w, tr_particles *self, tr_particle_batch batch, float dt) {
     tr_particle_state *state = &self->state;
-    const double now = state->age, end = self->duration > 0 && now + dt > self->duration ? self->duration : now + dt;
+    const double now = state->age, end = self->seconds > 0 && now + dt > self->seconds ? self->seconds : now + dt;
     if (will_burst(self) && state->next_burst < end) {
         burst(w, state, batch, self->burst);
         const double due = state->next_burst > now ? state->next_burst : now;
@@ -156,12 +156,12 @@ static void leave_behind(tr_world *w, tr_obj obj, tr_particles *self) {
 TR_COMPONENT(tr_particles, .needs = TR_TYPES(tr_transform), .on_attach = start, .on_detach = leave_behind,
              .on_late_update = advance, .on_render = tr_paint_particles, .group = "everywhere");
 
-void tr_particles_burst(tr_world *w, tr_obj obj, int32_t count) {
+void tr_burst_particles(tr_world *w, tr_obj obj, int32_t count) {
     tr_particles *self = tr_mut(w, obj, tr_particles);
     if (self) burst(w, &self->state, batch_now(w, obj, self), count);
 }
 
-void tr_particles_restart(tr_world *w, tr_obj obj) {
+void tr_restart_particles(tr_world *w, tr_obj obj) {
     tr_particles *self = tr_mut(w, obj, tr_particles);
     if (self) start_anew(w, &self->state);
 }

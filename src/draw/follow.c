@@ -32,7 +32,7 @@ static tr_vec2 goal_of(const tr_follow *follow) {
     return tr_vec2_add(tr_vec2_add(follow->anchor, follow->offset), follow->lead);
 }
 
-void tr_follow_snap(tr_world *w, tr_obj follower) {
+void tr_snap_follower(tr_world *w, tr_obj follower) {
     tr_follow *self = tr_mut(w, follower, tr_follow);
     if (!self || !tr_alive(w, self->target)) return;
     self->tracked = self->target;
@@ -44,7 +44,7 @@ void tr_follow_snap(tr_world *w, tr_obj follower) {
 
 static void follow(tr_world *w, tr_obj obj, tr_follow *self, float dt) {
     if (!tr_alive(w, self->target)) return;
-    if (tr_same(self->tracked, TR_NO_OBJ)) tr_follow_snap(w, obj);
+    if (tr_same(self->tracked, TR_NO_OBJ)) tr_snap_follower(w, obj);
 
     tr_vec2 seen = position_of(w, self->target);
     if (!tr_same(self->tracked, self->target)) { // the way from one target to the next is no velocity

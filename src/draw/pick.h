@@ -12,4 +12,7 @@ bool tr_pose_renderer(const tr_world *w, const tr_frame *frame, tr_obj obj, tr_p
 /// Whether a ray, whose direction has length 1, meets the mesh before `hit->distance`. If so, sets that and the normal.
 bool tr_posed_meets_nearer(tr_ray ray, const tr_posed *posed, tr_mesh_hit *hit);
 
+// Finds a box around the meshes of all active renderers. False if there are none.
+bool tr_mesh_extent(const tr_world *w, tr_bounds3 *box);
+
 #endif

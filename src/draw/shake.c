@@ -9,7 +9,7 @@ static void calm(tr_world *w, tr_obj obj, tr_shake *self, float dt) {
 }
 TR_COMPONENT(tr_shake, .on_update = calm);
 
-void tr_shake_add(tr_world *w, tr_obj camera, float trauma) {
+void tr_add_shake(tr_world *w, tr_obj camera, float trauma) {
     tr_add(w, camera, tr_shake);
     tr_shake *shake = tr_mut(w, camera, tr_shake);
     if (shake && !isnan(trauma)) shake->trauma = tr_clamp(shake->trauma + trauma, 0, 1);

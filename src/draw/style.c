@@ -30,7 +30,7 @@ uint32_t tr_list_add_style(tr_draw_list *list, bool screen, const tr_effect *eff
     return (uint32_t)list->styles.count;
 }
 
-void tr_push_clip(tr_frame *frame, tr_rect rect) {
+void tr_push_scissor(tr_frame *frame, tr_rect rect) {
     tr_draw_list *list = frame->target;
     if (!list) return;
     const tr_rect outer = list->clips.count ? list->clips.at[list->clips.count - 1] : list->clip;
@@ -42,9 +42,9 @@ void tr_push_clip(tr_frame *frame, tr_rect rect) {
     tr_array_push(&list->clips, shows ? (tr_rect){left, top, right - left, bottom - top} : (tr_rect){0});
 }
 
-void tr_pop_clip(tr_frame *frame) {
+void tr_pop_scissor(tr_frame *frame) {
     tr_draw_list *list = frame->target;
     if (!list) return;
-    TR_ASSERT(list->clips.count, "tr_pop_clip: no clip is left; call it once for each tr_push_clip");
+    TR_ASSERT(list->clips.count, "tr_pop_scissor: no clip is left; call it once for each tr_push_scissor");
     list->clips.count--;
 }

@@ -14,9 +14,9 @@ typedef struct triangle {
 
 _Static_assert(sizeof(triangle) == sizeof(tr_list_quad), "a list and its buffer hold either");
 
-tr_image tr_image_create(int width, int height) {
+tr_image tr_image_make(int width, int height) {
     TR_ASSERT(width > 0 && height > 0 && width <= TR_IMAGE_MAX_SIDE && height <= TR_IMAGE_MAX_SIDE,
-              "tr_image_create: each side must be from 1 to %d pixels", TR_IMAGE_MAX_SIDE);
+              "tr_image_make: each side must be from 1 to %d pixels", TR_IMAGE_MAX_SIDE);
     uint8_t *pixels = tr_alloc_zero((size_t)width * (size_t)height * 4);
     return (tr_image){.width = width, .height = height, .pixels = pixels, .serial = tr_serial_take()};
 }

@@ -8,7 +8,7 @@
 enum { BEFORE, AFTER };
 
 static void free_act(act a) {
-    tr_change_free(a.change);
+    tr_edit_free(a.change);
     free(a.path);
     free(a.texts[BEFORE]);
     free(a.texts[AFTER]);
@@ -53,7 +53,7 @@ static bool perform(document *doc, const act *a, int side, tr_error *error) {
     if (!a->change) return swap_file(doc, a, side, error);
     (side == AFTER ? tr_draft_redo : tr_draft_undo)(doc->draft, a->change);
     doc->revision++;
-    doc->shape_revision += tr_change_reach_of(a->change) == TR_CHANGE_OUTLINE;
+    doc->shape_revision += tr_edit_reach_of(a->change) == TR_EDIT_OUTLINE;
     return true;
 }
 
@@ -119,14 +119,14 @@ void document_touch_singleton(document *doc, const tr_type *type) {
 
 static bool commit(document *doc, tr_error *error) {
     document_end_preview(doc);
-    tr_change *change = tr_draft_commit(doc->draft, error);
-    const tr_change_reach reach = change ? tr_change_reach_of(change) : TR_CHANGE_OUTLINE;
+    tr_edit *change = tr_draft_commit(doc->draft, error);
+    const tr_edit_reach reach = change ? tr_edit_reach_of(change) : TR_EDIT_OUTLINE;
     doc->revision++;
-    doc->shape_revision += reach == TR_CHANGE_OUTLINE;
-    if (change && reach != TR_CHANGE_NOTHING)
+    doc->shape_revision += reach == TR_EDIT_OUTLINE;
+    if (change && reach != TR_EDIT_NOTHING)
         tr_array_push(&doc->open.acts, (act){.change = change});
     else
-        tr_change_free(change);
+        tr_edit_free(change);
     return change != NULL;
 }
 

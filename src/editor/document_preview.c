@@ -40,7 +40,7 @@ static void show_sprite(document *doc, tr_obj obj) {
     if (!clip.hash || !tr_has_clip(w, obj, tr_name_text(clip))) return;
     cover(doc, obj, TR_TYPE(tr_animator));
     cover(doc, obj, TR_TYPE(tr_sprite));
-    tr_play_from_start(w, obj, tr_name_text(clip));
+    tr_restart_clip(w, obj, tr_name_text(clip));
 }
 
 // Starting a clip would drop the fades.
@@ -55,7 +55,7 @@ static void show_model(document *doc, tr_obj obj) {
         cover(doc, node, TR_TYPE(tr_transform));
         cover(doc, node, TR_TYPE(tr_morph));
     }
-    tr_play_from_start(w, obj, clip);
+    tr_restart_clip(w, obj, clip);
 }
 
 static void show_all(document *doc, const tr_type *type, void (*show)(document *doc, tr_obj obj)) {

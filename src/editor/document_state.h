@@ -17,7 +17,7 @@ typedef enum document_kind {
 
 /// A change to the scene, or else to the file of a prefab.
 typedef struct act {
-    tr_change *change;
+    tr_edit *change;
     char *path, *texts[2]; // before and after
     char *scene;           // before, since what another prefab makes of an instance cannot be worked back
 } act;

@@ -43,7 +43,7 @@ void editor_show_view(editor *ed, const tr_view *view, editor_painter *paint, vo
 }
 
 float editor_alpha(const editor *ed) {
-    return ed->shell->frame && !tr_app_on_hold(ed->app) ? ed->shell->frame->alpha : 1;
+    return ed->shell->frame && !tr_app_frozen(ed->app) ? ed->shell->frame->alpha : 1;
 }
 
 // ---- The world that is shown ----
@@ -109,7 +109,7 @@ static void after_reload(void *context, const tr_reload *reload) {
 
 bool editor_game_listens(const editor *ed) {
     const shell *s = ed->shell;
-    return s->shows_game && s->game_focused && !tr_app_on_hold(ed->app);
+    return s->shows_game && s->game_focused && !tr_app_frozen(ed->app);
 }
 
 static bool game_has_mouse(const editor *ed) {
@@ -119,7 +119,7 @@ static bool game_has_mouse(const editor *ed) {
 static void take_f1(editor *ed) {
     shell *s = ed->shell;
     if (ed->mode != EDITOR_EDITING && (s->hidden || !game_has_mouse(ed))) s->hidden = !s->hidden;
-    if (s->hidden) tr_app_hold(ed->app, false); // nothing would show that it is held
+    if (s->hidden) tr_app_set_frozen(ed->app, false); // nothing would show that it is held
     s->game_focused = s->ctrl_down = false;
     gui_take(&(tr_tool_event){.kind = TR_TOOL_FOCUS_LOST});
 }
@@ -157,7 +157,7 @@ static bool take_event(void *context, const tr_tool_event *event) {
         if (event->kind == TR_TOOL_CLOSE) files_request(ed, INTENT_QUIT, NULL);
         s->game_quit = event->kind == TR_TOOL_GAME_QUIT;
         s->hidden = s->game_focused = false;
-        tr_app_hold(ed->app, true);
+        tr_app_set_frozen(ed->app, true);
         return true;
     }
     if (event->kind == TR_TOOL_CONTROL && strcmp(event->control, "f1") == 0) {

@@ -88,7 +88,7 @@ static tr_obj spawn_instance(document *doc, const char *asset, asset_kind kind, 
 static void animate(document *doc, tr_obj obj, tr_sheet sheet) {
     const tr_sheet_data *data = doc->assets ? tr_assets_sheet(doc->assets, sheet, NULL) : NULL;
     tr_add(doc->world, obj, tr_animator, .sheet = sheet);
-    if (data) tr_play_from_start(doc->world, obj, tr_name_text(data->tags[0].name));
+    if (data) tr_restart_clip(doc->world, obj, tr_name_text(data->tags[0].name));
 }
 
 static tr_obj spawn_for(document *doc, const char *asset, tr_obj parent, tr_error *error) {

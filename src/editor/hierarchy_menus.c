@@ -27,7 +27,7 @@ void hierarchy_create_menu(editor *ed, tr_obj parent) {
     offer(ed, parent, "Sound", TR_TYPE(tr_audio_source), NULL);
     gui_separator();
     offer(ed, parent, "Sprite", TR_TYPE(tr_sprite), NULL);
-    offer(ed, parent, "Text", TR_TYPE(tr_text_label), NULL);
+    offer(ed, parent, "Text", TR_TYPE(tr_text_renderer), NULL);
     offer(ed, parent, "Particles", TR_TYPE(tr_particles), NULL);
     gui_separator();
     offer_mesh(ed, parent, "Box", "box");

@@ -120,5 +120,5 @@ void menus_bar(editor *ed) {
     if (has_scene(ed))
         gui_text_in(GUI_DIM, "%s%s", files_name(ed), document_is_dirty(ed->shell->scene) ? " \u2022 unsaved" : "");
     if (runs(ed))
-        gui_text_in(tr_app_on_hold(ed->app) ? GUI_WARNING : GUI_GOOD, tr_app_on_hold(ed->app) ? "Paused" : "Playing");
+        gui_text_in(tr_app_frozen(ed->app) ? GUI_WARNING : GUI_GOOD, tr_app_frozen(ed->app) ? "Paused" : "Playing");
 }

@@ -98,7 +98,7 @@ typedef struct wire_pen {
     int left;
 } wire_pen;
 
-static bool draw_wire(const tr_wire *wire, void *context) {
+static bool draw_wire(void *context, const tr_wire *wire) {
     static const tr_color colors[] = {
         [TR_WIRE_SOLID] = {0.35f, 1, 0.5f, 1}, [TR_WIRE_PLATFORM] = {0.75f, 0.6f, 1, 1},
         [TR_WIRE_BODY] = {0.3f, 0.9f, 1, 1},   [TR_WIRE_TRIGGER] = {1, 0.92f, 0.35f, 1},

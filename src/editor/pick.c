@@ -49,7 +49,7 @@ typedef struct wire_search {
 } wire_search;
 
 // In 3D a solid's lines show through walls, and would take the clicks that are meant for those.
-static bool note_wire(const tr_wire *wire, void *context) {
+static bool note_wire(void *context, const tr_wire *wire) {
     wire_search *search = context;
     const tr_view *view = &search->c->v->view;
     tr_vec2 ends[2];

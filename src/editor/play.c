@@ -50,15 +50,15 @@ void play_toggle(editor *ed) {
 
 void play_toggle_pause(editor *ed) {
     if (ed->mode == EDITOR_EDITING) return;
-    const bool resumes = tr_app_on_hold(ed->app);
-    tr_app_hold(ed->app, !resumes);
+    const bool resumes = tr_app_frozen(ed->app);
+    tr_app_set_frozen(ed->app, !resumes);
     ed->shell->game_focused = resumes;
 }
 
 void play_step(editor *ed) {
     play_start(ed);
     if (ed->mode == EDITOR_EDITING) return;
-    tr_app_hold(ed->app, true);
+    tr_app_set_frozen(ed->app, true);
     tr_app_run_step(ed->app);
 }
 
@@ -70,7 +70,7 @@ void play_bar(editor *ed) {
         gui_same_line();
     }
     gui_begin_disabled(ed->mode == EDITOR_EDITING);
-    if (gui_icon_button("Pause", GUI_ICON_PAUSE, ed->mode != EDITOR_EDITING && tr_app_on_hold(ed->app)))
+    if (gui_icon_button("Pause", GUI_ICON_PAUSE, ed->mode != EDITOR_EDITING && tr_app_frozen(ed->app)))
         play_toggle_pause(ed);
     gui_tooltip("Pause, or go on (Ctrl+Shift+P)");
     gui_end_disabled();

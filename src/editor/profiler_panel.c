@@ -60,7 +60,7 @@ static void show_entry(const tr_profile_entry *entry, double ticks, double budge
 void profiler_panel(editor *ed) {
     if (!ed->shell->profiler) ed->shell->profiler = start(ed->app);
     profiler *p = ed->shell->profiler;
-    if (tr_profile_ticks(p->profile) >= (tr_app_on_hold(ed->app) ? 1 : TICKS_A_READING)) take_reading(p);
+    if (tr_profile_ticks(p->profile) >= (tr_app_frozen(ed->app) ? 1 : TICKS_A_READING)) take_reading(p);
     if (p->ticks == 0) {
         gui_text_in(GUI_DIM, "Play, to see where the time of a tick goes.");
         return;

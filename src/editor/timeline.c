@@ -107,7 +107,7 @@ static const mark *nearest(const timeline *t, double step) {
 // The present may have no moment yet, or have been changed by hand since, and it is to be there to come back to.
 static void take_hold(editor *ed) {
     timeline *t = ed->shell->timeline;
-    tr_app_hold(ed->app, true);
+    tr_app_set_frozen(ed->app, true);
     if (t->step == last_step(t)) keep_present(t, ed->app);
 }
 
@@ -125,7 +125,7 @@ static void go_to(editor *ed, const mark *m) {
 }
 
 void timeline_jump(editor *ed, const tr_moment *moment, uint64_t step) {
-    tr_app_hold(ed->app, true);
+    tr_app_set_frozen(ed->app, true);
     restore(ed, moment, step);
     keep_present(ed->shell->timeline, ed->app);
 }

@@ -60,7 +60,7 @@ static void run(tr_world *w, tr_obj o, uint64_t tick, float dt) {
     }
     tr_path_mover now; // a copy, so that one at rest costs the history nothing
     memcpy(&now, was, sizeof now);
-    const double end = now.end == TR_PATH_STOP ? tr_path_mover_duration(w, was) : 0;
+    const double end = now.end == TR_PATH_STOP ? tr_path_mover_seconds(w, was) : 0;
     follow_writes(&now, tick, dt, end);
     now.time = now.last_time = time_at(&now, tick + 1, dt, end);
     now.has_run = true;

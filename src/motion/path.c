@@ -144,7 +144,7 @@ tr_transform tr_path_pose(const tr_world *w, const tr_path_mover *mover, double 
     return pose;
 }
 
-double(tr_path_mover_duration)(const tr_world *w, const tr_path_mover *mover) {
+double(tr_path_mover_seconds)(const tr_world *w, const tr_path_mover *mover) {
     const path p = path_of(w, mover);
     return tr_path_fault(w, mover) ? 0 : duration_of(&p);
 }

@@ -16,7 +16,7 @@ static const tr_net_builtin builtins[] = {
     {.type = "tr_parallax"},
     {.type = "tr_billboard"},
     {.type = "tr_effect"},
-    {.type = "tr_text_label"},
+    {.type = "tr_text_renderer"},
     {.type = "tr_light"},
     {.type = "tr_mesh_renderer"},
 

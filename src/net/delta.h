@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "net/state.h"
 
-// ---- One word. Match recordings hold this code, so another needs another TR_MATCH_VERSION. ----
+// ---- One word. Match recordings hold this code, so another needs another TR_MATCH_RECORDING_VERSION. ----
 
 enum { TR_CHANGE_WIDTH_BITS = 5 };
 

@@ -56,7 +56,7 @@ static bool start(tr_netsim *sim, tr_machine *machine, tr_error *error) {
         options.max_clients = sim->options.clients;
         options.max_spectators = sim->options.server.max_spectators;
         options.spectator_delay = sim->options.server.spectator_delay;
-        options.history = sim->options.server.history;
+        options.highlight_seconds = sim->options.server.highlight_seconds;
         if (!tr_net_check_server_options(machine->w, &options, error)) return false;
     } else {
         options.address = sim->machines.at[0].net->address;

@@ -20,7 +20,7 @@ typedef struct tr_tracer {
 
 static inline void tr_trace_line(tr_tracer *t, tr_vec3 from, tr_vec3 to) {
     const tr_wire wire = {tr_affine_point(t->matrix, from), tr_affine_point(t->matrix, to), t->obj, t->kind};
-    if (!t->stopped && isfinite(tr_vec3_distance(wire.from, wire.to))) t->stopped = !t->visitor(&wire, t->context);
+    if (!t->stopped && isfinite(tr_vec3_distance(wire.from, wire.to))) t->stopped = !t->visitor(t->context, &wire);
 }
 
 /// Part of the circle through `center` + `x` and `center` + `y`, which starts at the first.

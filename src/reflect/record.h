@@ -80,6 +80,10 @@ static inline const tr_record *tr_record_of(const tr_type *type) {
 // Runs the entries that libraries have enlisted since the last call. Returns a number that grows whenever any ran.
 TR_INTERNAL uint32_t tr_registry_settle(void);
 
+// False, and an error about `file`, if code has been loaded since the last call whose headers do not fit this library.
+// None of its declarations will run.
+TR_INTERNAL bool tr_registry_check_headers(const char *file, tr_error *error);
+
 // The lock under which entries run. A thread may take it again while it holds it.
 void tr_registry_lock(void);
 void tr_registry_unlock(void);

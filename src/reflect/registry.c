@@ -14,7 +14,8 @@ static tr_mutex mutex = TR_MUTEX_INIT;
 static _Thread_local int lock_depth;
 
 static tr_entry_ *waiting, **waiting_end = &waiting;
-static bool unsettled; // read without the lock
+static int foreign_version; // of the headers of an entry that was refused
+static bool unsettled;      // read without the lock
 static bool settling;
 static uint32_t version; // read without the lock
 
@@ -32,17 +33,34 @@ void tr_registry_unlock(void) {
     if (--lock_depth == 0) tr_mutex_unlock(&mutex);
 }
 
+// Nothing but the version can be read of an entry from other headers.
 void tr_enlist_(tr_entry_ *entry) {
     tr_registry_lock();
-    *waiting_end = entry;
-    waiting_end = &entry->next;
+    if (entry->version / 100 == TR_VERSION / 100) {
+        *waiting_end = entry;
+        waiting_end = &entry->next;
+    } else {
+        foreign_version = entry->version;
+    }
     __atomic_store_n(&unsettled, true, __ATOMIC_RELEASE);
     tr_registry_unlock();
+}
+
+bool tr_registry_check_headers(const char *file, tr_error *error) {
+    tr_registry_lock();
+    const int theirs = foreign_version;
+    foreign_version = 0;
+    tr_registry_unlock();
+    return theirs == 0 || tr_error_set(error, file, 0, 0,
+                                       "compiled with the headers of troupe %d.%d, but this is %d.%d: compile it again",
+                                       theirs / 10000, theirs / 100 % 100, TR_VERSION_MAJOR, TR_VERSION_MINOR);
 }
 
 uint32_t tr_registry_settle(void) {
     if (__atomic_load_n(&unsettled, __ATOMIC_ACQUIRE)) {
         tr_registry_lock();
+        tr_error error;
+        TR_ASSERT(tr_registry_check_headers(NULL, &error), "a part of this program was %s", error.message);
         if (!settling && waiting) {
             settling = true;
             for (const tr_entry_ *entry = waiting; entry; entry = entry->next) entry->run();

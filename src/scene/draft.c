@@ -21,7 +21,7 @@ tr_draft *tr_draft_create(void) {
 
 static void drop_world(tr_draft *draft) {
     tr_world_destroy(draft->w);
-    tr_change_free(draft->open);
+    tr_edit_free(draft->open);
     draft->w = NULL;
     draft->open = NULL;
     tr_map_free(&draft->touched);

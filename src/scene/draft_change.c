@@ -25,30 +25,30 @@ typedef struct move {
     place places[2];
 } move;
 
-struct tr_change {
+struct tr_edit {
     TR_ARRAY(entry) entries;
     TR_ARRAY(move) moves;
-    tr_change_reach reach;
+    tr_edit_reach reach;
 };
 
-tr_change_reach tr_change_reach_of(const tr_change *change) {
-    return change->reach;
+tr_edit_reach tr_edit_reach_of(const tr_edit *edit) {
+    return edit->reach;
 }
 
-void tr_change_free(tr_change *change) {
-    if (!change) return;
-    for (size_t i = 0; i < change->entries.count; i++) {
-        tr_free(change->entries.at[i].records[BEFORE]);
-        tr_free(change->entries.at[i].records[AFTER]);
+void tr_edit_free(tr_edit *edit) {
+    if (!edit) return;
+    for (size_t i = 0; i < edit->entries.count; i++) {
+        tr_free(edit->entries.at[i].records[BEFORE]);
+        tr_free(edit->entries.at[i].records[AFTER]);
     }
-    tr_array_free(&change->entries);
-    tr_array_free(&change->moves);
-    tr_free(change);
+    tr_array_free(&edit->entries);
+    tr_array_free(&edit->moves);
+    tr_free(edit);
 }
 
 // ---- Making one ----
 
-static tr_change *open_change(tr_draft *draft) {
+static tr_edit *open_change(tr_draft *draft) {
     if (!draft->open) draft->open = tr_alloc_zero(sizeof *draft->open);
     return draft->open;
 }
@@ -212,13 +212,13 @@ void tr_draft_delete(tr_draft *draft, const tr_obj *objects, size_t count) {
 
 // ---- Going back and forth ----
 
-static void go_to(tr_draft *draft, const tr_change *change, int side) {
-    const entry *entries = change->entries.at;
-    const size_t count = change->entries.count;
+static void go_to(tr_draft *draft, const tr_edit *edit, int side) {
+    const entry *entries = edit->entries.at;
+    const size_t count = edit->entries.count;
     for (size_t i = 0; i < count; i++)
         if (!entries[i].exists[!side]) tr_draft_bind(draft, entries[i].key, tr_spawn(draft->w, NULL));
-    for (size_t i = 0; i < change->moves.count; i++) {
-        const move *made = &change->moves.at[side == AFTER ? i : change->moves.count - 1 - i];
+    for (size_t i = 0; i < edit->moves.count; i++) {
+        const move *made = &edit->moves.at[side == AFTER ? i : edit->moves.count - 1 - i];
         const place to = made->places[side];
         const tr_obj o = tr_draft_object(draft, made->key);
         if (!o.index) continue; // its prefab has lost it
@@ -235,32 +235,32 @@ static void go_to(tr_draft *draft, const tr_change *change, int side) {
     tr_sync(draft->w);
 }
 
-void tr_draft_undo(tr_draft *draft, const tr_change *change) {
+void tr_draft_undo(tr_draft *draft, const tr_edit *edit) {
     TR_ASSERT(!draft->open, "tr_draft_undo: commit or cancel first");
-    go_to(draft, change, BEFORE);
+    go_to(draft, edit, BEFORE);
 }
 
-void tr_draft_redo(tr_draft *draft, const tr_change *change) {
+void tr_draft_redo(tr_draft *draft, const tr_edit *edit) {
     TR_ASSERT(!draft->open, "tr_draft_redo: commit or cancel first");
-    go_to(draft, change, AFTER);
+    go_to(draft, edit, AFTER);
 }
 
 // ---- Ending one ----
 
-static tr_change *close_change(tr_draft *draft) {
-    tr_change *change = open_change(draft);
+static tr_edit *close_change(tr_draft *draft) {
+    tr_edit *edit = open_change(draft);
     draft->open = NULL;
     tr_map_free(&draft->touched);
-    for (size_t i = 0; i < change->entries.count; i++) {
-        entry *it = &change->entries.at[i];
+    for (size_t i = 0; i < edit->entries.count; i++) {
+        entry *it = &edit->entries.at[i];
         it->exists[AFTER] = it->key == 0 || tr_draft_object(draft, it->key).index != 0;
     }
-    return change;
+    return edit;
 }
 
-static void take_back(tr_draft *draft, tr_change *change) {
-    go_to(draft, change, BEFORE);
-    tr_change_free(change);
+static void take_back(tr_draft *draft, tr_edit *edit) {
+    go_to(draft, edit, BEFORE);
+    tr_edit_free(edit);
 }
 
 void tr_draft_cancel(tr_draft *draft) {
@@ -280,22 +280,22 @@ static void ask_again(tr_world *w, tr_obj o) {
     w->instances.count = base;
 }
 
-tr_change *tr_draft_commit(tr_draft *draft, tr_error *error) {
-    tr_change *change = close_change(draft);
-    if (change->moves.count > 0) change->reach = TR_CHANGE_OUTLINE;
-    for (size_t i = 0; i < change->entries.count; i++) {
-        entry *it = &change->entries.at[i];
+tr_edit *tr_draft_commit(tr_draft *draft, tr_error *error) {
+    tr_edit *edit = close_change(draft);
+    if (edit->moves.count > 0) edit->reach = TR_EDIT_OUTLINE;
+    for (size_t i = 0; i < edit->entries.count; i++) {
+        entry *it = &edit->entries.at[i];
         const tr_obj o = tr_draft_object(draft, it->key);
         if (!it->exists[AFTER]) continue;
         if (!(it->records[AFTER] = tr_draft_record(draft, o, error))) {
-            take_back(draft, change);
+            take_back(draft, edit);
             return NULL;
         }
         if (o.index) ask_again(draft->w, o);
         if (!tr_name_same(it->name, tr_name_hash(tr_name_of(draft->w, o))))
-            change->reach = TR_CHANGE_OUTLINE;
-        else if (change->reach == TR_CHANGE_NOTHING && strcmp(it->records[BEFORE], it->records[AFTER]) != 0)
-            change->reach = TR_CHANGE_VALUES;
+            edit->reach = TR_EDIT_OUTLINE;
+        else if (edit->reach == TR_EDIT_NOTHING && strcmp(it->records[BEFORE], it->records[AFTER]) != 0)
+            edit->reach = TR_EDIT_VALUES;
     }
-    return change;
+    return edit;
 }

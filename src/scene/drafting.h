@@ -32,8 +32,8 @@ struct tr_draft {
     bool roots_have_moved;         // since their notes were last given their order
 
     uint64_t id_seed;
-    tr_change *open; // NULL until something is touched
-    tr_map touched;  // from a key to its entry in `open`
+    tr_edit *open;  // NULL until something is touched
+    tr_map touched; // from a key to its entry in `open`
 };
 
 static inline uint64_t tr_handle_bits(tr_obj o) {

@@ -109,8 +109,8 @@ static bool start_threads(tr_hosting *h, tr_error *error) {
     return !h->options.agones_port || (h->has_agent = start_thread(h, &h->agent, tr_talk_to_agones, error));
 }
 
-tr_hosting *tr_hosting_start(const tr_config *config, const tr_hosting_options *options, tr_error *error) {
-    TR_ASSERT(config && options, "tr_hosting_start: give a configuration and options");
+tr_hosting *tr_hosting_create(const tr_config *config, const tr_hosting_options *options, tr_error *error) {
+    TR_ASSERT(config && options, "tr_hosting_create: give a configuration and options");
     if (!check_options(options, error)) return NULL;
     tr_hosting *h = tr_alloc_zero(sizeof *h);
     h->config = config;

@@ -74,9 +74,9 @@ TR_SYSTEM(tr_move_bodies, (world, tr_world, w), .phase = TR_PHASE_PHYSICS) {
 
 tr_rect tr_body_bounds(const tr_world *w, tr_obj o) {
     const tr_body *body = tr_get(w, o, tr_body);
-    if (!body) return tr_box(0, 0, 0, 0);
+    if (!body) return tr_rect_of(0, 0, 0, 0);
     tr_vec3 origin = tr_world_position(w, o);
-    return tr_box(origin.x + body->box.x, origin.y + body->box.y, body->box.width, body->box.height);
+    return tr_rect_of(origin.x + body->box.x, origin.y + body->box.y, body->box.width, body->box.height);
 }
 
 tr_terrain tr_terrain_at(const tr_world *w, tr_vec2 point, uint32_t layers) {

@@ -147,7 +147,7 @@ static void build_nodes(const tr_index_entry *entries, uint32_t count, const tr_
     }
 }
 
-void tr_index_update(tr_world *w) {
+void tr_index_sync(tr_world *w) {
     if (!tr_get_single(w, tr_spatial_index)->in_use) return;
     workshop *shop = workshop_of(w);
     collect(w, shop);
@@ -172,5 +172,5 @@ static void start_using(tr_world *w, tr_obj obj, tr_indexed *self) {
 TR_COMPONENT(tr_indexed, .needs = TR_TYPES(tr_transform), .on_attach = start_using);
 
 TR_SYSTEM(tr_update_index, (world, tr_world, w), .phase = TR_PHASE_EARLY) {
-    tr_index_update(w);
+    tr_index_sync(w);
 }

@@ -61,7 +61,7 @@ INLINE bool measure(probe_kind kind, const probe *p, tr_index_node node, float *
 }
 
 typedef struct harvest {
-    tr_hit *hits;
+    tr_search_hit *hits;
     size_t count, capacity;
     float limit;
 } harvest;
@@ -76,11 +76,11 @@ INLINE void take(probe_kind kind, const probe *p, harvest *h, const tr_index_ent
     if (kind == OVERLAP) {
         const double x = entry->position.x - (p->low.x + p->high.x) / 2,
                      y = entry->position.y - (p->low.y + p->high.y) / 2;
-        h->hits[at] = (tr_hit){entry->obj, entry->position, (float)sqrt(x * x + y * y), entry->layers};
+        h->hits[at] = (tr_search_hit){entry->obj, entry->position, (float)sqrt(x * x + y * y), entry->layers};
         return;
     }
     for (; at > 0 && h->hits[at - 1].distance > distance; at--) h->hits[at] = h->hits[at - 1];
-    h->hits[at] = (tr_hit){entry->obj, entry->position, distance, entry->layers};
+    h->hits[at] = (tr_search_hit){entry->obj, entry->position, distance, entry->layers};
     if (h->count == h->capacity) h->limit = h->hits[h->count - 1].distance;
 }
 
@@ -89,7 +89,7 @@ INLINE void take_from_leaf(probe_kind kind, const tr_search *search, const probe
         const tr_index_entry *entry = &search->entries_[i];
         float distance;
         if (!(entry->layers & search->layers) || !measure(kind, p, tr_node_of(entry), &distance)) continue;
-        if (has_room_for(h, distance) && !tr_same(entry->obj, search->except)) take(kind, p, h, entry, distance);
+        if (has_room_for(h, distance) && !tr_same(entry->obj, search->ignore)) take(kind, p, h, entry, distance);
     }
 }
 
@@ -123,7 +123,7 @@ INLINE size_t stack_branches(probe_kind kind, const tr_search *search, const pro
     return count;
 }
 
-INLINE size_t walk(probe_kind kind, const tr_search *search, const probe *p, tr_hit *hits, size_t capacity) {
+INLINE size_t walk(probe_kind kind, const tr_search *search, const probe *p, tr_search_hit *hits, size_t capacity) {
     if (!search->count_ || !capacity || !isfinite(p->low.x + p->low.y + p->high.x + p->high.y)) return 0;
     tr_levels levels;
     tr_levels_for(search->count_, &levels);
@@ -141,33 +141,33 @@ INLINE size_t walk(probe_kind kind, const tr_search *search, const probe *p, tr_
     return h.count;
 }
 
-tr_search tr_search_of(const tr_world *w, const tr_spatial_index *index, uint32_t layers, tr_obj except) {
+tr_search tr_search_of(const tr_world *w, const tr_spatial_index *index, uint32_t layers, tr_obj ignore) {
     return (tr_search){tr_list_items(w, &index->entries), tr_list_items(w, &index->nodes), index->entries.count, layers,
-                       except};
+                       ignore};
 }
 
 static probe probe_at(tr_vec2 at) {
     return (probe){.low = {at.x, at.y}, .high = {at.x, at.y}};
 }
 
-size_t tr_search_circle(tr_search search, tr_vec2 center, float radius, tr_hit *hits, size_t capacity) {
+size_t tr_search_circle(tr_search search, tr_vec2 center, float radius, tr_search_hit *hits, size_t capacity) {
     probe p = probe_at(center);
     p.radius = radius;
     return radius >= 0 ? walk(OVERLAP, &search, &p, hits, capacity) : 0;
 }
 
-size_t tr_search_box(tr_search search, tr_rect box, tr_hit *hits, size_t capacity) {
+size_t tr_search_box(tr_search search, tr_rect box, tr_search_hit *hits, size_t capacity) {
     const probe p = {.low = {box.x, box.y}, .high = {(double)box.x + box.width, (double)box.y + box.height}};
     return box.width >= 0 && box.height >= 0 ? walk(OVERLAP, &search, &p, hits, capacity) : 0;
 }
 
-size_t tr_search_nearest(tr_search search, tr_vec2 center, float radius, tr_hit *hits, size_t capacity) {
+size_t tr_search_nearest(tr_search search, tr_vec2 center, float radius, tr_search_hit *hits, size_t capacity) {
     probe p = probe_at(center);
     p.limit = radius;
     return walk(NEAREST, &search, &p, hits, capacity);
 }
 
-size_t tr_search_ray(tr_search search, tr_vec2 from, tr_vec2 to, tr_hit *hits, size_t capacity) {
+size_t tr_search_ray(tr_search search, tr_vec2 from, tr_vec2 to, tr_search_hit *hits, size_t capacity) {
     const double x = (double)to.x - from.x, y = (double)to.y - from.y, length = sqrt(x * x + y * y);
     probe p = probe_at(from);
     p.direction = length > 0 ? (point){x / length, y / length} : (point){1, 0};

@@ -111,13 +111,14 @@ static void add_picture(const loading *l, tr_obj o, const tr_tiled_object *objec
 static void hide(tr_world *w, tr_obj root) {
     for (tr_obj o = root; tr_alive(w, o); o = tr_next_within(w, o, root)) {
         if (tr_has(w, o, tr_sprite)) tr_enable(w, o, tr_get(w, o, tr_sprite), false);
-        if (tr_has(w, o, tr_text_label)) tr_enable(w, o, tr_get(w, o, tr_text_label), false);
+        if (tr_has(w, o, tr_text_renderer)) tr_enable(w, o, tr_get(w, o, tr_text_renderer), false);
     }
 }
 
 // A layer's tint is for its pictures: text takes only the opacity.
 static void add_text(const loading *l, tr_obj o, const tr_tiled_object *object, const branch *layer, uint32_t rank) {
-    tr_text_label *label = tr_mut(l->w, tr_object_spawn_text(l->w, o, object, l->root.pixels_per_unit), tr_text_label);
+    tr_text_renderer *label =
+        tr_mut(l->w, tr_object_spawn_text(l->w, o, object, l->root.pixels_per_unit), tr_text_renderer);
     label->color.a *= layer->tint.a * object->opacity;
     label->layer = layer->draw_layer;
     label->order = layer->y_sort ? -tr_world_position(l->w, o).y : (float)rank;
@@ -216,7 +217,7 @@ static branch spawn_layer(loading *l, int32_t index, const branch *group) {
 static tr_rect bounds_of(const loading *l) {
     const tr_lattice_box box = tr_lattice_bounds(l->map);
     const tr_vec3 low = to_units(l, box.x, box.y + box.height), high = to_units(l, box.x + box.width, box.y);
-    return tr_box(low.x, low.y, high.x - low.x, high.y - low.y);
+    return tr_rect_of(low.x, low.y, high.x - low.x, high.y - low.y);
 }
 
 static bool read_scale(const tr_tiled_map *map, float *pixels_per_unit, tr_error *error) {

@@ -119,7 +119,7 @@ bool tr_tilemap_visit(tr_world *w, tr_obj map, tr_tilemap_visitor *visitor, void
         object.class_name = object.data->class_name;
         object.properties = object.data->properties;
         measure(&v, &object, entry->origin);
-        going = visitor(w, &object, context);
+        going = visitor(context, w, &object);
     }
     tr_array_free(&objects);
     tr_array_free(&v.points);

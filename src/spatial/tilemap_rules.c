@@ -33,7 +33,7 @@ static tr_rect box_in_cell(ruling *r, const tr_tiled_tile *tile) {
             high = tr_v2(tr_max(high.x, x), tr_max(high.y, y));
         }
     }
-    return tile->shape_count ? tr_box(low.x, low.y, high.x - low.x, high.y - low.y) : tr_box(0, 0, 1, 1);
+    return tile->shape_count ? tr_rect_of(low.x, low.y, high.x - low.x, high.y - low.y) : tr_rect_of(0, 0, 1, 1);
 }
 
 // The commonest shape of all needs no outline.
@@ -87,7 +87,7 @@ static void rule_tile(ruling *r, const tr_tiled_tile *tile, const tr_tiled_layer
     const tr_rect box = box_in_cell(r, tile);
     tr_tile_rule rule = {.id = tile->id, .box = box};
     if (r->reader)
-        r->reader(&rule, tile, layer, r->context);
+        r->reader(r->context, &rule, tile, layer);
     else if (tile->shape_count > 0)
         rule.terrain = TR_TERRAIN_SOLID;
     if (rule.terrain == TR_TERRAIN_EMPTY && !rule.trigger) return;

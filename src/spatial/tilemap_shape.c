@@ -36,7 +36,7 @@ size_t tr_outline_add_shape(tr_outline *points, const tr_tiled_object *shape, bo
     if (round && shape->kind == TR_SHAPE_CAPSULE) add_rounded(points, shape->size, tr_v2(radius, radius));
     for (size_t i = 0; i < shape->point_count; i++) tr_array_push(points, shape->points[i]);
     if (shape->kind == TR_SHAPE_POINT) tr_array_push(points, tr_v2(0, 0));
-    if (points->count == first) tr_outline_add_corners(points, tr_box(0, 0, shape->size.x, shape->size.y));
+    if (points->count == first) tr_outline_add_corners(points, tr_rect_of(0, 0, shape->size.x, shape->size.y));
     return points->count - first;
 }
 
@@ -75,5 +75,5 @@ tr_rect tr_box_around(const tr_vec2 *points, size_t count) {
         low = tr_v2(tr_min(low.x, points[i].x), tr_min(low.y, points[i].y));
         high = tr_v2(tr_max(high.x, points[i].x), tr_max(high.y, points[i].y));
     }
-    return tr_box(low.x, low.y, high.x - low.x, high.y - low.y);
+    return tr_rect_of(low.x, low.y, high.x - low.x, high.y - low.y);
 }

@@ -16,7 +16,7 @@ tr_obj tr_object_spawn_text(tr_world *w, tr_obj parent, const tr_tiled_object *o
     const tr_obj o = tr_spawn(w, NULL);
     tr_set_parent(w, o, parent);
     tr_add(w, o, tr_transform, .position = tr_v3(size.x * text->alignment.x, 0 - size.y * text->alignment.y, 0));
-    tr_text_label *label = tr_add(w, o, tr_text_label, .font = font_of(object), .color = text->color);
+    tr_text_renderer *label = tr_add(w, o, tr_text_renderer, .font = font_of(object), .color = text->color);
     label->size = tr_max(text->size / pixels_per_unit, 0.001f);
     label->width = text->wrap ? tr_max(size.x, 0) : 0;
     label->align = text->justify ? TR_TEXT_JUSTIFY : across[(int)(text->alignment.x * 2)];

@@ -15,7 +15,7 @@ static bool draw_from(hb_face_t *file, uint32_t character, float size, tr_glyph 
     tr_glyph_bitmap bitmap;
     const tr_glyph_look look = {.size = size, .hinted = true};
     if (has && tr_face_rasterise(face, number, &look, &bitmap) && bitmap.scale == 1) {
-        glyph->image = tr_image_create(bitmap.width, bitmap.height);
+        glyph->image = tr_image_make(bitmap.width, bitmap.height);
         glyph->left = bitmap.left;
         glyph->top = bitmap.top;
         tr_glyph_bitmap_copy(&bitmap, glyph->image.pixels, (size_t)bitmap.width * 4);

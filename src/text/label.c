@@ -6,7 +6,7 @@ static tr_color literally(tr_color color) {
     return color.a > 0 ? color : tr_rgba(1, 1, 1, 0);
 }
 
-static void draw_label(const tr_world *w, tr_obj obj, const tr_text_label *self, tr_frame *frame) {
+static void draw_label(const tr_world *w, tr_obj obj, const tr_text_renderer *self, tr_frame *frame) {
     if (!frame->target) return;
     const tr_affine matrix = tr_draw_matrix(w, frame, obj);
     const tr_text_style style = {
@@ -32,4 +32,4 @@ static void draw_label(const tr_world *w, tr_obj obj, const tr_text_label *self,
     tr_draw_text(frame, tr_v2(0, 0), tr_string_get(w, &self->text), &style);
 }
 
-TR_COMPONENT(tr_text_label, .name = "Text", .needs = TR_TYPES(tr_transform), .on_render = draw_label);
+TR_COMPONENT(tr_text_renderer, .needs = TR_TYPES(tr_transform), .on_render = draw_label);

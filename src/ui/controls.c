@@ -50,7 +50,7 @@ static void paint_value(const tr_ui_painter *p, tr_rect box, const char *text, t
     style.color = color;
     tr_paint_within(p, tr_inset(box, -p->hair, -p->em));
     tr_paint_words(p, box, text, style);
-    tr_pop_clip(p->frame);
+    tr_pop_scissor(p->frame);
 }
 
 static void paint_button(const tr_ui_painter *p) {
@@ -160,7 +160,7 @@ static void paint_field(const tr_ui_painter *p) {
                    *text ? text : tr_name_text(p->node->control.field->hint), style);
     if (editing && (!(p->frame->dt > 0) || fmodf(edit->idle, BLINK) < BLINK / 2))
         tr_paint_box(p, (tr_rect){typed.start + typed.caret, line.y, p->hair, line.height}, 0, p->theme->accent);
-    tr_pop_clip(p->frame);
+    tr_pop_scissor(p->frame);
 }
 
 // The dots and the dash need no translation.

@@ -81,7 +81,7 @@ static void paint_node(tr_ui_painter p, tr_ui_node *node) {
     if (node->image) paint_image(&p);
     if (node->label) paint_label(&p);
     if (node->scroll) paint_bars(&p);
-    tr_pop_clip(p.frame);
+    tr_pop_scissor(p.frame);
 }
 
 static void warn_of_strays(const tr_ui *ui, const tr_world *w) {

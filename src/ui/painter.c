@@ -77,5 +77,6 @@ void tr_paint_words(const tr_ui_painter *p, tr_rect box, const char *text, tr_te
 void tr_paint_within(const tr_ui_painter *p, tr_rect box) {
     box = snapped(box);
     const tr_vec3 corner = tr_affine_point(p->to_screen, tr_v3(box.x, box.y, 0));
-    tr_push_clip(p->frame, (tr_rect){corner.x, corner.y, box.width * p->to_screen.x.x, box.height * p->to_screen.y.y});
+    tr_push_scissor(p->frame,
+                    (tr_rect){corner.x, corner.y, box.width * p->to_screen.x.x, box.height * p->to_screen.y.y});
 }

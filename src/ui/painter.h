@@ -32,7 +32,7 @@ bool tr_paint_skin(const tr_ui_painter *p, tr_rect box, const tr_skin *skin, tr_
 /// Text in the middle of the height of `box`, and across it as the style says. The style is in the canvas's units.
 void tr_paint_words(const tr_ui_painter *p, tr_rect box, const char *text, tr_text_style style);
 
-/// As tr_push_clip, which tr_pop_clip ends.
+/// As tr_push_scissor, which tr_pop_scissor ends.
 void tr_paint_within(const tr_ui_painter *p, tr_rect box);
 
 /// The node's control, which is in controls.c.

@@ -199,7 +199,7 @@ static void influence_adds_up_within_the_budget_and_fades(void **state) {
     run(1);
     assert_about(danger(0, 0, 4), 3, 1e-6);
     tr_destroy(w, a), tr_destroy(w, b), tr_destroy(w, c);
-    tr_influence_add(w, "danger", tr_v3(-8, 0, 8), 4, 3);
+    tr_add_influence(w, "danger", tr_v3(-8, 0, 8), 4, 3);
     run(15);
     assert_about(danger(-8, 0, 8), 4, 1e-6);
     run(45);

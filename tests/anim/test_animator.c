@@ -9,7 +9,7 @@
 static tr_clip *add_clip(tr_world *w, tr_obj obj, const char *name, tr_clip clip) {
     clip.name = tr_intern(name);
     clip.cell = tr_v2(10, 10);
-    clip.duration = 2.0f / 60;
+    clip.seconds = 2.0f / 60;
     return tr_add_clip(w, obj, &clip);
 }
 
@@ -52,7 +52,7 @@ static void listed_frames_have_their_own_cells_sources_and_durations(void **stat
     tr_obj obj = tr_spawn(w, NULL);
     tr_clip *clip = add_clip(w, obj, "hurt", (tr_clip){.texture = tr_texture_at("hurt.png")});
     for (int i = 0; i < 3; i++) {
-        const tr_clip_frame frames[] = {{.cell = 7}, {.cell = 2, .duration = 4.0f / 60}, {.source = {50, 1, 2, 3}}};
+        const tr_clip_frame frames[] = {{.cell = 7}, {.cell = 2, .seconds = 4.0f / 60}, {.source = {50, 1, 2, 3}}};
         tr_list_push(w, &clip->frames, tr_clip_frame, frames[i]);
     }
     assert_string_equal(watch(w, obj, 10), "7722225577");
@@ -68,10 +68,10 @@ static void a_clip_that_plays_once_finishes_after_its_last_frame_and_stays(void 
     assert_string_equal(watch(w, obj, 5), "00112");
     assert_false(tr_get(w, obj, tr_animator)->finished);
     assert_string_equal(watch(w, obj, 1), "2");
-    assert_true(tr_get(w, obj, tr_animator)->finished && tr_play(w, obj, "die"));
+    assert_true(tr_get(w, obj, tr_animator)->finished && tr_play_clip(w, obj, "die"));
     assert_string_equal(watch(w, obj, 3), "222");
 
-    assert_true(tr_play_from_start(w, obj, "die"));
+    assert_true(tr_restart_clip(w, obj, "die"));
     assert_false(tr_get(w, obj, tr_animator)->finished);
     assert_string_equal(watch(w, obj, 3), "001");
     tr_world_destroy(w);
@@ -84,10 +84,10 @@ static void playing_the_current_clip_does_not_restart_it(void **state) {
     add_clip(w, obj, "idle", (tr_clip){.count = 4});
     add_clip(w, obj, "run", (tr_clip){.first = 5, .count = 2});
     assert_string_equal(watch(w, obj, 3), "001");
-    assert_true(tr_play(w, obj, "idle"));
-    assert_false(tr_play(w, obj, "fly") || tr_play(w, obj, NULL) || tr_play(w, TR_NO_OBJ, "idle"));
+    assert_true(tr_play_clip(w, obj, "idle"));
+    assert_false(tr_play_clip(w, obj, "fly") || tr_play_clip(w, obj, NULL) || tr_play_clip(w, TR_NO_OBJ, "idle"));
     assert_string_equal(watch(w, obj, 3), "122");
-    assert_true(tr_play(w, obj, "run") && tr_get(w, obj, tr_sprite)->source.x == 50);
+    assert_true(tr_play_clip(w, obj, "run") && tr_get(w, obj, tr_sprite)->source.x == 50);
     assert_string_equal(watch(w, obj, 5), "55665");
     tr_world_destroy(w);
 }
@@ -131,12 +131,12 @@ static void animation_rewinds_and_is_cloned(void **state) {
     assert_string_equal(watch(w, obj, 3), "001");
     uint64_t hash = tr_hash(w);
     add_clip(w, obj, "die", (tr_clip){.first = 8, .once = true});
-    tr_play(w, obj, "die");
+    tr_play_clip(w, obj, "die");
     assert_string_equal(watch(w, obj, 4), "8888");
 
     assert_true(tr_rewind(w, 4));
     assert_int_equal(tr_hash(w), hash);
-    assert_true(tr_get(w, obj, tr_sprite)->source.x == 10 && !tr_play(w, obj, "die"));
+    assert_true(tr_get(w, obj, tr_sprite)->source.x == 10 && !tr_play_clip(w, obj, "die"));
     tr_obj copy = tr_clone(w, obj);
     tr_destroy(w, obj);
     assert_string_equal(watch(w, copy, 5), "12233");
@@ -145,7 +145,7 @@ static void animation_rewinds_and_is_cloned(void **state) {
 
 static const char scene[] = "{\"objects\": [{\"name\": \"coin\", \"components\": [\n"
                             "  {\"type\": \"Animator\", \"playing\": \"%s\", \"clips\": [\n"
-                            "    {\"name\": \"spin\", \"cell\": [10, 10], \"duration\": 0.05,\n"
+                            "    {\"name\": \"spin\", \"cell\": [10, 10], \"seconds\": 0.05,\n"
                             "     \"frames\": [{\"cell\": 4}, {\"source\": [20, 0, 8, 8]}]}]}]}]}";
 
 static tr_world *load(const char *path) {
@@ -187,7 +187,7 @@ static void playing_a_clip_that_is_nearly_there_is_warned_of(void **state) {
     tr_obj obj = tr_spawn(w, NULL);
     add_clip(w, obj, "walk", (tr_clip){.count = 4});
     test_log_capture();
-    assert_false(tr_play(w, obj, "fly") || tr_play(w, obj, "Walk") || tr_play_from_start(w, obj, "Walk"));
+    assert_false(tr_play_clip(w, obj, "fly") || tr_play_clip(w, obj, "Walk") || tr_restart_clip(w, obj, "Walk"));
     test_log_release();
     assert_string_equal(test_log_text(), "warn: an Animator has no clip \"Walk\" to play; did you mean \"walk\"?\n");
     tr_world_destroy(w);

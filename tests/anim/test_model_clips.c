@@ -109,20 +109,20 @@ static void keys_are_stepped_straight_or_curved(void **state) {
     stage_figure();
     tick(1);
     assert_vec3(posed_bounds().max, 2.5f, 1.5f, 0);
-    assert_true(tr_play(w, actor, "walk") && !tr_play(w, actor, "run") && tr_has_clip(w, actor, "5"));
+    assert_true(tr_play_clip(w, actor, "walk") && !tr_play_clip(w, actor, "run") && tr_has_clip(w, actor, "5"));
     tick(5);
     assert_vec3(place_of("hip"), 1, 0, 0);
-    assert_true(tr_play(w, actor, "walk") && animator()->time == 0.25f);
-    tr_play(w, actor, "hop");
+    assert_true(tr_play_clip(w, actor, "walk") && animator()->time == 0.25f);
+    tr_play_clip(w, actor, "hop");
     tick(3);
     assert_vec3(place_of("hip"), 0, 0, 0);
-    tr_play(w, actor, "turn");
+    tr_play_clip(w, actor, "turn");
     const tr_obj sword = tr_spawn(w, NULL);
     tr_add(w, sword, tr_transform, .position = tr_v3(1, 0, 0));
     tr_set_parent(w, sword, tr_find_bone(w, actor, "hand"));
     tick(1);
     assert_vec3(tr_world_position(w, sword), sqrtf(2), sqrtf(2), 0);
-    tr_play(w, actor, "smile");
+    tr_play_clip(w, actor, "smile");
     assert_vec3(posed_bounds().max, 1, 0, 0);
     tick(2);
     assert_vec3(posed_bounds().max, 3, 2, 0);
@@ -130,7 +130,7 @@ static void keys_are_stepped_straight_or_curved(void **state) {
 
 static void a_fade_can_interrupt_another_with_no_jump(void **state) {
     stage_figure();
-    tr_play(w, actor, "walk");
+    tr_play_clip(w, actor, "walk");
     assert_true(tr_cross_fade(w, actor, "fly", 1));
     tick(2);
     assert_vec3(place_of("hip"), 1, 4, 0);
@@ -147,7 +147,7 @@ static void a_fade_can_interrupt_another_with_no_jump(void **state) {
 
 static void a_layer_replaces_only_its_own_tracks_and_bones(void **state) {
     stage_figure();
-    tr_play(w, actor, "walk");
+    tr_play_clip(w, actor, "walk");
     tr_play_layer(w, actor, "arm", "wave", 0)->weight = 0.5f;
     tick(1);
     assert_vec3(place_of("hand"), 1.5f, 4, 0);
@@ -168,7 +168,7 @@ static void events_come_once_each_and_in_order_at_any_speed(void **state) {
     for (size_t i = 0; i < 3; i++)
         tr_list_push(w, &walk->events, tr_model_event,
                      ((tr_model_event){times[i], tr_intern(test_format("%c", "cba"[i]))}));
-    tr_play(w, actor, "walk");
+    tr_play_clip(w, actor, "walk");
     tick(5);
     assert_string_equal(heard, "abca");
     animator()->speed = 10;
@@ -261,8 +261,8 @@ static void assert_model(const tr_model_info *model, tr_json expected) {
     for (size_t i = 0; i < model->clip_count; i++) {
         const tr_json clip = tr_json_at(clips, i), samples = tr_json_get(clip, "samples");
         assert_true(tr_name_same(model->clips[i].name, tr_intern(tr_json_text(tr_json_get(clip, "name")))));
-        assert_float_equal(model->clips[i].duration, number_in(clip, "duration"), 1e-5f);
-        assert_true(tr_play(w, actor, test_format("%zu", i)) && tr_json_count(samples) > 0);
+        assert_float_equal(model->clips[i].seconds, number_in(clip, "duration"), 1e-5f);
+        assert_true(tr_play_clip(w, actor, test_format("%zu", i)) && tr_json_count(samples) > 0);
         for (size_t s = 0; s < tr_json_count(samples); s++) assert_sample(model, tr_json_at(samples, s));
     }
 }

@@ -32,7 +32,7 @@ static const char *tag_of(int from, int to, const char *rest) {
 static void write_picture(const char *name, int width) {
     static uint8_t pixels[100 * 10 * 4];
     assert_true(
-        tr_image_save(test_scratch_path(name), &(tr_image){.width = width, .height = 10, .pixels = pixels}, NULL));
+        tr_image_save(&(tr_image){.width = width, .height = 10, .pixels = pixels}, test_scratch_path(name), NULL));
 }
 
 // ---- A world with one actor, who writes down its events ----
@@ -90,7 +90,7 @@ static const char *heard(void) {
 }
 
 static void assert_plays(const char *clip, const char *frames) {
-    assert_true(tr_play_from_start(w, actor, clip));
+    assert_true(tr_restart_clip(w, actor, clip));
     assert_string_equal(watch((int)strlen(frames)), frames);
 }
 
@@ -287,7 +287,7 @@ static void a_sheet_is_preloaded_kept_and_reloaded_with_its_picture(void **state
     tr_assets_preload(assets, "art/hero.json");
     while (tr_assets_status_of(assets).pending > 0) continue;
     assert_int_equal(tr_assets_status_of(assets).loaded, 3);
-    tr_assets_release(assets, "art/hero.json");
+    tr_assets_end_preload(assets, "art/hero.json");
     assert_int_equal(tr_assets_unload_unused(assets), 1);
     assert_string_equal(watch(3), "012");
     assert_string_equal(tr_name_text(tr_get(w, actor, tr_sprite)->texture.path), "art/hero.png");
@@ -334,7 +334,7 @@ static void a_damaged_sheet_plays_or_is_refused(void **state) {
         }
         test_log_capture();
         stage(text);
-        played += tr_play(w, actor, "strike");
+        played += tr_play_clip(w, actor, "strike");
         watch(8);
         tr_find_slice(w, actor, "hammer", NULL, NULL);
         test_log_release();

@@ -52,7 +52,7 @@ static void ask(tr_change_kind kind, const char *name) {
 static void the_game_runs_on_while_the_file_and_its_textures_are_read_and_progress_rises(void **state) {
     start();
     uint8_t pixel[4] = {1, 2, 3, 255};
-    assert_true(tr_image_save(test_scratch_path("game/a.png"), &(tr_image){1, 1, .pixels = pixel}, NULL));
+    assert_true(tr_image_save(&(tr_image){1, 1, .pixels = pixel}, test_scratch_path("game/a.png"), NULL));
     size_t size;
     const void *png = test_read_bytes(test_scratch_path("game/a.png"), &size);
     make_slow("b.png");

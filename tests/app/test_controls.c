@@ -97,7 +97,7 @@ static void the_captured_mouse_turns_the_view_short_of_straight_up(void **state)
     run_to(2);
     assert_float_equal(tr_view_angles(input_of(0)).x, -0.2f, 1e-6f);
     assert_float_equal(tr_view_angles(input_of(0)).y, -0.1f, 1e-6f);
-    tr_setting_set_flag(app, "mouse.invert", true);
+    tr_setting_set_bool(app, "mouse.invert", true);
     run_to(3);
     assert_true(tr_view_angles(input_of(0)).y > 1.56f && tr_view_angles(input_of(0)).y < TR_PI / 2);
 }

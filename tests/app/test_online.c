@@ -311,10 +311,10 @@ static void a_spectator_follows_the_scene_and_a_recording_of_it_all_replays(void
     test_write_text("game/levels/decor.json", "{\"objects\": [{\"name\": \"vase\"}]}");
     test_write_text("game/levels/second.json", "{\"objects\": [{\"components\": [{\"type\": \"AddedScene\", "
                                                "\"file\": \"decor.json\", \"background\": true}]}]}");
-    tr_match *match = tr_match_open(path, NULL);
-    assert_int_equal(tr_match_info_of(match)->scenes, 2);
+    tr_match_recording *match = tr_match_recording_open(path, NULL);
+    assert_int_equal(tr_match_recording_info_of(match)->scenes, 2);
     assert_non_null(tr_app_replay_match(client, match, 0, NULL));
-    assert_true(tr_app_seek(client, tr_match_info_of(match)->scene_starts[1], NULL));
+    assert_true(tr_app_seek(client, tr_match_recording_info_of(match)->scene_starts[1], NULL));
     assert_contains(tr_app_scene(client), "levels/second.json");
     assert_true(tr_find(tr_app_world(client), "vase").index);
     assert_true(tr_app_seek(client, 5, NULL));
@@ -323,7 +323,7 @@ static void a_spectator_follows_the_scene_and_a_recording_of_it_all_replays(void
     assert_int_equal(steps_of(tr_app_world(client), 0), 20);
     tr_app_destroy(client);
     client = NULL;
-    tr_match_close(match);
+    tr_match_recording_close(match);
     assert_int_equal(test_log_count("error:"), 0);
 }
 
@@ -338,12 +338,12 @@ static void a_recording_cannot_name_a_scene_outside_the_game(void **state) {
     tr_world_destroy(w);
 
     tr_error error;
-    tr_match *match = tr_match_open(path, NULL);
+    tr_match_recording *match = tr_match_recording_open(path, NULL);
     client = make_app(NULL, NULL);
     assert_null(tr_app_replay_match(client, match, 0, &error));
     assert_contains(error.message, "lies outside the game's folder");
     assert_contains(tr_app_scene(client), "first.json");
-    tr_match_close(match);
+    tr_match_recording_close(match);
 }
 
 static void a_host_that_pauses_stops_everyone(void **state) {

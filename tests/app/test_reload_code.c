@@ -128,7 +128,7 @@ static void a_game_that_is_not_edited_is_not_reloaded(void **state) {
     test_log_capture();
     rig.app = tr_app_create(rig.config, &(tr_app_options){.headless = true, .clock = &rig_clock}, NULL);
     ship = tr_find(tr_app_world(rig.app), "ship");
-    tr_app_hold(rig.app, true);
+    tr_app_set_frozen(rig.app, true);
     tr_app_watch(rig.app, &build);
     tr_app_add_reload_listener(rig.app, &(tr_reload_listener){count_before, count_after, NULL});
     await(!status().building);

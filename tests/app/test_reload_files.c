@@ -226,7 +226,7 @@ static void press(const char *key, float value) {
 static void the_configuration_takes_effect_or_says_that_it_needs_a_restart(void **state) {
     start("");
     rig.config->seed = 77; // as from the command line
-    tr_setting_set_flag(rig.app, "blood", false);
+    tr_setting_set_bool(rig.app, "blood", false);
     press("space", 1);
     save("troupe.json", "{'scene': 'camp.json', 'input': {'jump': 'j'}, 'tick_rate': 30, 'history': 5, 'voices': 3,"
                         "'volumes': {'music': 0.5}, 'settings': {'blood': true, 'gore': 2}}");
@@ -235,7 +235,7 @@ static void the_configuration_takes_effect_or_says_that_it_needs_a_restart(void 
     steps(20);
     assert_true(tr_dt(top()) == 1 / 30.0f && tr_rewind_reach(top()) == 5 && tr_app_config(rig.app)->seed == 77);
     assert_true(tr_setting_number(rig.app, "volume.music") == 0.5 && tr_setting_number(rig.app, "gore") == 2);
-    assert_true(!tr_setting_flag(rig.app, "blood") && !tr_app_held(rig.app, "jump"));
+    assert_true(!tr_setting_bool(rig.app, "blood") && !tr_app_held(rig.app, "jump"));
     press("j", 1);
     assert_true(tr_app_held(rig.app, "jump"));
 
@@ -248,12 +248,12 @@ static void a_broken_asset_shows_its_error_until_it_is_mended(void **state) {
     start("");
     static uint8_t pixels[4];
     const tr_image image = {.width = 1, .height = 1, .pixels = pixels};
-    assert_true(tr_image_save(test_scratch_path("game/dot.png"), &image, NULL));
+    assert_true(tr_image_save(&image, test_scratch_path("game/dot.png"), NULL));
     assert_non_null(tr_assets_image(rig.app->assets, tr_texture_at("dot.png")));
     save("dot.png", "no picture");
     look();
     assert_contains(error()->file, "dot.png");
-    assert_true(tr_image_save(test_scratch_path("game/dot.png"), &image, NULL));
+    assert_true(tr_image_save(&image, test_scratch_path("game/dot.png"), NULL));
     look();
     assert_null(error());
 }

@@ -44,12 +44,12 @@ static const char *control(int player, const char *action, tr_input_device devic
 static void a_setting_starts_as_the_game_says_and_takes_what_suits_it(void **state) {
     tr_app *app = start(NULL);
     assert_true(tr_setting_number(app, "volume.music") == 0.8 && tr_setting_number(app, "volume.voice") == 1);
-    assert_true(tr_setting_flag(app, "hints") && tr_setting_number(app, "dead_zone") == 0.5);
+    assert_true(tr_setting_bool(app, "hints") && tr_setting_number(app, "dead_zone") == 0.5);
     assert_true(tr_setting_set_number(app, "volume.voice", -3) && tr_audio_volume(tr_app_audio(app), "voice") == 0);
     assert_string_equal(test_log_text(), "");
 
-    assert_false(tr_setting_set_number(app, "lives", NAN) || tr_setting_set_flag(app, "lives", true));
-    assert_false(tr_setting_set_text(app, "nickname", "\xff") || tr_setting_flag(app, "hnits"));
+    assert_false(tr_setting_set_number(app, "lives", NAN) || tr_setting_set_bool(app, "lives", true));
+    assert_false(tr_setting_set_text(app, "nickname", "\xff") || tr_setting_bool(app, "hnits"));
     assert_contains(test_log_text(), "\"lives\" is a number, not a flag");
     assert_contains(test_log_text(), "did you mean \"hints\"");
     assert_true(tr_setting_number(app, "lives") == 3 && tr_setting_kind_of(app, "hnits") == TR_SETTING_NONE);
@@ -62,9 +62,9 @@ static void the_first_version_of_the_format_still_opens(void **state) {
     tr_app *app = start(test_read_text(test_source_path("tests/app/data/version-1/settings.json")));
     assert_int_equal(test_log_count("settings.json"), 0);
     assert_true(tr_audio_volume(tr_app_audio(app), "music") == 0.25f && tr_setting_number(app, "volume.voice") == 0.5);
-    assert_true(tr_setting_flag(app, "fullscreen") && !tr_setting_flag(app, "vsync") && !tr_setting_flag(app, "hints"));
+    assert_true(tr_setting_bool(app, "fullscreen") && !tr_setting_bool(app, "vsync") && !tr_setting_bool(app, "hints"));
     assert_true(tr_setting_number(app, "dead_zone") == 0.125 && tr_setting_number(app, "rumble") == 0);
-    assert_true(tr_setting_number(app, "mouse.sensitivity") == 2 && tr_setting_flag(app, "mouse.invert"));
+    assert_true(tr_setting_number(app, "mouse.sensitivity") == 2 && tr_setting_bool(app, "mouse.invert"));
     assert_string_equal(tr_setting_text(app, "language"), "zh-CN");
     assert_string_equal(control(0, "jump", TR_KEYBOARD), "k");
     assert_string_equal(control(1, "move-", TR_GAMEPAD), "pad.right_x-");
@@ -117,14 +117,14 @@ static void saving_keeps_all_that_the_player_did_not_change(void **state) {
                                        "// tears"};
     const char *text = saved();
     for (size_t i = 0; i < TR_COUNT(kept); i++) assert_contains(text, kept[i]);
-    assert_true(tr_setting_number(restart(), "rumble") == 0.25 && tr_setting_flag(rig.app, "vsync"));
+    assert_true(tr_setting_number(restart(), "rumble") == 0.25 && tr_setting_bool(rig.app, "vsync"));
 }
 
 static void two_running_copies_keep_each_others_changes(void **state) {
     tr_app *app = start("{\"lives\": 4}");
     test_write_text(FILE_NAME, "{\"lives\": 5}");
-    tr_setting_set_flag(app, "hints", false);
-    assert_true(tr_setting_number(restart(), "lives") == 5 && !tr_setting_flag(rig.app, "hints"));
+    tr_setting_set_bool(app, "hints", false);
+    assert_true(tr_setting_number(restart(), "lives") == 5 && !tr_setting_bool(rig.app, "hints"));
 }
 
 static void a_file_cut_off_anywhere_is_kept_beside_the_new_one(void **state) {
@@ -193,7 +193,7 @@ static void what_is_set_for_a_run_covers_the_players_choice_and_is_never_saved(v
     start("{\"lives\": 5}");
     const tr_app_options options = {.headless = true, .settings = path(), .set = "lives=7,hints=false,nickname=a=b"};
     tr_app *app = rig_start(GAME, NULL, options);
-    assert_true(tr_setting_number(app, "lives") == 7 && !tr_setting_flag(app, "hints"));
+    assert_true(tr_setting_number(app, "lives") == 7 && !tr_setting_bool(app, "hints"));
     assert_string_equal(tr_setting_text(app, "nickname"), "a=b");
     tr_setting_set_number(app, "rumble", 0);
     assert_string_equal(saved(), "{\n  \"troupe\": 1,\n  \"lives\": 5,\n  \"rumble\": 0\n}\n");

@@ -256,7 +256,7 @@ TR_STRUCT(Mural, (tr_color, color));
 static void paint(const tr_world *w, tr_obj obj, const Mural *self, tr_frame *frame) {
     assert_ptr_equal(tr_app_of(w, frame), rig.app);
     painted = test_format("%s%s%s ", painted, tr_name_of(w, obj), frame->dt == 0 && frame->alpha == 1 ? "(still)" : "");
-    tr_draw_rect(frame, tr_box(0, 0, 50, 50), &(tr_pen){.color = self->color, .screen = true});
+    tr_draw_rect(frame, tr_rect_of(0, 0, 50, 50), &(tr_pen){.color = self->color, .screen = true});
 }
 TR_COMPONENT(Mural, .on_render = paint);
 

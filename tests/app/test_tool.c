@@ -37,9 +37,9 @@ static void lay_out(void *context, tr_tool_frame *frame) {
 static void draw(void *context, tr_frame *frame) {
     const tr_vertex corners[] = {
         {{0, 0}, {0, 0}, {255, 0, 0, 255}}, {{32, 0}, {1, 0}, {0, 0, 255, 255}}, {{0, 32}, {0, 1}, {255, 0, 0, 255}}};
-    tr_push_clip(frame, (tr_rect){0, 0, 32, 8});
+    tr_push_scissor(frame, (tr_rect){0, 0, 32, 8});
     tr_draw_triangles(frame, the.image.pixels ? &the.image : NULL, corners, (const uint16_t[]){0, 1, 2}, 3);
-    tr_pop_clip(frame);
+    tr_pop_scissor(frame);
 }
 
 static int open_app(void **state) {
@@ -95,7 +95,7 @@ static void a_tool_keeps_presses_and_the_closing_of_the_window_from_the_game_but
 }
 
 static void a_held_app_takes_only_the_steps_that_it_is_told_to(void **state) {
-    tr_app_hold(the.app, true);
+    tr_app_set_frozen(the.app, true);
     tr_app_update(the.app);
     assert_int_equal(steps_counted(), 0);
     tr_app_run_step(the.app);
@@ -111,7 +111,7 @@ static void a_game_begins_anew_from_text_and_one_that_cannot_is_ended(void **sta
     tr_error error;
     assert_false(tr_app_begin_game(the.app, path, "{\n\"objects\": 1}", &error));
     assert_int_equal(error.line, 2);
-    assert_true(tr_app_on_hold(the.app) && tr_app_update(the.app) && !has("text"));
+    assert_true(tr_app_frozen(the.app) && tr_app_update(the.app) && !has("text"));
     assert_true(tr_app_begin_game(the.app, path, NULL, NULL) && has("file"));
 }
 
@@ -140,7 +140,7 @@ static void assert_pixel(const tr_image *image, int x, int y, int red, int green
 static void the_game_keeps_to_its_area_under_clipped_triangles_whose_image_can_change(void **state) {
     test_needs_gpu();
     the.area = (tr_rect){32, 16, 32, 32};
-    the.image = tr_image_create(1, 1);
+    the.image = tr_image_make(1, 1);
     const char *path = test_scratch_path("tool.png");
     assert_true(tr_app_screenshot(the.app, path, NULL));
     memset(the.image.pixels, 255, 4);

@@ -10,7 +10,7 @@
 static void paint(const char *name, int width) {
     static uint8_t pixels[4 * 16];
     const tr_image image = {.width = width, .height = 1, .pixels = pixels};
-    assert_true(tr_image_save(test_scratch_path(test_format("game/%s.png", name)), &image, NULL));
+    assert_true(tr_image_save(&image, test_scratch_path(test_format("game/%s.png", name)), NULL));
 }
 
 static const tr_image *image_of(const char *name) {

@@ -71,9 +71,9 @@ void lobby_run(int steps) {
 void lobby_draw(void) {
     for (int i = 0; i < MOST_APPS; i++) {
         if (!apps[i]) continue;
-        tr_app_hold(apps[i], true);
+        tr_app_set_frozen(apps[i], true);
         tr_app_update(apps[i]);
-        tr_app_hold(apps[i], false);
+        tr_app_set_frozen(apps[i], false);
     }
 }
 

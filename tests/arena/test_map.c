@@ -45,7 +45,7 @@ static void the_payload_has_room_for_a_hero_on_either_side_all_the_way(void **st
     const tr_rigid_collider room =
         tr_value(tr_rigid_collider, .shape = TR_COLLIDER_CYLINDER, .radius = 2.2f, .height = 3);
     for (int step = 0; step <= 70; step++) {
-        const tr_vec3 at = tr_path_mover_at(w, mover, tr_path_mover_duration(w, mover) * step / 70).position;
+        const tr_vec3 at = tr_path_mover_at(w, mover, tr_path_mover_seconds(w, mover) * step / 70).position;
         tr_obj found;
         if (tr_physics_overlap(w, &room, tr_vec3_add(at, tr_v3(0, 1.6f, 0)), &(tr_physics_filter){LAYER_WORLD, payload},
                                &found, 1))

@@ -43,7 +43,7 @@ static const char *in_game(const char *name) {
 static const char *paint(const char *name, int width) {
     static uint8_t pixels[4 * 256];
     const char *path = test_scratch_path(in_game(name));
-    assert_true(tr_image_save(path, &(tr_image){.width = width, .height = 1, .pixels = pixels}, NULL));
+    assert_true(tr_image_save(&(tr_image){.width = width, .height = 1, .pixels = pixels}, path, NULL));
     return path;
 }
 
@@ -98,7 +98,7 @@ static void a_folder_is_preloaded_with_all_that_its_files_refer_to(void **state)
     assert_int_equal(test_log_count("warn"), 1);
     assert_int_equal(tr_assets_unload_unused(assets), 0);
     assert_true(is_loaded("art/deep/图 1.png") && is_loaded("tiles.png") && !is_loaded("other.png"));
-    tr_assets_release(assets, "./art/");
+    tr_assets_end_preload(assets, "./art/");
     assert_int_equal(tr_assets_unload_unused(assets), 5);
 }
 
@@ -243,7 +243,7 @@ static void assert_it_comes_and_goes(const char *name, const void *bytes, size_t
         assert_true(tr_assets_unload_unused(assets) == 0 && tr_assets_status_of(assets).loaded == 1);
     }
     assert_int_equal(test_log_count("keeping what was loaded before"), 1);
-    tr_assets_release(assets, name);
+    tr_assets_end_preload(assets, name);
     assert_int_equal(tr_assets_unload_unused(assets), 1);
 }
 
@@ -314,7 +314,7 @@ static void threads_keep_what_they_hold_while_assets_come_and_go(void **state) {
         const char *folder = i % 2 ? "a" : "b";
         switch (test_random_below(&random, 5)) {
         case 0: tr_assets_preload(assets, folder); break;
-        case 1: tr_assets_release(assets, folder); break;
+        case 1: tr_assets_end_preload(assets, folder); break;
         case 2: tr_assets_unload_unused(assets); break;
         case 3: tr_assets_reload_changed(assets); break;
         default: paint(crowd[i], widths[i] = (widths[i] - 1 + CROWD) % 256 + 1);

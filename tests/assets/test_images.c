@@ -31,7 +31,7 @@ static const char *write_png(uint32_t width, uint32_t height, int type, int dept
 
 static const char *save_two_pixels(const char *name) {
     uint8_t pixels[] = {255, 0, 255, 255, 1, 2, 3, 4};
-    assert_true(tr_image_save(test_scratch_path(name), &(tr_image){.width = 2, .height = 1, .pixels = pixels}, NULL));
+    assert_true(tr_image_save(&(tr_image){.width = 2, .height = 1, .pixels = pixels}, test_scratch_path(name), NULL));
     return test_scratch_path(name);
 }
 
@@ -69,10 +69,10 @@ static void a_saved_image_loads_the_same(void **state) {
     for (size_t i = 0; i < sizeof pixels; i++) pixels[i] = (uint8_t)test_random_bits(&random);
     const char *path = test_scratch_path("图.png");
     tr_image image = {.width = 37, .height = 11, .pixels = pixels};
-    assert_true(tr_image_save(path, &image, NULL));
+    assert_true(tr_image_save(&image, path, NULL));
     tr_error error;
-    assert_false(tr_image_save(test_format("%s/under a file.png", path), &image, &error));
-    assert_false(tr_image_save(path, &(tr_image){0}, &error));
+    assert_false(tr_image_save(&image, test_format("%s/under a file.png", path), &error));
+    assert_false(tr_image_save(&(tr_image){0}, path, &error));
     assert_true(tr_image_load(path, &image, NULL));
     assert_memory_equal(image.pixels, pixels, sizeof pixels);
     tr_image_free(&image);

@@ -72,7 +72,7 @@ static void a_mesh_from_code_is_checked_completed_and_kept(void **state) {
     begin();
     tr_vec3 points[] = {{0, 0, 0}, {2, 0, 0}, {0, 3, 0}};
     tr_mesh_options options = {.vertex_count = 3, .positions = points};
-    const tr_mesh made = tr_make_mesh(assets, "ramp", &options, NULL);
+    const tr_mesh made = tr_assets_add_mesh(assets, "ramp", &options, NULL);
     const uint64_t serial = mesh_at("ramp")->serial;
     assert_vec3(mesh_at("ramp")->vertices[1].normal, 0, 0, 1);
     tr_assets_unload_unused(assets);
@@ -80,14 +80,14 @@ static void a_mesh_from_code_is_checked_completed_and_kept(void **state) {
 
     options.indices = (uint32_t[]){0, 1, 3};
     options.index_count = 3;
-    assert_int_equal(tr_make_mesh(assets, "ramp", &options, &error).path.hash, 0);
+    assert_int_equal(tr_assets_add_mesh(assets, "ramp", &options, &error).path.hash, 0);
     assert_string_equal(error.message, "index 2 is 3, but there are only 3 vertices");
     options.indices = NULL;
     points[1].y = NAN;
-    assert_int_equal(tr_make_mesh(assets, "ramp", &options, &error).path.hash, 0);
+    assert_int_equal(tr_assets_add_mesh(assets, "ramp", &options, &error).path.hash, 0);
     assert_true(strstr(error.message, "vertex 1") && mesh_at("ramp")->serial == serial);
     points[1].y = 0;
-    tr_make_mesh(assets, "ramp", &options, NULL);
+    tr_assets_add_mesh(assets, "ramp", &options, NULL);
     assert_false(tr_serial_is_live(serial));
 }
 
@@ -109,7 +109,7 @@ static void a_material_file_states_only_what_differs(void **state) {
     test_write_quoted("b.material", "{'troupe': 2}");
     assert_null(tr_assets_material(assets, tr_material_at("b.material"), &error));
     assert_contains(error.message, "version 2");
-    tr_make_material(assets, "gold", tr_value(tr_material_options, .metallic = 1));
+    tr_assets_add_material(assets, "gold", tr_value(tr_material_options, .metallic = 1));
     tr_assets_unload_unused(assets);
     assert_true(material_at("gold")->metallic == 1);
 }
@@ -135,7 +135,7 @@ static void packed_attributes_and_every_kind_of_part_are_read(void **state) {
 static void materials_keep_their_samplers_transforms_and_images(void **state) {
     begin();
     size_t size;
-    tr_image_save(test_scratch_path("p.png"), &(tr_image){.width = 1, .height = 1, .pixels = (uint8_t[]){9, 8, 7, 255}},
+    tr_image_save(&(tr_image){.width = 1, .height = 1, .pixels = (uint8_t[]){9, 8, 7, 255}}, test_scratch_path("p.png"),
                   NULL);
     const void *png = test_read_bytes(test_scratch_path("p.png"), &size);
     test_gltf_add(png, size, size, "'componentType': 5121, 'type': 'SCALAR'");

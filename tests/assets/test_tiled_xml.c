@@ -137,7 +137,7 @@ static void a_collision_shape_without_its_template_is_warned_of_once(void **stat
 static void an_image_that_has_changed_is_cut_by_its_present_size(void **state) {
     static uint8_t pixels[24 * 8 * 4];
     assert_true(
-        tr_image_save(test_scratch_path("b.png"), &(tr_image){.width = 24, .height = 8, .pixels = pixels}, NULL));
+        tr_image_save(&(tr_image){.width = 24, .height = 8, .pixels = pixels}, test_scratch_path("b.png"), NULL));
     const tr_tiled_map *map = sound(try_body(
         "<tileset firstgid='11' tilewidth='8' tileheight='8' columns='2' tilecount='4'><image source='b.png' "
         "width='16' height='16' trans='ff00ff'/></tileset><tileset firstgid='21'><tile id='0'><image source='b.png' "

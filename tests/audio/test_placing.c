@@ -39,7 +39,7 @@ static void with_no_listener_the_middle_of_the_view_hears(void **state) {
     assert_silent(settled());
     test_heard heard = heard_from(camera, 110, 0, 0);
     assert_true(heard.left > 1.3 * heard.right);
-    tr_mut(booth.world, camera, tr_camera)->bounds = tr_box(80, -50, 40, 100);
+    tr_mut(booth.world, camera, tr_camera)->bounds = tr_rect_of(80, -50, 40, 100);
     heard = settled();
     assert_true(heard.level > 0.8);
     assert_about(heard.left, heard.right, 0.001);
@@ -73,10 +73,10 @@ static void with_no_listener_a_3d_camera_hears_in_space(void **state) {
 
 static void both_halves_of_a_split_screen_hear_and_a_map_does_not(void **state) {
     hum("a.wav", tr_v3(500, 0, 0));
-    tr_spawn_with(booth.world, "one", (tr_camera, .viewport = tr_box(0, 0, 0.5f, 1)));
-    const tr_obj two = tr_spawn_with(booth.world, "two", (tr_camera, .viewport = tr_box(0.5f, 0, 0.5f, 1), .priority = 1));
+    tr_spawn_with(booth.world, "one", (tr_camera, .viewport = tr_rect_of(0, 0, 0.5f, 1)));
+    const tr_obj two = tr_spawn_with(booth.world, "two", (tr_camera, .viewport = tr_rect_of(0.5f, 0, 0.5f, 1), .priority = 1));
     assert_about(heard_from(two, 500, 0, 0).level, MIDDLE, 0.01);
-    tr_mut(booth.world, two, tr_camera)->viewport = tr_box(0.8f, 0, 0.2f, 0.2f);
+    tr_mut(booth.world, two, tr_camera)->viewport = tr_rect_of(0.8f, 0, 0.2f, 0.2f);
     assert_silent(settled());
 }
 

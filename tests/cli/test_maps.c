@@ -76,7 +76,7 @@ static void render_matches_the_pictures_of_tiled(void **state) {
 static const char *write_map(void) {
     uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 0, 255};
     assert_true(
-        tr_image_save(test_scratch_path("a.png"), &(tr_image){.width = 3, .height = 1, .pixels = pixels}, NULL));
+        tr_image_save(&(tr_image){.width = 3, .height = 1, .pixels = pixels}, test_scratch_path("a.png"), NULL));
     return test_write_text(
         "m.tmx",
         "<map orientation='orthogonal' width='3' height='1' tilewidth='1' tileheight='1' backgroundcolor='#ffffff'>"

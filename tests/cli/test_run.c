@@ -157,8 +157,8 @@ static void a_file_with_no_camera_is_fitted_and_finds_the_art_of_its_game(void *
     (void)state;
     test_needs_gpu();
     test_write_text("outer/troupe.json", "{}");
-    assert_true(tr_image_save(test_scratch_path("outer/art/red.png"),
-                              &(tr_image){.width = 1, .height = 1, .pixels = (uint8_t[]){255, 0, 0, 255}}, NULL));
+    assert_true(tr_image_save(&(tr_image){.width = 1, .height = 1, .pixels = (uint8_t[]){255, 0, 0, 255}},
+                              test_scratch_path("outer/art/red.png"), NULL));
     test_write_text("outer/levels/far.json",
                     "{\"objects\": [{\"components\": [{\"type\": \"Transform\", \"position\": "
                     "[900, 500, 0]}, {\"type\": \"Sprite\", \"texture\": \"art/red.png\"}]}]}");

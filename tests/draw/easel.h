@@ -56,7 +56,7 @@ static inline tr_vec2 easel_corner(const easel *e, size_t place, int corner) {
 static inline tr_texture easel_texture(int width, int height) {
     const char *name = test_format("%dx%d.png", width, height);
     const tr_image image = {.width = width, .height = height, .pixels = calloc((size_t)width * (size_t)height, 4)};
-    assert_true(tr_image_save(test_scratch_path(name), &image, NULL));
+    assert_true(tr_image_save(&image, test_scratch_path(name), NULL));
     free(image.pixels);
     return tr_texture_at(name);
 }

@@ -25,7 +25,7 @@ static chase start_chase(double tick_rate, float speed, tr_follow follow) {
     c.hero = follow.target = tr_spawn_with(c.w, "hero", (Runner, .speed = speed)(tr_sprite));
     c.camera = tr_spawn_with(c.w, "camera", (tr_camera));
     tr_add_value(c.w, c.camera, tr_follow, &follow);
-    tr_follow_snap(c.w, c.camera);
+    tr_snap_follower(c.w, c.camera);
     return c;
 }
 
@@ -238,8 +238,8 @@ static void a_shake_moves_the_view_alone_dies_away_and_rewinds(void **state) {
     chase shaken = start_chase(60, 6, tr_value(tr_follow)), calm = start_chase(60, 6, tr_value(tr_follow));
     tick(&shaken, 1);
     tick(&calm, 1);
-    tr_shake_add(shaken.w, shaken.camera, 0.6f);
-    tr_shake_add(shaken.w, shaken.camera, 0.6f);
+    tr_add_shake(shaken.w, shaken.camera, 0.6f);
+    tr_add_shake(shaken.w, shaken.camera, 0.6f);
     assert_float_equal(tr_get(shaken.w, shaken.camera, tr_shake)->trauma, 1, 0);
 
     const tr_frame between = {.alpha = 0.5f};
@@ -347,7 +347,7 @@ static void a_snap_is_not_interpolated(void **state) {
     tr_frame_update(c.w, &now);
     tick(&c, 2);
     tr_teleport(c.w, c.hero, tr_v3(500, 0, 0));
-    tr_follow_snap(c.w, c.camera);
+    tr_snap_follower(c.w, c.camera);
     assert_true(tr_camera_view(c.w, &(tr_frame){.alpha = 0.25f}, 64, 64).center.x == 500);
     tr_world_destroy(c.w);
 }

@@ -33,8 +33,8 @@ static uint64_t fingerprint(void) {
 static tr_obj random_emitter(test_random *random) {
     const tr_obj obj = tr_spawn_with(e.w, NULL, (tr_particles));
     tr_particles *p = tr_mut(e.w, obj, tr_particles);
-    float *amounts[] = {&p->burst_interval, &p->duration, &p->inherit, &p->drag,     &p->sway,
-                        &p->stretch,        &p->spread,   &p->fade_in, &p->end_scale};
+    float *amounts[] = {&p->burst_interval, &p->seconds, &p->inherit, &p->drag,     &p->sway,
+                        &p->stretch,        &p->spread,  &p->fade_in, &p->end_scale};
     for (size_t i = 0; i < TR_COUNT(amounts); i++) *amounts[i] = tr_max(test_random_float(random, -1, 1), 0);
     tr_vec2 *pairs[] = {&p->area, &p->speed, &p->gravity, &p->spin, &p->size};
     for (size_t i = 0; i < TR_COUNT(pairs); i++) *pairs[i] = random_vec2(random, -5, 30);
@@ -68,7 +68,7 @@ static void a_rate_lets_out_its_number_in_its_duration(void **state) {
     } cases[] = {{100, 0.1f, 10}, {60, 1, 60}, {0.5f, 1, 1}, {7, 1, 7}, {1000, 0.3f, 300}};
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         easel_open(&e);
-        const tr_obj obj = emitter(.rate = cases[i].rate, .duration = cases[i].duration, .lifetime = tr_v2(9, 9));
+        const tr_obj obj = emitter(.rate = cases[i].rate, .seconds = cases[i].seconds, .lifetime = tr_v2(9, 9));
         tick(90);
         assert_int_equal(easel_draw(&e), cases[i].count);
         assert_int_equal(tr_get(e.w, obj, tr_particles)->state.batches.count, 1);
@@ -82,14 +82,14 @@ static void bursts_repeat_or_come_when_asked_and_a_restart_clears_them(void **st
     tick(50);
     assert_int_equal(easel_draw(&e), 20);
     tr_mut(e.w, obj, tr_particles)->emitting = false;
-    tr_particles_burst(e.w, obj, 3);
-    tr_particles_burst(e.w, obj, -3);
-    tr_particles_burst(e.w, TR_NO_OBJ, 3);
+    tr_burst_particles(e.w, obj, 3);
+    tr_burst_particles(e.w, obj, -3);
+    tr_burst_particles(e.w, TR_NO_OBJ, 3);
     tick(50);
     assert_int_equal(easel_draw(&e), 23);
     tr_clone(e.w, obj);
     assert_int_equal(easel_draw(&e), 23);
-    tr_particles_restart(e.w, obj);
+    tr_restart_particles(e.w, obj);
     assert_int_equal(easel_draw(&e), 0);
     tr_mut(e.w, obj, tr_particles)->emitting = true;
     tick(1);
@@ -180,7 +180,7 @@ static void a_moving_emitter_leaves_an_even_trail_unless_it_is_local(void **stat
     for (size_t i = 4; i < 84; i++) assert_near(center_of(i).x, (double)i - 4, 0.01);
 
     tr_mut(e.w, obj, tr_particles)->local = true;
-    tr_particles_restart(e.w, obj);
+    tr_restart_particles(e.w, obj);
     for (int i = 0; i <= 20; i++, tick(1)) tr_mut(e.w, obj, tr_transform)->position.x = -4 * (float)i;
     assert_int_equal(easel_draw(&e), 84);
     for (size_t i = 0; i < 84; i++) assert_near(center_of(i).x, -80, 0.01);
@@ -285,7 +285,7 @@ static void absurd_numbers_draw_nothing_absurd(void **state) {
         p->source = (tr_rect){0, 0, 2, 2};
         p->frames = round % 2 ? INT32_MAX : 3;
         p->prewarm = false;
-        float *fields[] = {&p->burst_interval, &p->duration, &p->lifetime.x, &p->area.x,  &p->direction,
+        float *fields[] = {&p->burst_interval, &p->seconds,  &p->lifetime.x, &p->area.x,  &p->direction,
                            &p->speed.y,        &p->drag,     &p->spin.x,     &p->stretch, &p->source.width,
                            &p->size.x,         &p->fade_out, &p->color.a,    &p->order,   &p->rate};
         *fields[(size_t)round % TR_COUNT(fields)] = absurd[test_random_below(&random, TR_COUNT(absurd))];

@@ -83,7 +83,7 @@ static void sprites_and_hooks_come_in_the_order_that_they_cover_each_other(void 
 
 static void the_clear_part_of_a_picture_is_seen_through_however_it_is_flipped(void **state) {
     uint8_t pixels[16] = {255, 255, 255, 255}; // only the top left
-    assert_true(tr_image_save(test_scratch_path("corner.png"), &(tr_image){2, 2, .pixels = pixels}, NULL));
+    assert_true(tr_image_save(&(tr_image){2, 2, .pixels = pixels}, test_scratch_path("corner.png"), NULL));
     const tr_obj a = square("a", tr_v3(0, 0, 0), 4, 0);
     tr_mut(e.w, a, tr_sprite)->texture = tr_texture_at("corner.png");
     for (int round = 0; round < 2; round++, look_in_3d(TR_LENS_PERSPECTIVE)) {
@@ -96,8 +96,8 @@ static void the_clear_part_of_a_picture_is_seen_through_however_it_is_flipped(vo
 
 static void text_is_picked_between_its_letters(void **state) {
     e.view.scale = 16;
-    const tr_obj label = tr_spawn_with(e.w, "t", (tr_transform) (tr_text_label));
-    tr_string_set(e.w, &tr_mut(e.w, label, tr_text_label)->text, "l      l");
+    const tr_obj label = tr_spawn_with(e.w, "t", (tr_transform) (tr_text_renderer));
+    tr_string_set(e.w, &tr_mut(e.w, label, tr_text_renderer)->text, "l      l");
     tr_drawn_box box;
     assert_true(tr_drawn_box_of(picker, e.w, &e.frame, &e.view, label, &box));
     const tr_vec3 middle = tr_vec3_lerp(box.bounds.min, box.bounds.max, 0.5f);

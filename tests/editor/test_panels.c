@@ -50,8 +50,8 @@ static void make_game(void) {
     test_write_text(test_format("%s/scene.json", game), SCENE);
     test_write_text(test_format("%s/lamp.json", game),
                     "{\"objects\": [{\"name\": \"Light\", \"components\": [{\"type\": \"Lamp\"}]}]}");
-    assert_true(tr_image_save(in_game("dot.png"),
-                              &(tr_image){.width = 1, .height = 1, .pixels = (uint8_t[4]){9, 9, 9, 255}}, NULL));
+    assert_true(tr_image_save(&(tr_image){.width = 1, .height = 1, .pixels = (uint8_t[4]){9, 9, 9, 255}},
+                              in_game("dot.png"), NULL));
 }
 
 static void start(void) {

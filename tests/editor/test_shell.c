@@ -261,7 +261,7 @@ static void edits_during_play_are_undone_and_redone_and_leave_the_scenes_history
     drive_keys("Delete");
     drive_frames(10);
     drive_keys("Ctrl+Z");
-    assert_true(tr_find(ed->world, "Torch").index && hero(ed)->speed == 9 && tr_app_on_hold(ed->app));
+    assert_true(tr_find(ed->world, "Torch").index && hero(ed)->speed == 9 && tr_app_frozen(ed->app));
     for (int i = 0; i < 2; i++) drive_keys("Ctrl+Z");
     assert_true(hero(ed)->speed == 7);
     for (int i = 0; i < 2; i++) drive_keys("Ctrl+Y");

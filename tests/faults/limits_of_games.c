@@ -75,7 +75,7 @@ static bool script_players(size_t amount, tr_error *error) {
 // A file that is past the limit is only warned of.
 static bool load_settings(const char *path, tr_error *error) {
     const tr_app_options options = {.headless = true, .settings = path};
-    return tr_setting_flag(tr_app_create(configure_with("", 0, error), &options, error), "mouse.invert");
+    return tr_setting_bool(tr_app_create(configure_with("", 0, error), &options, error), "mouse.invert");
 }
 
 static bool load_spaced_settings(size_t amount, tr_error *error) {
@@ -167,9 +167,9 @@ static bool make_token(size_t servers, size_t user_data, tr_error *error) {
     const char *addresses[servers];
     for (size_t i = 0; i < servers; i++) addresses[i] = "127.0.0.1:1";
     const tr_token_key key = tr_token_key_make();
-    const tr_token_desc desc = {&key, addresses, servers, .user_data = calloc(user_data, 1),
-                                .user_data_size = user_data};
-    return tr_token_make(&(tr_token){0}, &desc, error);
+    const tr_token_options desc = {&key, addresses, servers, .user_data = calloc(user_data, 1),
+                                   .user_data_size = user_data};
+    return tr_token_make(&desc, &(tr_token){0}, error);
 }
 
 static bool list_servers(size_t amount, tr_error *error) {

@@ -157,7 +157,7 @@ static bool open_recording(size_t amount, tr_error *error) {
 static bool open_match(size_t amount, tr_error *error) {
     size_t size;
     const void *bytes = test_read_bytes(test_source_path("tests/net/data/first.match"), &size);
-    return tr_match_open(write_padded("a.match", bytes, size, amount), error);
+    return tr_match_recording_open(write_padded("a.match", bytes, size, amount), error);
 }
 
 const limit world_limits[] = {

@@ -237,9 +237,9 @@ static void a_material_a_font_or_a_script_is_imported_or_says_why_not(void **sta
 // ---- Recordings of matches ----
 
 static bool open_match(tr_error *error) {
-    tr_match *match = tr_match_open(file, error);
-    if (match && tr_match_check(match, error)) imported = tr_match_info_of(match)->recording.steps;
-    tr_match_close(match);
+    tr_match_recording *match = tr_match_recording_open(file, error);
+    if (match && tr_match_recording_check(match, error)) imported = tr_match_recording_info_of(match)->recording.steps;
+    tr_match_recording_close(match);
     return imported != 0;
 }
 

@@ -52,8 +52,8 @@ static tr_world *load_scene(void *context, const char *scene, tr_error *error) {
     return load_level(context, error);
 }
 
-static bool play(const tr_match *match, tr_error *error) {
-    const uint64_t steps = tr_match_info_of(match)->recording.steps;
+static bool play(const tr_match_recording *match, tr_error *error) {
+    const uint64_t steps = tr_match_recording_info_of(match)->recording.steps;
     tr_match_replay *replay = tr_match_replay_create(match, &(tr_match_replay_options){.load = load_scene}, error);
     bool ok = replay != NULL;
     for (uint64_t step = 1; ok && step <= steps && step <= MOST_STEPS; step++)
@@ -68,12 +68,12 @@ static bool play(const tr_match *match, tr_error *error) {
 static bool run(tr_reader input) {
     tr_bytes file = pack(input);
     tr_error error = {0};
-    tr_match *match = tr_match_open_bytes(file.at, file.count, "in.match", &error);
+    tr_match_recording *match = tr_match_recording_open_bytes(file.at, file.count, "in.match", &error);
     tr_array_free(&file);
     if (!match) return fuzz_refused(&error);
-    const bool sound = tr_match_check(match, &error) || fuzz_refused(&error);
+    const bool sound = tr_match_recording_check(match, &error) || fuzz_refused(&error);
     const bool played = play(match, &error) || fuzz_refused(&error);
-    tr_match_close(match);
+    tr_match_recording_close(match);
     return sound && played;
 }
 

@@ -51,7 +51,7 @@ static void check_draft(tr_reader scene) {
     fuzz_expect(before, &error);
     const tr_obj root = tr_draft_next_root(draft, TR_NO_OBJ);
     tr_draft_delete(draft, &root, root.index != 0);
-    tr_change *change = tr_draft_commit(draft, &error);
+    tr_edit *change = tr_draft_commit(draft, &error);
     fuzz_expect(change, &error);
     char *edited = tr_draft_text(draft, (const char *)scene.at, scene.left, &size, &error);
     fuzz_expect(edited, &error);
@@ -62,7 +62,7 @@ static void check_draft(tr_reader scene) {
     tr_bytes_free(before);
     tr_bytes_free(edited);
     tr_bytes_free(after);
-    tr_change_free(change);
+    tr_edit_free(change);
     tr_draft_destroy(draft);
 }
 

@@ -142,8 +142,9 @@ static void prepare(void) {
     for (size_t i = 0; i < TOKENS; i++) {
         tr_token token;
         tr_token_public contents;
-        const tr_token_desc desc = {&key, (const char *[]){"127.0.0.1:1"}, 1, .lifetime = UINT32_MAX, .match = i + 1};
-        assert_true(tr_token_make(&token, &desc, NULL) && tr_token_read(&contents, &token, NULL));
+        const tr_token_options desc = {&key, (const char *[]){"127.0.0.1:1"}, 1, .lifetime = UINT32_MAX,
+                                       .match = i + 1};
+        assert_true(tr_token_make(&desc, &token, NULL) && tr_token_read(&contents, &token, NULL));
         tr_request_write(requests[i], &contents.sealed);
     }
     fuzz_seed_text("RGET /metrics?a=1 HTTP/1.1\r\nHost: local" FUZZ_BREAK "host\r\n\r\n");

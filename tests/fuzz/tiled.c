@@ -20,7 +20,7 @@ static bool is_small(const tr_tiled_map *map) {
     return cells <= MOST_CELLS && tiles <= MOST_TILES;
 }
 
-static bool recentre(tr_world *w, tr_tilemap_object *object, void *context) {
+static bool recentre(void *context, tr_world *w, tr_tilemap_object *object) {
     tr_tilemap_set_origin(w, object, tr_v2(object->box.x, object->box.y));
     return true;
 }

@@ -167,8 +167,8 @@ static void load_token(tr_reader *piece) {
     for (size_t at = start; piece->left && at < sizeof loaded; at++) loaded.bytes[at] ^= fuzz_byte(piece);
     if (start < sizeof loaded) fuzz_put_file("in.token", &loaded, sizeof loaded);
     tr_error error = {0};
-    if (!tr_token_key_load(&(tr_token_key){0}, "in.token", &error)) fuzz_refused(&error);
-    if (!tr_token_load(&loaded, "in.token", &error) && !fuzz_refused(&error)) return;
+    if (!tr_token_key_load("in.token", &(tr_token_key){0}, &error)) fuzz_refused(&error);
+    if (!tr_token_load("in.token", &loaded, &error) && !fuzz_refused(&error)) return;
     tr_endpoint_close(wire.ends[CLIENT].endpoint);
     const tr_endpoint_desc desc = describe(CLIENT, &loaded);
     wire.ends[CLIENT].endpoint = tr_endpoint_connect(&desc, &error);
@@ -252,8 +252,9 @@ static void seed_with_payload(int who) {
 
 static void prepare(void) {
     randombytes_set_implementation(&repeatable);
-    const tr_token_desc desc = {&key, (const char *[]){"127.0.0.1:1", "[::1]:9"}, 2, .client_id = 7, .created = DATE};
-    assert_true(tr_token_make(&token, &desc, NULL) && tr_token_read(&contents, &token, NULL));
+    const tr_token_options desc = {&key, (const char *[]){"127.0.0.1:1", "[::1]:9"}, 2, .client_id = 7,
+                                   .created = DATE};
+    assert_true(tr_token_make(&desc, &token, NULL) && tr_token_read(&contents, &token, NULL));
     for (int who = SERVER; who <= CLIENT; who++) {
         seed_with(move_of(SEND_PACKET, who, false), "\x40", 2);
         seed_with(move_of(LEAVE, who, false), "", 0);

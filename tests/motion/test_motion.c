@@ -78,7 +78,7 @@ static tr_vec3 somewhere(test_random *random, float reach) {
 
 static void a_mover_follows_its_path_at_its_speed_and_stops_at_the_end(void **state) {
     const tr_obj o = cart(TR_PATH_STOP);
-    assert_near(tr_path_mover_duration(w, mover(o)), 3);
+    assert_near(tr_path_mover_seconds(w, mover(o)), 3);
     run(90);
     assert_at(at(o), 1.5f, 0, 0);
     assert_near(mover(o)->progress, 0.5f);
@@ -91,7 +91,7 @@ static void a_mover_follows_its_path_at_its_speed_and_stops_at_the_end(void **st
 static void a_mover_loops_or_comes_back_and_waits_on_the_way(void **state) {
     const tr_obj o = cart(TR_PATH_PING_PONG);
     tr_list_mut(w, &mover(o)->points, 1)->wait = 1;
-    assert_near(tr_path_mover_duration(w, mover(o)), 8);
+    assert_near(tr_path_mover_seconds(w, mover(o)), 8);
     run(170);
     assert_at(at(o), 2, 0, 0);
     run(250);
@@ -157,7 +157,7 @@ static void random_loops_miss_no_waypoint(void **state) {
             go_to(o, spot.x, spot.y, spot.z)->wait = (float)test_random_below(&random, 2) / 4;
         }
         run(1);
-        const int rounds = 2, ticks = (int)(rounds * tr_path_mover_duration(w, mover(o)) / rate * 60) + 1;
+        const int rounds = 2, ticks = (int)(rounds * tr_path_mover_seconds(w, mover(o)) / rate * 60) + 1;
         for (int i = 0; i < ticks; i++) {
             const tr_vec3 before = at(o);
             run(1);

@@ -368,7 +368,7 @@ static void an_agent_moves_a_body_or_only_wishes(void **state) {
     tr_add(w, tiles, tr_nav_grid);
     agent(wisher)->moves = agent(wisher)->avoids = false;
     const tr_obj walker = dispatch(cell(1, 0), cell(3, 0));
-    tr_add(w, walker, tr_body, .gravity = 0, .box = tr_box(-0.35f, -0.35f, 0.7f, 0.7f));
+    tr_add(w, walker, tr_body, .gravity = 0, .box = tr_rect_of(-0.35f, -0.35f, 0.7f, 0.7f));
     run(20);
     assert_at(at(wisher), 3.5f, 2.5f, 0);
     assert_at(agent(wisher)->velocity, -4, 0, 0);

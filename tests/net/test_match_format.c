@@ -100,13 +100,13 @@ TR_STRUCT(Clang, (float, pitch, .init = 2) (float, loudness));
 
 TR_STRUCT(Terrain, (uint8_t, heights[30000]));
 
-static tr_match *match;
+static tr_match_recording *match;
 static tr_match_replay *replay;
 
 static int open_fixture(void **state) {
     tr_error error;
-    match = tr_match_open(test_source_path("tests/net/data/first.match"), &error);
-    if (!match || !tr_match_check(match, &error) ||
+    match = tr_match_recording_open(test_source_path("tests/net/data/first.match"), &error);
+    if (!match || !tr_match_recording_check(match, &error) ||
         !(replay = tr_match_replay_create(match, &(tr_match_replay_options){.load = load_scene}, &error)))
         fail_msg("%s", error.message);
     return 0;
@@ -114,7 +114,7 @@ static int open_fixture(void **state) {
 
 static int close_fixture(void **state) {
     tr_match_replay_destroy(replay);
-    tr_match_close(match);
+    tr_match_recording_close(match);
     return 0;
 }
 
@@ -124,7 +124,7 @@ static tr_world *seek(uint64_t step) {
 }
 
 static void its_facts_are_known(void **state) {
-    const tr_match_info *info = tr_match_info_of(match);
+    const tr_match_recording_info *info = tr_match_recording_info_of(match);
     assert_int_equal(info->recording.version, 1);
     assert_string_equal(info->recording.game, "keep");
     assert_int_equal(info->recording.steps, 240);
@@ -180,12 +180,12 @@ static void another_version_or_kind_of_file_is_refused_by_name(void **state) {
     size_t size;
     const void *bytes = test_read_bytes(test_source_path("tests/net/data/first.match"), &size);
     unsigned char head[12];
-    assert_true(tr_is_match(memcpy(head, bytes, sizeof head), sizeof head));
+    assert_true(tr_is_match_recording(memcpy(head, bytes, sizeof head), sizeof head));
     tr_error error;
     head[8]++;
-    assert_null(tr_match_open_bytes(head, sizeof head, NULL, &error));
+    assert_null(tr_match_recording_open_bytes(head, sizeof head, NULL, &error));
     assert_contains(error.message, "format version 2, and needs a newer troupe");
-    assert_null(tr_match_open_bytes("{}", 2, NULL, &error));
+    assert_null(tr_match_recording_open_bytes("{}", 2, NULL, &error));
     assert_string_equal(error.message, "this is no match recording");
 }
 

@@ -260,7 +260,7 @@ static void what_jumps_out_of_a_players_range_is_never_seen_where_it_lands(void 
 }
 
 static void delayed_spectators_are_behind_in_all_things_even_the_scene(void **state) {
-    begin_game((tr_netsim_options){.server = {.max_spectators = 1, .spectator_delay = 2, .history = -1}});
+    begin_game((tr_netsim_options){.server = {.max_spectators = 1, .spectator_delay = 2, .highlight_seconds = -1}});
     const watcher *it = join_as(TR_SPECTATE_ALL, 0, 0);
     run(1);
     assert_int_equal(tr_net_status_of(it->net).state, TR_NET_PLAYING);
@@ -414,7 +414,7 @@ static void the_play_of_the_game_goes_to_all_even_the_host_and_even_in_a_pause(v
 }
 
 static void a_highlight_can_be_stopped_skipped_or_too_old(void **state) {
-    start_game(.clients = 2, .server.history = 2);
+    start_game(.clients = 2, .server.highlight_seconds = 2);
     run(8);
     tr_show_highlight(world(1), &(tr_highlight){.to = TR_EVERYONE}); // not the server
     tr_show_kill_cam(world(0), 9, 1);                                // a bot
@@ -454,7 +454,7 @@ static void a_highlight_can_be_skipped_from_its_own_tick(void **state) {
 }
 
 static void a_server_that_keeps_no_past_films_nothing_and_says_what_to_add(void **state) {
-    start_game(.clients = 1, .server.history = -1);
+    start_game(.clients = 1, .server.highlight_seconds = -1);
     test_log_capture();
     tr_show_kill_cam(world(0), 1, 1);
     assert_int_equal(test_log_count("TR_HIGHLIGHTS"), 1);
@@ -478,10 +478,10 @@ static tr_world *load_scene(void *context, const char *scene, tr_error *error) {
     return load_level(NULL, error);
 }
 
-static tr_match *open_recorded(tr_match_replay **replay) {
+static tr_match_recording *open_recorded(tr_match_replay **replay) {
     tr_error error;
-    tr_match *match = tr_match_open_bytes(recorded.at, recorded.count, "m.match", &error);
-    if (!match || !tr_match_check(match, &error) ||
+    tr_match_recording *match = tr_match_recording_open_bytes(recorded.at, recorded.count, "m.match", &error);
+    if (!match || !tr_match_recording_check(match, &error) ||
         !(*replay = tr_match_replay_create(match, &(tr_match_replay_options){.load = load_scene}, &error)))
         fail_msg("%s", error.message);
     return match;
@@ -493,9 +493,9 @@ static tr_world *seek(tr_match_replay *replay, uint64_t step) {
     return tr_match_replay_place(replay).world;
 }
 
-static void close_recorded(tr_match *match, tr_match_replay *replay) {
+static void close_recorded(tr_match_recording *match, tr_match_replay *replay) {
     tr_match_replay_destroy(replay);
-    tr_match_close(match);
+    tr_match_recording_close(match);
 }
 
 static void a_servers_recording_has_every_tick_whether_played_or_sought(void **state) {
@@ -506,8 +506,8 @@ static void a_servers_recording_has_every_tick_whether_played_or_sought(void **s
         run(7);
         assert_true(tr_net_stop_recording(session(0), NULL));
         tr_match_replay *replay;
-        tr_match *match = open_recorded(&replay);
-        const tr_recording_info *info = &tr_match_info_of(match)->recording;
+        tr_match_recording *match = open_recorded(&replay);
+        const tr_recording_info *info = &tr_match_recording_info_of(match)->recording;
         assert_int_equal(info->steps, server_tick());
         assert_int_equal(info->ending, TR_RECORDING_WHOLE);
         test_random random = {(uint64_t)seed};
@@ -555,8 +555,8 @@ static void each_machine_records_what_it_is_sent_with_cues_and_messages(void **s
         assert_true(tr_net_stop_recording(net, NULL));
 
         tr_match_replay *replay;
-        tr_match *match = open_recorded(&replay);
-        assert_int_in_range(tr_match_info_of(match)->recording.steps, 68, 76);
+        tr_match_recording *match = open_recorded(&replay);
+        assert_int_in_range(tr_match_recording_info_of(match)->recording.steps, 68, 76);
         each_tick = count_news, news_heard = 0;
         assert_int_equal(bangs_in(replay, 76), kind == 0 ? 2 : 1);
         assert_int_equal(news_heard, kind == 1 ? 11 : 1);
@@ -580,8 +580,8 @@ static void a_scene_of_any_name_is_filmed_and_its_name_is_given_out_printable(vo
     assert_int_equal(highlights[1].begun, 1);
     assert_true(tr_net_stop_recording(session(0), NULL));
     tr_match_replay *replay;
-    tr_match *match = open_recorded(&replay);
-    assert_string_equal(tr_match_info_of(match)->scene, "a?b???");
+    tr_match_recording *match = open_recorded(&replay);
+    assert_string_equal(tr_match_recording_info_of(match)->scene, "a?b???");
     close_recorded(match, replay);
 }
 
@@ -610,8 +610,8 @@ static void on_a_full_disk_the_match_goes_on_and_what_was_written_plays(void **s
     assert_converges();
 
     tr_match_replay *replay;
-    tr_match *match = open_recorded(&replay);
-    assert_contains(tr_match_info_of(match)->recording.fault->message, "cut short, and plays up to tick 120");
+    tr_match_recording *match = open_recorded(&replay);
+    assert_contains(tr_match_recording_info_of(match)->recording.fault->message, "cut short, and plays up to tick 120");
     assert_int_equal(digest_of(seek(replay, UINT64_MAX)), past[120].digest);
     close_recorded(match, replay);
 
@@ -622,12 +622,12 @@ static void on_a_full_disk_the_match_goes_on_and_what_was_written_plays(void **s
 // Gives the number of the last step that played.
 static uint64_t try_to_play(const unsigned char *bytes, size_t size, test_random *random) {
     tr_error error = {0};
-    tr_match *match = tr_match_open_bytes(bytes, size, "m.match", &error);
+    tr_match_recording *match = tr_match_recording_open_bytes(bytes, size, "m.match", &error);
     tr_match_replay *replay =
         match ? tr_match_replay_create(match, &(tr_match_replay_options){.load = load_scene}, &error) : NULL;
     const bool played = replay && tr_match_replay_seek(replay, test_random_below(random, 130), &error) &&
                         tr_match_replay_seek(replay, tr_match_replay_place(replay).step + 1, &error) &&
-                        tr_match_replay_seek(replay, UINT64_MAX, &error) && tr_match_check(match, &error);
+                        tr_match_replay_seek(replay, UINT64_MAX, &error) && tr_match_recording_check(match, &error);
     if (!played) assert_string_equal(error.file, "m.match");
     if (!played) assert_contains(error.message, "recording");
     const uint64_t last = played ? tr_match_replay_place(replay).step : 0;

@@ -48,7 +48,7 @@ static int close_all(void **state) {
     return rig_close(state);
 }
 
-static void start(tr_token_desc desc) {
+static void start(tr_token_options desc) {
     close_all(NULL);
     rig_open(2, 1);
     bare = (bare_peer){.socket = tr_network_open(rig.network, NULL), .other = server->socket->address};
@@ -136,17 +136,17 @@ static uint64_t all_dropped(const peer *p) {
 static void a_token_is_laid_out_as_the_standard_says(void **state) {
     const tr_token_key key = tr_token_key_make();
     tr_token token;
-    const tr_token_desc desc = {&key,
-                                (const char *[]){"1.2.3.4:258", "[102:304::a0b]:5"},
-                                2,
-                                .client_id = 9,
-                                .protocol = 0x1122,
-                                .created = 1000,
-                                .lifetime = 30,
-                                .timeout = -1,
-                                "hi",
-                                2};
-    assert_true(tr_token_make(&token, &desc, NULL));
+    const tr_token_options desc = {&key,
+                                   (const char *[]){"1.2.3.4:258", "[102:304::a0b]:5"},
+                                   2,
+                                   .client_id = 9,
+                                   .protocol = 0x1122,
+                                   .created = 1000,
+                                   .lifetime = 30,
+                                   .timeout = -1,
+                                   "hi",
+                                   2};
+    assert_true(tr_token_make(&desc, &token, NULL));
     const char head[] = "NETCODE 1.02\0\x22\x11\0\0\0\0\0\0\xe8\x03\0\0\0\0\0\0\x06\x04\0\0\0\0\0";
     const char terms[] = "\xff\xff\xff\xff\2\0\0\0\1\1\2\3\4\2\1\2\2\1\4\3\0\0\0\0\0\0\0\0\0\0\x0b\x0a\5";
     assert_memory_equal(token.bytes, head, sizeof head);
@@ -168,7 +168,7 @@ static void a_token_is_laid_out_as_the_standard_says(void **state) {
 }
 
 static void a_client_by_the_book_connects_talks_and_leaves(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     for (uint64_t i = 0; i < 2; i++) {
         send_now(request());
         expect(CHALLENGE, 308);
@@ -200,7 +200,7 @@ static void a_client_by_the_book_connects_talks_and_leaves(void **state) {
 static void no_two_servers_number_their_challenges_alike(void **state) {
     uint64_t firsts[2];
     for (size_t i = 0; i < TR_COUNT(firsts); i++) {
-        start((tr_token_desc){0});
+        start((tr_token_options){0});
         send_now(request());
         expect(CHALLENGE, 308);
         firsts[i] = bare.got_sequence;
@@ -212,7 +212,7 @@ static void no_two_servers_number_their_challenges_alike(void **state) {
 }
 
 static void the_replay_window_holds_to_the_top_of_the_range(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     shake_hands();
     const uint64_t top = UINT64_MAX;
     const struct {
@@ -233,7 +233,7 @@ static void the_replay_window_holds_to_the_top_of_the_range(void **state) {
 // ---- Bad clients ----
 
 static void every_cut_and_every_changed_byte_is_dropped_unanswered(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     for (int stage = 0; stage < 3; stage++) {
         const datagram whole = stage == 0 ? request() : stage == 1 ? sealed(RESPONSE, bare.body, 308) : hello();
         const uint64_t before = all_dropped(server);
@@ -258,7 +258,7 @@ static void every_cut_and_every_changed_byte_is_dropped_unanswered(void **state)
 }
 
 static void a_recorded_session_cannot_be_played_back(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     const datagram response = shake_hands(), payload = hello();
     send_now(payload);
     send_now(sealed(DISCONNECT, NULL, 0));
@@ -272,7 +272,7 @@ static void a_recorded_session_cannot_be_played_back(void **state) {
 }
 
 static void a_token_seen_from_one_address_is_of_no_use_from_another(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     send_now(request());
     rig_join((tr_endpoint_desc){.token = &bare.token}, NULL);
     rig_run(50);
@@ -280,7 +280,7 @@ static void a_token_seen_from_one_address_is_of_no_use_from_another(void **state
 }
 
 static void a_challenge_must_be_answered_as_it_was_and_in_time(void **state) {
-    start((tr_token_desc){.timeout = 1});
+    start((tr_token_options){.timeout = 1});
     send_now(request());
     expect(CHALLENGE, 308);
     bare.body[100] ^= 1;
@@ -293,9 +293,9 @@ static void a_challenge_must_be_answered_as_it_was_and_in_time(void **state) {
 }
 
 static void nothing_is_allocated_before_a_client_is_authenticated(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     for (int i = 0; i < 4200; i++) { // more tokens than the server remembers
-        bare.token = rig_token((tr_token_desc){.servers = (const char *[]){"10.0.0.1"}, .server_count = 1});
+        bare.token = rig_token((tr_token_options){.servers = (const char *[]){"10.0.0.1"}, .server_count = 1});
         int left = 1;
         if (i > 0) test_ration_memory(&left); // once the simulated network has its queues
         send_now(request());
@@ -307,7 +307,7 @@ static void nothing_is_allocated_before_a_client_is_authenticated(void **state) 
 }
 
 static void a_flood_is_cut_off_and_costs_another_player_nothing(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     shake_hands();
     peer *other = rig_connect((tr_endpoint_desc){0}, NULL);
     for (int step = 0; step < 50; step++) {
@@ -323,14 +323,14 @@ static void a_flood_is_cut_off_and_costs_another_player_nothing(void **state) {
 }
 
 static void a_poll_ends_however_much_is_waiting(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     for (int i = 0; i < 3000; i++) post((datagram){.bytes = {1}, .size = 1});
     peer_poll(server);
     assert_dropped(server, TR_DROP_MALFORMED, 1024 + 2 * 16);
 }
 
 static void a_client_that_never_acknowledges_is_let_go(void **state) {
-    start((tr_token_desc){.timeout = 1});
+    start((tr_token_options){.timeout = 1});
     shake_hands();
     tr_endpoint_send_message(server->endpoint, 0, "m", 1);
     while (!server->events[TR_WIRE_DISCONNECTED] && rig.now < 3000 * MS) {
@@ -342,7 +342,7 @@ static void a_client_that_never_acknowledges_is_let_go(void **state) {
 }
 
 static void payloads_that_break_the_rules_are_dropped_or_end_the_connection(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     shake_hands();
     static const uint8_t zeros[1201];
     send_now(sealed(PAYLOAD, NULL, 0));
@@ -403,7 +403,7 @@ static int make_noise(peer *victim, uint64_t seed) {
 static void a_server_survives_a_bad_client(void **state) {
     int messages = 0;
     for (int seed = 0; seed < test_iterations(15); seed++) {
-        start((tr_token_desc){0});
+        start((tr_token_options){0});
         shake_hands();
         messages += make_noise(server, (uint64_t)seed);
         rig_connect((tr_endpoint_desc){0}, NULL);
@@ -414,9 +414,9 @@ static void a_server_survives_a_bad_client(void **state) {
 static void a_client_survives_a_bad_server(void **state) {
     int messages = 0;
     for (int seed = 0; seed < test_iterations(15); seed++) {
-        start((tr_token_desc){0});
+        start((tr_token_options){0});
         bare.token = rig_token(
-            (tr_token_desc){.servers = (const char *[]){tr_address_text(&bare.socket->address)}, .server_count = 1});
+            (tr_token_options){.servers = (const char *[]){tr_address_text(&bare.socket->address)}, .server_count = 1});
         bare.sending_key = bare.token.bytes + KEYS + 32;
         bare.receiving_key = bare.token.bytes + KEYS;
         peer *client = rig_join((tr_endpoint_desc){.token = &bare.token}, NULL);
@@ -451,20 +451,20 @@ static void a_key_loads_however_it_was_saved(void **state) {
     };
     for (size_t i = 0; i < TR_COUNT(paths); i++) {
         loaded = (tr_token_key){0};
-        assert_true(tr_token_key_load(&loaded, paths[i], NULL));
+        assert_true(tr_token_key_load(paths[i], &loaded, NULL));
         assert_memory_equal(&loaded, &key, 32);
     }
     const char *const bad[] = {"", "correct horse battery staple 123", "//79/Pv6+fj39vX08/Lx8O/u7ezr6uno5+bl5OPi4Q=="};
     for (size_t i = 0; i < TR_COUNT(bad); i++) {
         tr_error error;
-        assert_false(tr_token_key_load(&loaded, test_write_text("bad", bad[i]), &error));
+        assert_false(tr_token_key_load(test_write_text("bad", bad[i]), &loaded, &error));
         assert_contains(error.message, "this is no key");
     }
 }
 
 static void a_token_from_an_earlier_build_still_admits(void **state) {
     tr_token token;
-    assert_true(tr_token_load(&token, test_source_path("tests/net/fixtures/netcode-1.02.token"), NULL));
+    assert_true(tr_token_load(test_source_path("tests/net/fixtures/netcode-1.02.token"), &token, NULL));
     rig.network = tr_network_create(rig_clock, 1);
     for (size_t i = 0; i < 32; i++) rig.key.bytes[i] = (uint8_t)(255 - i);
     rig_add(tr_endpoint_listen, (tr_endpoint_desc){0}, NULL);
@@ -474,7 +474,7 @@ static void a_token_from_an_earlier_build_still_admits(void **state) {
 }
 
 static void saving_is_private_and_never_replaces_a_key(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     const char *key_path = test_scratch_path("server.key"), *token_path = test_scratch_path("ada.token");
     tr_error error;
     assert_true(tr_token_key_save(&rig.key, key_path, NULL));
@@ -484,14 +484,14 @@ static void saving_is_private_and_never_replaces_a_key(void **state) {
     struct stat status;
     assert_true(stat(key_path, &status) == 0 && (status.st_mode & 0777) == 0600);
 
-    tr_token token = rig_token((tr_token_desc){0});
+    tr_token token = rig_token((tr_token_options){0});
     assert_true(tr_token_save(&token, token_path, NULL) && tr_token_save(&bare.token, token_path, NULL));
-    assert_true(tr_token_load(&token, token_path, NULL));
+    assert_true(tr_token_load(token_path, &token, NULL));
     assert_memory_equal(&token, &bare.token, sizeof token);
 }
 
 static void a_token_that_the_standard_calls_invalid_is_refused(void **state) {
-    start((tr_token_desc){0});
+    start((tr_token_options){0});
     const struct {
         size_t place;
         uint8_t value;
@@ -500,7 +500,7 @@ static void a_token_that_the_standard_calls_invalid_is_refused(void **state) {
         tr_token token = bare.token;
         token.bytes[changes[i].place] = changes[i].value;
         tr_error error;
-        assert_false(tr_token_load(&token, test_write_bytes("bad.token", &token, sizeof token), &error));
+        assert_false(tr_token_load(test_write_bytes("bad.token", &token, sizeof token), &token, &error));
         assert_contains(error.message, i == 0 ? "netcode 1.02" : "damaged");
     }
 }

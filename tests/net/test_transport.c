@@ -10,7 +10,7 @@
 
 static void a_client_connects_and_the_server_learns_who_it_is(void **state) {
     rig_open(2, 1);
-    const tr_token token = rig_token((tr_token_desc){.client_id = 77, .user_data = "Ada", .user_data_size = 3});
+    const tr_token token = rig_token((tr_token_options){.client_id = 77, .user_data = "Ada", .user_data_size = 3});
     rig_connect((tr_endpoint_desc){.token = &token}, NULL);
     assert_int_equal(server->last.kind, TR_WIRE_CONNECTED);
     assert_int_equal(server->last.client_id, 77);
@@ -88,7 +88,7 @@ static void a_server_that_paused_does_not_blame_its_clients(void **state) {
 static void a_client_tries_each_server_of_its_token(void **state) {
     rig_open(1, 1);
     const tr_token token = rig_token(
-        (tr_token_desc){.servers = (const char *[]){"10.9.9.9:1", server_text()}, .server_count = 2, .timeout = 1});
+        (tr_token_options){.servers = (const char *[]){"10.9.9.9:1", server_text()}, .server_count = 2, .timeout = 1});
     rig_connect((tr_endpoint_desc){.token = &token}, NULL);
     assert_int_in_range((int)(rig.now / MS), 1000, 1100);
 }
@@ -96,7 +96,7 @@ static void a_client_tries_each_server_of_its_token(void **state) {
 static void tokens_that_are_not_for_here_and_now_are_dropped_and_counted(void **state) {
     const tr_token_key other = tr_token_key_make();
     const struct {
-        tr_token_desc desc;
+        tr_token_options desc;
         tr_drop drop;
         tr_goodbye goodbye;
     } cases[] = {
@@ -106,7 +106,7 @@ static void tokens_that_are_not_for_here_and_now_are_dropped_and_counted(void **
     };
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         rig_open(1, 1);
-        tr_token_desc desc = cases[i].desc;
+        tr_token_options desc = cases[i].desc;
         desc.timeout = 1;
         const tr_token token = rig_token(desc);
         peer *client = rig_join((tr_endpoint_desc){.token = &token}, NULL);
@@ -124,7 +124,7 @@ static void tokens_that_are_not_for_here_and_now_are_dropped_and_counted(void **
 static void a_client_gives_up_when_its_token_runs_out(void **state) {
     rig_open(1, 1);
     server->stalled = true;
-    const tr_token token = rig_token((tr_token_desc){.lifetime = 1, .timeout = -1});
+    const tr_token token = rig_token((tr_token_options){.lifetime = 1, .timeout = -1});
     peer *client = rig_join((tr_endpoint_desc){.token = &token}, NULL);
     rig_await(client, TR_WIRE_DISCONNECTED, 1010);
     assert_string_equal(client->reason, "the token has expired");
@@ -438,7 +438,7 @@ static void a_token_may_give_an_ipv4_address_as_ipv6_maps_it(void **state) {
     const tr_token_key key = tr_token_key_make();
     tr_token token;
     assert_true(tr_token_make(
-        &token, &(tr_token_desc){.key = &key, .servers = (const char *[]){"[::1]:5"}, .server_count = 1}, NULL));
+        &(tr_token_options){.key = &key, .servers = (const char *[]){"[::1]:5"}, .server_count = 1}, &token, NULL));
     enum { PUBLIC_HOST = 1094 };
     memcpy(token.bytes + PUBLIC_HOST + 10, (uint8_t[]){0xff, 0xff, 0, 127}, 4);
     tr_token_public contents;

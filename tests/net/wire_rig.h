@@ -76,13 +76,13 @@ static inline peer *rig_join(tr_endpoint_desc desc, const tr_link_profile *profi
     return rig_add(tr_endpoint_connect, desc, profile);
 }
 
-static inline tr_token rig_token(tr_token_desc desc) {
+static inline tr_token rig_token(tr_token_options desc) {
     const char *address = server_text();
     if (!desc.key) desc.key = &rig.key;
     if (!desc.created) desc.created = DATE;
     if (!desc.servers) desc.servers = &address, desc.server_count = 1;
     tr_token token;
-    assert_true(tr_token_make(&token, &desc, NULL));
+    assert_true(tr_token_make(&desc, &token, NULL));
     return token;
 }
 

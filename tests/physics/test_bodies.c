@@ -68,7 +68,7 @@ static void a_collider_follows_a_mesh_that_is_made_anew(void **state) {
     for (int height = 1; height <= 2; height++) {
         const float y = (float)height;
         const tr_vec3 corners[] = {{-1, y, -1}, {0, y, 1}, {1, y, -1}};
-        tr_make_mesh(assets, "land", &(tr_mesh_options){.vertex_count = 3, .positions = corners}, NULL);
+        tr_assets_add_mesh(assets, "land", &(tr_mesh_options){.vertex_count = 3, .positions = corners}, NULL);
         run(1);
         tr_physics_hit hit;
         assert_true(tr_physics_raycast(w, tr_v3(0, 5, 0), tr_v3(0, 0, 0), NULL, &hit));

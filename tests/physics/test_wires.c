@@ -8,7 +8,7 @@ static struct {
     size_t count;
 } seen;
 
-static bool keep(const tr_wire *wire, void *context) {
+static bool keep(void *context, const tr_wire *wire) {
     seen.at[seen.count++] = *wire;
     return seen.count < *(size_t *)context;
 }
@@ -40,8 +40,8 @@ static void tiles_are_outlined_without_the_edges_between_them(void **state) {
 static void flat_boxes_ignore_rotation_and_scale_as_bodies_do(void **state) {
     const tr_obj o = tr_spawn_with(w, "o", (tr_transform, .position = tr_v3(5, 0, 0), .scale = tr_v3(3, 3, 3)) (tr_body));
     tr_set_angle(w, o, 1);
-    tr_add(w, o, tr_trigger, .box = tr_box(0, 0, 2, 3));
-    tr_add(w, o, tr_collider, .box = tr_box(0, 0, 4, 3), .terrain = TR_TERRAIN_SLOPE, .right = 1);
+    tr_add(w, o, tr_trigger, .box = tr_rect_of(0, 0, 2, 3));
+    tr_add(w, o, tr_collider, .box = tr_rect_of(0, 0, 4, 3), .terrain = TR_TERRAIN_SLOPE, .right = 1);
     visit((tr_wire_options){0});
     assert_about(length_of(TR_WIRE_BODY), 4, 1e-5);
     assert_about(length_of(TR_WIRE_TRIGGER), 10, 1e-5);

@@ -37,7 +37,7 @@ tr_texture stage_texture(const char *name, int width, int height, const uint32_t
     size_t size = (size_t)width * (size_t)height * 4;
     tr_image image = {.width = width, .height = height, .pixels = test_keep(size)};
     for (size_t i = 0; i < size; i++) image.pixels[i] = (uint8_t)(colors[i / 4] >> (24 - i % 4 * 8));
-    assert_true(tr_image_save(test_scratch_path(name), &image, NULL));
+    assert_true(tr_image_save(&image, test_scratch_path(name), NULL));
     return tr_texture_at(name);
 }
 
@@ -78,7 +78,7 @@ void stage_shoot(stage *s) {
                    : tr_renderer_capture(s->renderer, &s->list, s->picture.pixels, &error)))
         fail_msg("%s", error.message);
     const char *path = getenv("TROUPE_TEST_PICTURE");
-    if (path) assert_true(tr_image_save(path, &s->picture, NULL));
+    if (path) assert_true(tr_image_save(&s->picture, path, NULL));
 }
 
 uint32_t stage_pixel(const stage *s, int x, int y) {

@@ -14,7 +14,7 @@ stage *studio_open(void) {
         .indices = (uint32_t[]){0, 1, 2, 0, 2, 3},
         .index_count = 6,
     };
-    assert_int_not_equal(tr_make_mesh(s->assets, "card", &card, NULL).path.hash, 0);
+    assert_int_not_equal(tr_assets_add_mesh(s->assets, "card", &card, NULL).path.hash, 0);
     return s;
 }
 

@@ -17,7 +17,8 @@ tr_obj studio_card(stage *s, tr_vec3 position, tr_material material);
 tr_obj studio_mesh(stage *s, tr_vec3 position, tr_mesh mesh, tr_material material);
 
 /// The material "subject", made afresh from these fields of tr_material_options.
-#define studio_material(s, ...) tr_make_material((s)->assets, "subject", tr_value(tr_material_options, __VA_ARGS__))
+#define studio_material(s, ...) \
+    tr_assets_add_material((s)->assets, "subject", tr_value(tr_material_options, __VA_ARGS__))
 
 /// A light at `position` that shines toward the origin.
 tr_obj studio_light(stage *s, tr_vec3 position, tr_light light);

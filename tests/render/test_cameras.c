@@ -238,17 +238,17 @@ static void mistakes_with_targets_are_logged_once(void **state) {
 
 static void draw_clipped(tr_frame *frame) {
     tr_quad all = {.size = {100, 100}, .tint = red, .screen = true};
-    tr_push_clip(frame, (tr_rect){0.5f, 0, 2, 1});
+    tr_push_scissor(frame, (tr_rect){0.5f, 0, 2, 1});
     tr_draw_quad(frame, &all);
     tr_draw_quad(frame,
                  &(tr_quad){.position = {-50, -50}, .size = {100, 100}, .tint = blue}); // the world is not clipped
-    tr_push_clip(frame, (tr_rect){2, 0.5f, 50, 50});
+    tr_push_scissor(frame, (tr_rect){2, 0.5f, 50, 50});
     all.tint = green;
     tr_draw_quad(frame, &all);
-    tr_push_clip(frame, (tr_rect){0, 0, 1, 1});
+    tr_push_scissor(frame, (tr_rect){0, 0, 1, 1});
     all.tint = white;
     tr_draw_quad(frame, &all);
-    for (int i = 0; i < 3; i++) tr_pop_clip(frame);
+    for (int i = 0; i < 3; i++) tr_pop_scissor(frame);
     tr_draw_quad(frame, &(tr_quad){.position = {2, 1}, .screen = true});
 }
 

@@ -165,7 +165,7 @@ static void a_shadow_falls_where_the_light_is_blocked(void **state) {
     const tr_texture holed = stage_texture("holed.png", 2, 1, (uint32_t[]){0, WHITE});
     tr_material_options leaf = tr_value(tr_material_options, .alpha = TR_ALPHA_CUTOUT);
     leaf.color_map = tr_value(tr_material_map, .texture = holed, .pixelated = true);
-    const tr_obj far = blocker(s, tr_v3(300, 1, 300), 0.5f, tr_make_material(s->assets, "leaf", leaf));
+    const tr_obj far = blocker(s, tr_v3(300, 1, 300), 0.5f, tr_assets_add_material(s->assets, "leaf", leaf));
     blocker(s, tr_v3(1.5f, -0.5f, 1.5f), 0.25f, tr_material_at("matte"));
     stage_shoot(s);
     assert_color(studio_pixel(s, 0.25f, 1), BLACK);
@@ -246,7 +246,7 @@ static void maps_bend_roughen_darken_and_light_a_surface(void **state) {
     tr_material_options options = tr_value(tr_material_options, .metallic = 1, .roughness = 1, .two_sided = true);
     options.normal_map.texture = stage_texture("normal.png", 1, 1, (uint32_t[]){0xa0c0e0ff});
     options.metallic_roughness_map.texture = stage_texture("rough.png", 1, 1, (uint32_t[]){0xff993300});
-    const tr_obj card = studio_card(s, ORIGIN, tr_make_material(s->assets, "subject", options));
+    const tr_obj card = studio_card(s, ORIGIN, tr_assets_add_material(s->assets, "subject", options));
     // As it is; mirrored; from behind, where a bump is a dent; and mirrored from behind.
     static const tr_vec3 scales[] = {{1, 1, 1}, {-1, 1, 1}, {-1, 1, -1}, {1, 1, -1}};
     static const tr_vec3 normals[] = {{65, 129, 193}, {-65, 129, 193}, {65, -129, 193}, {-65, -129, 193}};
@@ -263,7 +263,7 @@ static void maps_bend_roughen_darken_and_light_a_surface(void **state) {
     options = tr_value(tr_material_options, .roughness = 1, .emissive = tr_rgb(1, 0, 0), .occlusion_strength = 0.5f);
     options.occlusion_map.texture = options.emissive_map.texture =
         stage_texture("grey.png", 1, 1, (uint32_t[]){0x666666ff});
-    tr_make_material(s->assets, "subject", options);
+    tr_assets_add_material(s->assets, "subject", options);
     tr_mut(s->w, card, tr_transform)->scale = scales[0];
     stage_shoot(s);
     const float ambient = 0.2f * tr_lerp(1, 0.4f, 0.5f);

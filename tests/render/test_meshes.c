@@ -113,13 +113,13 @@ static void opacity_cuts_holes_or_blends_from_back_to_front(void **state) {
     tr_material_options options = tr_value(tr_material_options, .unlit = true, .alpha = TR_ALPHA_CUTOUT);
     options.color_map.texture = stage_texture("faint.png", 2, 1, (uint32_t[]){0xff000066, 0xff000099});
     options.color_map.pixelated = true;
-    studio_card(s, ORIGIN, tr_make_material(s->assets, "subject", options));
+    studio_card(s, ORIGIN, tr_assets_add_material(s->assets, "subject", options));
     stage_shoot(s);
     assert_color(studio_pixel(s, -0.5f, 0), BLUE);
     assert_color(studio_pixel(s, 0.5f, 0), RED);
 
     options.alpha = TR_ALPHA_BLEND;
-    tr_make_material(s->assets, "subject", options);
+    tr_assets_add_material(s->assets, "subject", options);
     tinted(s, tr_v3(1, 0, -1), tr_rgba(0, 1, 0, 0.5f));
     stage_shoot(s);
     assert_color(studio_pixel(s, -0.5f, 0), 0x660099ff);
@@ -133,7 +133,7 @@ static void opacity_cuts_holes_or_blends_from_back_to_front(void **state) {
         .colors = (tr_color[]){red, red, red, green, green, green},
     };
     const tr_material glass = studio_material(s, .unlit = true, .alpha = TR_ALPHA_BLEND, .two_sided = true);
-    studio_mesh(s, tr_v3(0, 2, 0), tr_make_mesh(s->assets, "shell", &shell, NULL), glass);
+    studio_mesh(s, tr_v3(0, 2, 0), tr_assets_add_mesh(s->assets, "shell", &shell, NULL), glass);
     stage_shoot(s);
     assert_color(studio_pixel(s, 0, 1.5f), 0x804000ff);
     stage_close(s);
@@ -215,9 +215,9 @@ static void points_and_lines_show_their_own_colours(void **state) {
         .colors = (tr_color[]){yellow, yellow},
         .topology = TR_LINES,
     };
-    studio_mesh(s, ORIGIN, tr_make_mesh(s->assets, "line", &options, NULL), tr_material_at("matte"));
+    studio_mesh(s, ORIGIN, tr_assets_add_mesh(s->assets, "line", &options, NULL), tr_material_at("matte"));
     options.topology = TR_POINTS;
-    studio_mesh(s, tr_v3(0, 1, 0), tr_make_mesh(s->assets, "points", &options, NULL), tr_material_at("matte"));
+    studio_mesh(s, tr_v3(0, 1, 0), tr_assets_add_mesh(s->assets, "points", &options, NULL), tr_material_at("matte"));
     stage_shoot(s);
     assert_color(stage_pixel(s, 32, 31), YELLOW);
     assert_color(stage_pixel(s, 32, 29), BLACK);

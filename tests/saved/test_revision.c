@@ -75,7 +75,7 @@ static bool revise(layout next, tr_error *error) {
     library.layout = next;
     library.declaration = (tr_declaration_){next.name ? next.name : "Thing", 8 * (size_t)next.count, TR_KIND_STRUCT,
                                             .describe = describe};
-    library.entry = (tr_entry_){.run = declare};
+    library.entry = (tr_entry_){.version = TR_VERSION, .run = declare};
     if (next.count > 0) tr_enlist_(&library.entry);
     test_log_capture();
     const bool ok = tr_revision_check(revision, error) && tr_revision_apply(revision, error);

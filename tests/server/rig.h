@@ -84,7 +84,7 @@ static inline void launch(rig *r, tr_hosting_options options) {
     options.net.build = "test";
     options.app.game = &game;
     tr_set_log_level(TR_LOG_ERROR);
-    if (!(r->hosting = tr_hosting_start(r->config, &options, &error))) fail_msg("%s", error.message);
+    if (!(r->hosting = tr_hosting_create(r->config, &options, &error))) fail_msg("%s", error.message);
 }
 
 static inline void start(rig *r, tr_hosting_options options) {
@@ -114,9 +114,10 @@ static inline tr_net *keep(rig *r, tr_net *client) {
 
 /// Its timeout is long, since the machine may be busy.
 static inline tr_token token_for(rig *r, uint64_t match) {
-    const tr_token_desc desc = {&r->key, (const char *[]){status(r).address}, 1, .timeout = PATIENCE, .match = match};
+    const tr_token_options desc = {&r->key, (const char *[]){status(r).address}, 1, .timeout = PATIENCE,
+                                   .match = match};
     tr_token token;
-    assert_true(tr_token_make(&token, &desc, NULL));
+    assert_true(tr_token_make(&desc, &token, NULL));
     return token;
 }
 

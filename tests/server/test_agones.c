@@ -47,10 +47,10 @@ static void it_waits_for_the_sidecar_and_for_its_address_before_it_is_ready(void
     assert_string_equal(status(&r).address, "[2001:db8::7]:7777");
     assert_int_equal(SEEN.capacity, 3);
 
-    const tr_token_desc desc = {&r.key, (const char *[]){tr_address_text(&r.hosting->door.socket->address)},
-                                .server_count = 1};
+    const tr_token_options desc = {&r.key, (const char *[]){tr_address_text(&r.hosting->door.socket->address)},
+                                   .server_count = 1};
     tr_token names_the_socket;
-    assert_true(tr_token_make(&names_the_socket, &desc, NULL));
+    assert_true(tr_token_make(&desc, &names_the_socket, NULL));
     bring(&r, names_the_socket, "run");
     until(&r, metric(&r, "troupe_dropped_datagrams_total{cause=\"token_elsewhere\"}") > 0);
     finish_under(&r, &s);
@@ -68,7 +68,7 @@ static void a_fleet_with_no_counter_or_no_key_is_an_error(void **state) {
     assert_int_equal(SEEN.readies, 0);
 
     tr_error error;
-    assert_null(tr_hosting_start(r.config, &(tr_hosting_options){.net.address = "0", .agones_port = s.port}, &error));
+    assert_null(tr_hosting_create(r.config, &(tr_hosting_options){.net.address = "0", .agones_port = s.port}, &error));
     assert_contains(error.message, "needs a key");
     finish_under(&r, &s);
 }

@@ -74,8 +74,8 @@ static void what_is_no_token_for_this_server_starts_nothing(void **state) {
     start(&r, (tr_hosting_options){0});
     const tr_token_key wrong_key = tr_token_key_make();
     tr_token forged;
-    assert_true(tr_token_make(
-        &forged, &(tr_token_desc){&wrong_key, (const char *[]){status(&r).address}, .server_count = 1}, NULL));
+    assert_true(tr_token_make(&(tr_token_options){&wrong_key, (const char *[]){status(&r).address}, .server_count = 1},
+                              &forged, NULL));
     bring(&r, forged, "run");
 
     tr_address server;
@@ -97,11 +97,12 @@ static void what_is_no_token_for_this_server_starts_nothing(void **state) {
 static void a_token_for_a_match_has_less_room_for_user_data(void **state) {
     const tr_token_key key = tr_token_key_make();
     static const char data[TR_TOKEN_USER_DATA_SIZE];
-    tr_token_desc desc = {&key, (const char *[]){"127.0.0.1"}, 1, .user_data = data, .user_data_size = 248, .match = 2};
+    tr_token_options desc = {&key,      (const char *[]){"127.0.0.1"}, 1, .user_data = data, .user_data_size = 248,
+                             .match = 2};
     tr_error error;
-    assert_true(tr_token_make(&(tr_token){0}, &desc, &error));
+    assert_true(tr_token_make(&desc, &(tr_token){0}, &error));
     desc.user_data_size++;
-    assert_false(tr_token_make(&(tr_token){0}, &desc, &error));
+    assert_false(tr_token_make(&desc, &(tr_token){0}, &error));
     assert_contains(error.message, "at most 248 bytes");
 }
 
@@ -125,7 +126,7 @@ static void bad_options_and_bad_scenes_are_errors(void **state) {
     };
     for (size_t i = 0; i < TR_COUNT(cases); i++) {
         tr_error error;
-        assert_null(tr_hosting_start(r.config, &cases[i].options, &error));
+        assert_null(tr_hosting_create(r.config, &cases[i].options, &error));
         assert_contains(error.message, cases[i].says);
     }
     finish(&r);
@@ -154,11 +155,11 @@ static void a_drain_lets_matches_finish_until_its_deadline_and_closes_their_reco
     assert_true(tr_folder_list(folder, &films, NULL));
     assert_int_equal(films.count, 2);
     for (size_t i = 0; i < films.count; i++) {
-        tr_match *film = tr_match_open(films.at[i], NULL);
+        tr_match_recording *film = tr_match_recording_open(films.at[i], NULL);
         assert_non_null(film);
         assert_contains(films.at[i], i ? "Z-2.match" : "Z-1.match");
-        assert_int_equal(tr_match_info_of(film)->recording.ending, TR_RECORDING_WHOLE);
-        tr_match_close(film);
+        assert_int_equal(tr_match_recording_info_of(film)->recording.ending, TR_RECORDING_WHOLE);
+        tr_match_recording_close(film);
     }
     tr_paths_free(&films);
     assert_null(status(&r).failure);

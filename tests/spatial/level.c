@@ -38,7 +38,7 @@ tr_obj level_add(tr_world *w, const char *const *rows) {
 tr_obj level_spawn(tr_world *w, float x, float y) {
     tr_obj o = tr_spawn(w, "body");
     tr_add(w, o, tr_transform, .position = tr_v3(x, y, 0));
-    tr_add(w, o, tr_body, .box = tr_box(-0.35f, 0, 0.7f, 1.2f));
+    tr_add(w, o, tr_body, .box = tr_rect_of(-0.35f, 0, 0.7f, 1.2f));
     return o;
 }
 
@@ -58,7 +58,7 @@ void level_climb(tr_world *w, tr_obj o, float speed, int ticks) {
     }
 }
 
-void level_read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *context) {
+void level_read_tile(void *context, tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer) {
     static const float heights[] = {0, 1, 0.5f};
     const char *slope = tr_property_text(tile->properties, "slope", NULL);
     if (tr_property_bool(tile->properties, "solid", false)) rule->terrain = TR_TERRAIN_SOLID;

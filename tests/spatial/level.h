@@ -26,7 +26,7 @@ void level_walk(tr_world *w, tr_obj body, float speed, int ticks);
 void level_climb(tr_world *w, tr_obj o, float speed, int ticks);
 
 /// Reads the conventions of the Sunny Land maps.
-void level_read_tile(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *context);
+void level_read_tile(void *context, tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer);
 
 /// Writes JSON that is spelled with ' for " to a scratch file, and gives its path.
 const char *level_write_json(const char *name, const char *text);

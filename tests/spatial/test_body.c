@@ -14,7 +14,7 @@ static void begin(void) {
 
 static tr_obj add_collider(tr_terrain terrain, float x, float y, float width, float height) {
     tr_obj o = tr_spawn(w, "collider");
-    tr_add(w, o, tr_collider, .terrain = terrain, .box = tr_box(x, y, width, height));
+    tr_add(w, o, tr_collider, .terrain = terrain, .box = tr_rect_of(x, y, width, height));
     return o;
 }
 
@@ -62,7 +62,7 @@ static void a_body_fits_a_gap_of_exactly_its_size(void **state) {
     begin();
     LEVEL(w, "# #####", "# #####", "#      ", "#######");
     tr_obj o = level_spawn(w, 1.5f, 6);
-    BODY(o)->box = tr_box(-0.5f, 0, 1, 1);
+    BODY(o)->box = tr_rect_of(-0.5f, 0, 1, 1);
     level_walk(w, o, 0, 60);
     level_walk(w, o, 4, 60);
     assert_near(X(o), 5.5);
@@ -114,7 +114,7 @@ static void hills_are_crossed_at_full_speed_without_leaving_the_ground(void **st
         tr_translate(w, layer, tr_v3(-0.03125f, 0.3f, 0));
         float speed = speeds[i % 6] * (i < 24 ? 1.0f : -1.0f), width = widths[i / 6 % 4];
         tr_obj o = level_spawn(w, speed > 0 ? 1 : 32, 1.3f);
-        BODY(o)->box = tr_box(-width / 2, 0, width, 1.2f);
+        BODY(o)->box = tr_rect_of(-width / 2, 0, width, 1.2f);
         BODY(o)->step_height = 0;
         float highest = 0;
         for (int tick = 0; tick < (int)(31 * 60 / fabsf(speed)); tick++) {
@@ -155,7 +155,7 @@ static void a_steep_slope_is_a_wall_that_bodies_slide_down(void **state) {
     begin();
     LEVEL(w, "  S#  ZS ", "#########");
     tr_obj walker = level_spawn(w, 1, 1), faller = level_spawn(w, 2.5f, 3), wedged = level_spawn(w, 7, 3);
-    BODY(wedged)->box = tr_box(-0.75f, 0, 1.5f, 1);
+    BODY(wedged)->box = tr_rect_of(-0.75f, 0, 1.5f, 1);
     level_walk(w, walker, 5, 90);
     assert_true(BODY(walker)->hit_right && BODY(walker)->on_ground);
     assert_near(X(walker), 2.15);
@@ -258,7 +258,7 @@ static void nothing_thin_is_passed_at_any_speed(void **state) {
         tr_obj faller = level_spawn(w, 0, 0), dot = level_spawn(w, 0, 10);
         BODY(faller)->max_fall = INFINITY;
         BODY(faller)->velocity.y = -speeds[i];
-        BODY(dot)->box = tr_box(0, 0, 0, 0);
+        BODY(dot)->box = tr_rect_of(0, 0, 0, 0);
         BODY(dot)->gravity = 0;
         level_walk(w, dot, speeds[i], 60);
         assert_near(Y(faller), -40);

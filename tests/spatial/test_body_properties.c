@@ -101,7 +101,7 @@ static void build(level *l, tr_world *w, uint64_t seed) {
         } while (meets_solid(l, box, 0));
         l->bodies[i] = level_spawn(w, box.x, box.y);
         tr_body *body = tr_mut(w, l->bodies[i], tr_body);
-        body->box = tr_box(0, 0, box.width, box.height);
+        body->box = tr_rect_of(0, 0, box.width, box.height);
         body->max_fall = 1e6f;
         body->max_slope = (float[]){1.5f, 0.75f, 3}[i % 3];
         body->step_height = (float[]){0, 0.1f, 0.1f, 0.6f, 0.1f}[i % 5];

@@ -7,7 +7,7 @@
 #include <troupe/index.h>
 
 enum { MOST = 6000 };
-static tr_hit hits[MOST];
+static tr_search_hit hits[MOST];
 
 static tr_obj place(float x, float y, float radius, uint32_t layers) {
     return tr_spawn_with(w, NULL, (tr_transform, .position = tr_v3(x, y, 0))
@@ -27,9 +27,9 @@ static void each_search_finds_what_it_says(void **state) {
     tr_tick(w);
     assert_int_equal(tr_search_circle(everything(), tr_v2(0, 0), 2.5f, hits, 8), 1);
     assert_true(tr_same(hits[0].obj, small) && hits[0].distance == 3 && hits[0].position.x == 3 && hits[0].layers == 1);
-    assert_int_equal(tr_search_box(everything(), tr_box(4, -1, 2, 2), hits, 8), 1);
+    assert_int_equal(tr_search_box(everything(), tr_rect_of(4, -1, 2, 2), hits, 8), 1);
     assert_true(tr_same(hits[0].obj, large) && hits[0].distance == 5);
-    assert_int_equal(tr_search_box(everything(), tr_box(5, 3, 2, 2), hits, 8), 0); // a corner, short of the circle
+    assert_int_equal(tr_search_box(everything(), tr_rect_of(5, 3, 2, 2), hits, 8), 0); // a corner, short of the circle
     assert_int_equal(tr_search_nearest(everything(), tr_v2(0, 0), 9, hits, 8), 2);
     assert_true(tr_same(hits[0].obj, small) && tr_same(hits[1].obj, point) && hits[1].distance == 4);
     assert_int_equal(tr_search_ray(everything(), tr_v2(12, 0), tr_v2(0, 0), hits, 8), 2);
@@ -50,7 +50,7 @@ static void it_holds_the_active_objects_at_their_world_positions(void **state) {
     tr_set_active(w, place(0, 0, 0, 1), false);
     tr_enable(w, off, tr_get(w, off, tr_indexed), false);
     assert_int_equal(indexed_count(), 0);
-    tr_index_update(w);
+    tr_index_sync(w);
     assert_int_equal(indexed_count(), 1);
     assert_true(tr_same(hits[0].obj, child) && hits[0].position.x == 101 && hits[0].position.y == 2);
     tr_destroy(w, parent);
@@ -74,8 +74,8 @@ static void what_is_not_a_number_is_left_out_and_finds_nothing(void **state) {
         assert_int_equal(tr_search_circle(everything(), origin, no_size, hits, 8), 0);
         assert_int_equal(tr_search_nearest(everything(), nowhere, INFINITY, hits, 8), 0);
         assert_int_equal(tr_search_nearest(everything(), origin, no_size, hits, 8), 0);
-        assert_int_equal(tr_search_box(everything(), tr_box(nowhere.x, nowhere.y, 1, 1), hits, 8), 0);
-        assert_int_equal(tr_search_box(everything(), tr_box(0, 0, 1, no_size), hits, 8), 0);
+        assert_int_equal(tr_search_box(everything(), tr_rect_of(nowhere.x, nowhere.y, 1, 1), hits, 8), 0);
+        assert_int_equal(tr_search_box(everything(), tr_rect_of(0, 0, 1, no_size), hits, 8), 0);
         assert_int_equal(tr_search_ray(everything(), origin, nowhere, hits, 8), 0);
         assert_int_equal(tr_search_ray(everything(), nowhere, origin, hits, 8), 0);
     }
@@ -127,8 +127,8 @@ static size_t check_one_search(test_random *random, layout how, kind what, tr_ob
     const uint32_t layers = 1 + test_random_below(random, 7);
     const size_t capacity = test_random_below(random, 2) ? MOST : 1 + test_random_below(random, 9);
     const tr_search search = tr_search_in(w, tr_get_single(w, tr_spatial_index), layers, except);
-    const size_t found = what == CIRCLE    ? tr_search_circle(search, at, other.x, hits, capacity)
-                         : what == BOX     ? tr_search_box(search, tr_box(at.x, at.y, other.x, other.y), hits, capacity)
+    const size_t found = what == CIRCLE ? tr_search_circle(search, at, other.x, hits, capacity)
+                         : what == BOX ? tr_search_box(search, tr_rect_of(at.x, at.y, other.x, other.y), hits, capacity)
                          : what == NEAREST ? tr_search_nearest(search, at, other.x, hits, capacity)
                                            : tr_search_ray(search, at, other, hits, capacity);
 
@@ -192,13 +192,13 @@ TR_STRUCT(Drifter, (tr_vec2, velocity) (uint32_t, seen));
 TR_COMPONENT(Drifter);
 
 // What it leaves depends on the order of the hits.
-static void note(Drifter *drifter, const tr_hit *found, size_t count) {
+static void note(Drifter *drifter, const tr_search_hit *found, size_t count) {
     for (size_t i = 0; i < count; i++) drifter->seen = drifter->seen * 31 + found[i].obj.index;
 }
 
 TR_SYSTEM(drift, (write, Drifter, drifter) (write, tr_transform, at) (read_single, tr_spatial_index, index),
           .group = "drift") {
-    tr_hit near[3];
+    tr_search_hit near[3];
     const tr_search search = tr_search_in(it, index, 1, it.obj);
     note(drifter, near, tr_search_circle(search, tr_v2(at->position.x, at->position.y), 1, near, 3));
     at->position.x += (float)(drifter->seen % 5) * 0.1f - 0.2f;
@@ -207,7 +207,7 @@ TR_SYSTEM(drift, (write, Drifter, drifter) (write, tr_transform, at) (read_singl
 // A hook runs before the tick's update, and so reads what the tick before left.
 TR_STRUCT(Lookout);
 static void look_out(tr_world *world, tr_obj obj, Lookout *self, float dt) {
-    tr_hit near[4];
+    tr_search_hit near[4];
     const tr_search search = tr_search_in(world, tr_get_single(world, tr_spatial_index), 1, obj);
     note(tr_mut(world, obj, Drifter), near, tr_search_nearest(search, tr_v2(9, 9), INFINITY, near, 4));
 }

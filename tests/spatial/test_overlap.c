@@ -47,7 +47,7 @@ static void run(int ticks) {
 
 static void both_sides_hear_enter_stay_and_leave(void **state) {
     begin();
-    tr_obj body = add_flyer(0, 0, 60), trigger = add_trigger(tr_box(2, 0, 2, 1), 8);
+    tr_obj body = add_flyer(0, 0, 60), trigger = add_trigger(tr_rect_of(2, 0, 2, 1), 8);
     run(4);
     assert_string_equal(HEARD(body), "ESS");
     run(1);
@@ -60,8 +60,8 @@ static void both_sides_hear_enter_stay_and_leave(void **state) {
 
 static void only_sensed_layers_are_heard_and_touching_is_no_overlap(void **state) {
     begin();
-    tr_obj body = add_flyer(0, 0, 0), unsensed = add_trigger(tr_box(0, 0, 1, 1), 2);
-    tr_obj beside = add_trigger(tr_box(0.35f, 0, 1, 1), 1);
+    tr_obj body = add_flyer(0, 0, 0), unsensed = add_trigger(tr_rect_of(0, 0, 1, 1), 2);
+    tr_obj beside = add_trigger(tr_rect_of(0.35f, 0, 1, 1), 1);
     tr_mut(w, body, tr_body)->senses = 1;
     tr_add(w, body, tr_trigger); // its own
     run(2);
@@ -76,7 +76,7 @@ static void a_thin_trigger_a_tile_and_a_body_are_noticed_at_any_speed(void **sta
     tr_obj over_tile = add_flyer(0, 0, 9000), above_tile = add_flyer(-5, 0.6f, 9000);
     tr_mut(w, over_tile, tr_body)->senses = tr_mut(w, above_tile, tr_body)->senses = HAZARD;
     tr_obj through_wire = add_flyer(0, 10, 9000);
-    add_trigger(tr_box(77, 9, 0, 5), 2);
+    add_trigger(tr_rect_of(77, 9, 0, 5), 2);
     tr_obj rightward = add_flyer(0, 20, 5000), leftward = add_flyer(100, 20, -5000);
     tr_obj leader = add_flyer(3, 30, 5000), follower = add_flyer(0, 30, 5000);
     run(3);
@@ -92,8 +92,8 @@ static void a_thin_trigger_a_tile_and_a_body_are_noticed_at_any_speed(void **sta
 static void a_trigger_behind_a_wall_or_under_a_hill_is_not_reached(void **state) {
     begin();
     LEVEL(w, "   /\\    #  ", "  /##\\   #  ", "############");
-    add_trigger(tr_box(3, 1, 2, 0.9f), 1);
-    add_trigger(tr_box(10, 1, 1, 1), 1);
+    add_trigger(tr_rect_of(3, 1, 2, 0.9f), 1);
+    add_trigger(tr_rect_of(10, 1, 1, 1), 1);
     tr_obj o = add_flyer(0.5f, 1, 3000);
     tr_mut(w, o, tr_body)->gravity = 30;
     run(2);
@@ -115,8 +115,8 @@ static void a_row_of_trigger_tiles_is_one_overlap_and_a_solid_one_is_felt_by_tou
 
 static void what_is_destroyed_or_switched_off_is_left(void **state) {
     begin();
-    tr_obj collector = add_flyer(0, 0, 0), coin = add_trigger(tr_box(0, 0, 1, 1), 2);
-    tr_obj visitor = add_flyer(10, 0, 0), room = add_trigger(tr_box(10, 0, 1, 1), 2);
+    tr_obj collector = add_flyer(0, 0, 0), coin = add_trigger(tr_rect_of(0, 0, 1, 1), 2);
+    tr_obj visitor = add_flyer(10, 0, 0), room = add_trigger(tr_rect_of(10, 0, 1, 1), 2);
     tr_mut(w, collector, Witness)->destroys = true;
     run(1);
     tr_set_active(w, room, false);
@@ -129,7 +129,7 @@ static void what_is_destroyed_or_switched_off_is_left(void **state) {
 static void overlaps_rewind(void **state) {
     begin();
     tr_obj body = add_flyer(0, 0, 60);
-    add_trigger(tr_box(2, 0, 2, 1), 8);
+    add_trigger(tr_rect_of(2, 0, 2, 1), 8);
     run(6);
     uint64_t hash = tr_hash(w);
     for (int ticks = 1; ticks <= 5; ticks++) {

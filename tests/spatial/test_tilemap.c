@@ -37,8 +37,8 @@ static const char *write_map(const char *name, const char *extras, const char *l
 
 static tr_obj load(const char *extras, const char *layers) {
     static uint8_t pixels[32 * 32 * 4];
-    tr_image_save(test_scratch_path("a.png"),
-                  &(tr_image){.width = 32, .height = 32, .pixels = memset(pixels, 255, sizeof pixels)}, NULL);
+    tr_image_save(&(tr_image){.width = 32, .height = 32, .pixels = memset(pixels, 255, sizeof pixels)},
+                  test_scratch_path("a.png"), NULL);
     begin(test_scratch_path("."));
     tr_error error;
     tr_obj map = tr_tilemap_load(w, write_map("m.tmj", extras, layers), &error);
@@ -55,7 +55,7 @@ static void assert_box(tr_rect box, float x, float y, float width, float height)
 
 static void assert_at(const char *name, float x, float y) {
     tr_vec3 at = tr_world_position(w, tr_find(w, name));
-    assert_box(tr_box(at.x, at.y, 0, 0), x, y, 0, 0);
+    assert_box(tr_rect_of(at.x, at.y, 0, 0), x, y, 0, 0);
 }
 
 // ---- Loading ----
@@ -79,7 +79,8 @@ static void layers_and_objects_become_a_tree_in_units_with_y_up(void **state) {
     assert_int_equal(tr_tile_get(w, tr_find(w, "ground"), 1, 0), 2);
 
     const tr_parallax *parallax = tr_get(w, tr_find(w, "sky"), tr_parallax);
-    assert_box(tr_box(parallax->factor.x, parallax->factor.y, parallax->origin.x, parallax->origin.y), 0.5f, 1, 2, 6);
+    assert_box(tr_rect_of(parallax->factor.x, parallax->factor.y, parallax->origin.x, parallax->origin.y), 0.5f, 1, 2,
+               6);
     const tr_sprite *sky = tr_get(w, tr_find(w, "sky"), tr_sprite), *low = tr_get(w, tr_find(w, "low"), tr_sprite);
     const tr_sprite *high = tr_get(w, tr_find(w, "high"), tr_sprite);
     const tr_tile_layer *ground = tr_get(w, tr_find(w, "ground"), tr_tile_layer);
@@ -127,7 +128,7 @@ static void the_hash_does_not_depend_on_where_the_game_lies(void **state) {
 
 // ---- What a game is told ----
 
-static bool check_shapes(tr_world *world, tr_tilemap_object *o, void *visits) {
+static bool check_shapes(void *visits, tr_world *world, tr_tilemap_object *o) {
     switch (o->data->id) {
     case 1:
         assert_true(tr_property_number(o->properties, "health", 0) == 3 && o->shape_count == 1);
@@ -165,7 +166,7 @@ static void a_visitor_gets_shapes_in_units_from_the_origin(void **state) {
     assert_false(tr_alive(w, tr_tilemap_find(w, map, 1)));
 }
 
-static bool stand_on_feet(tr_world *world, tr_tilemap_object *o, void *context) {
+static bool stand_on_feet(void *context, tr_world *world, tr_tilemap_object *o) {
     float width = o->box.width;
     tr_tilemap_set_origin(world, o, tr_v2(o->box.x + width / 2, o->box.y));
     assert_box(o->shapes[0].box, -width / 2, 0, width, o->box.height);
@@ -196,7 +197,7 @@ static void rules_follow_all_eight_flips(void **state) {
     // Of this slope only the point (0.9, 0.3), among its eight mirror images, is inside.
     tr_tile_set_rule(w, layer,
                      tr_value(tr_tile_rule, .id = 2, .terrain = TR_TERRAIN_SLOPE, .right = 1,
-                              .box = tr_box(0.5f, 0.2f, 0.5f, 0.25f)));
+                              .box = tr_rect_of(0.5f, 0.2f, 0.5f, 0.25f)));
     const tr_vec2 images[] = {{0.9f, 0.3f}, {0.7f, 0.1f}, {0.9f, 0.7f}, {0.7f, 0.9f},
                               {0.1f, 0.3f}, {0.3f, 0.1f}, {0.1f, 0.7f}, {0.3f, 0.9f}};
     for (uint32_t flips = 0; flips < 8; flips++) {
@@ -259,7 +260,7 @@ static const char *sources_seen_at(float x, float y) {
     return text;
 }
 
-static bool move_origin(tr_world *world, tr_tilemap_object *o, void *context) {
+static bool move_origin(void *context, tr_world *world, tr_tilemap_object *o) {
     tr_tilemap_set_origin(world, o, tr_v2(3, -1));
     return true;
 }
@@ -270,7 +271,7 @@ static void text_is_drawn_in_its_corner_of_its_box_whatever_its_origin(void **st
                             "{'type':'objectgroup','opacity':0.5,'objects':[{'name':'sign','x':8,'y':8,'width':128,"
                             "'height':16,'text':{'text':'Exit','pixelsize':8,'color':'#ff0000','wrap':true,"
                             "'halign':'right','valign':'bottom'}},{'visible':false,'text':{'text':'Hidden'}}]}");
-    const tr_text_label *label = tr_get(w, tr_first_child(w, tr_find(w, "sign")), tr_text_label);
+    const tr_text_renderer *label = tr_get(w, tr_first_child(w, tr_find(w, "sign")), tr_text_renderer);
     assert_string_equal(tr_string_get(w, &label->text), "Exit");
     assert_true(label->size == 16 && label->width == 256 && label->layer == -1);
     assert_true(label->color.r == 1 && label->color.g == 0 && label->color.a == 0.5f);

@@ -15,7 +15,7 @@ static tr_obj load_with_shapes(const char *grid, const char *shapes, const char 
     assets = tr_assets_create(test_scratch_path("."));
     w = tr_world_create(NULL);
     tr_world_set_assets(w, assets);
-    tr_image_save(test_scratch_path("a.png"), &(tr_image){32, 16, (uint8_t[32 * 16 * 4]){0}, .serial = 0}, NULL);
+    tr_image_save(&(tr_image){32, 16, (uint8_t[32 * 16 * 4]){0}, .serial = 0}, test_scratch_path("a.png"), NULL);
     test_write_text("m.tmx", test_format("<map %s width='3' height='2' tilewidth='32' tileheight='16'><properties>"
                                          "<property name='pixels_per_unit' type='int' value='1'/></properties>"
                                          "<tileset firstgid='1' tilewidth='32' tileheight='16'><image source='a.png'/>"
@@ -80,7 +80,7 @@ static void cells_cover_their_own_area_and_hold_their_middles(void **state) {
     }
 }
 
-static bool take_box(tr_world *world, tr_tilemap_object *object, void *box) {
+static bool take_box(void *box, tr_world *world, tr_tilemap_object *object) {
     *(tr_rect *)box = object->bounds;
     return true;
 }
@@ -99,7 +99,7 @@ static void an_isometric_shape_lies_along_the_grid_and_a_tile_object_stands_on_i
     assert_true(box.x == -16 && box.y == 0 && box.width == 32 && box.height == 16);
 }
 
-static void all_solid(tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer, void *context) {
+static void all_solid(void *context, tr_tile_rule *rule, const tr_tiled_tile *tile, const tr_tiled_layer *layer) {
     rule->terrain = TR_TERRAIN_SOLID;
 }
 

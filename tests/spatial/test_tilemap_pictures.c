@@ -89,7 +89,7 @@ static tr_obj load_gradient_map(void) {
     static uint8_t pixels[48][48][4];
     for (uint8_t y = 0; y < 16; y++)
         for (uint8_t x = 0; x < 16; x++) memcpy(pixels[16 + y][16 + x], (uint8_t[]){x, y, 0, 255}, 4);
-    tr_image_save(test_scratch_path("a.png"), &(tr_image){.width = 48, .height = 48, .pixels = &pixels[0][0][0]}, NULL);
+    tr_image_save(&(tr_image){.width = 48, .height = 48, .pixels = &pixels[0][0][0]}, test_scratch_path("a.png"), NULL);
     const char *cells = "5";
     for (uint32_t i = 1; i < 64; i++) cells = test_format("%s,%u", cells, 5 | i << 29);
     return load(test_scratch_path("."),

@@ -128,7 +128,7 @@ static void a_text_component_is_upright_translated_and_no_language_changes_the_h
     test_write_text("languages/en.json", "{\"troupe\": 1, \"strings\": {\"sign\": \"x\"}}");
     test_write_text("languages/zh.json", "{\"troupe\": 1, \"strings\": {\"sign\": \"中L\"}}");
     const tr_obj sign = tr_spawn_with(w, NULL, (tr_transform, .position = tr_v3(6 / 16.0f, 4 / 16.0f, 0)));
-    tr_string_set(w, &tr_add(w, sign, tr_text_label, .font = blocks, .size = 0.5f, .pixelated = true)->text, "sign");
+    tr_string_set(w, &tr_add(w, sign, tr_text_renderer, .font = blocks, .size = 0.5f, .pixelated = true)->text, "sign");
     tr_sync(w);
     const uint64_t hash = tr_hash(w);
     tr_assets_set_language(assets, "zh");

@@ -207,7 +207,7 @@ static void a_font_is_preloaded_reloaded_and_unloaded(void **state) {
     assert_int_equal(tr_assets_reload_changed(assets), 2);
     assert_true(width_in(whole) == 12 && width_in(first) == 12);
 
-    tr_assets_release(assets, "fonts");
+    tr_assets_end_preload(assets, "fonts");
     assert_int_equal(tr_assets_unload_unused(assets), 2);
     assert_true(width_in(whole) == 12);
 }

@@ -127,7 +127,7 @@ static void controls_change_settings_and_leave_the_world_alone(void **state) {
     for (size_t i = 0; i < TR_COUNT(keys); i++) menu_tap(keys[i]);
     menu_type("b");
     assert_true(tr_setting_number(menu.app, "volume.music") == 0.85);
-    assert_false(tr_setting_flag(menu.app, "hints"));
+    assert_false(tr_setting_bool(menu.app, "hints"));
     assert_string_equal(tr_setting_text(menu.app, "language"), "zh");
     assert_string_equal(tr_setting_text(menu.app, "nickname"), "Bob");
     assert_heard("");
@@ -174,7 +174,7 @@ static void while_the_app_is_paused_only_what_needs_no_tick_can_be_used(void **s
     tr_app_set_paused(menu.app, true);
     click("plain");
     click("hints");
-    assert_false(tr_setting_flag(menu.app, "hints"));
+    assert_false(tr_setting_bool(menu.app, "hints"));
     click("resume");
     assert_true(tr_app_pressed(menu.app, "jump"));
     tr_app_set_paused(menu.app, false);

@@ -21,7 +21,7 @@ TR_SYSTEM(escort,
     const int pushers = contest->heads[attackers];
     const float progress = attackers == TEAM_RED ? 1 - mover->progress : mover->progress;
     const float legs = (float)payload->checkpoints + 1;
-    const float step = it.dt / tr_max((float)tr_path_mover_duration(it, mover), it.dt);
+    const float step = it.dt / tr_max((float)tr_path_mover_seconds(it, mover), it.dt);
 
     const bool arrives = progress >= 1, passes = !arrives && progress * legs >= (float)payload->passed + 1;
     if (passes) {

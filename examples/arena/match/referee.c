@@ -24,7 +24,7 @@ TR_SYSTEM(open_match, (world, tr_world, w), .phase = TR_PHASE_EARLY, .before = "
     tr_each_object (w, o, .type = TR_TYPE(CapturePoint)) tr_set_active(w, o, plan->mode == MODE_CAPTURE);
     tr_each_object (w, o, .type = TR_TYPE(Payload)) {
         tr_path_mover *mover = tr_mut(w, o, tr_path_mover);
-        if (plan->attackers == TEAM_RED) mover->time = tr_path_mover_duration(w, mover);
+        if (plan->attackers == TEAM_RED) mover->time = tr_path_mover_seconds(w, mover);
         tr_set_active(w, o, plan->mode == MODE_ESCORT);
     }
     if (plan->mode == MODE_PRACTICE) return;

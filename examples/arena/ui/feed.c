@@ -13,13 +13,13 @@ static void draw_kill(const Hud *hud, const Kill *kill, float y) {
     const float width =
         text_width(hud, type, names[0]) + ROW + 56 + (card ? text_width(hud, type, names[1]) + ROW + 16 : 0);
     float x = hud->width - 20;
-    const tr_rect row = tr_box(x - width, y, width, ROW);
+    const tr_rect row = tr_rect_of(x - width, y, width, ROW);
     paint_box(hud, row, 5, UI_PANEL);
     if (victim == hud->seat || killer == hud->seat) paint_outline(hud, row, 5, 1.5f, UI_GOLD);
 
     type.color = tr_color_lerp(ui_team_color(victim->team), UI_WHITE, 0.25f);
     x -= 10 + paint_text(hud, tr_v2(x - 10, y + ROW / 2), type, "%s", names[0]) + 6 + ROW;
-    paint_portrait(hud, kill->victim_hero, tr_box(x + 2, y + 2, ROW - 4, ROW - 4),
+    paint_portrait(hud, kill->victim_hero, tr_rect_of(x + 2, y + 2, ROW - 4, ROW - 4),
                    dimmed(ui_team_color(victim->team), 0.3f));
     paint_icon(hud, card ? tr_name_text(card->abilities[kill->ability].icon) : "skull", tr_v2(x - 20, y + ROW / 2), 22,
                kill->critical                   ? UI_RED
@@ -28,7 +28,7 @@ static void draw_kill(const Hud *hud, const Kill *kill, float y) {
     if (!card) return;
     x -= 40 + ROW;
     type.color = tr_color_lerp(ui_team_color(killer->team), UI_WHITE, 0.25f);
-    paint_portrait(hud, kill->killer_hero, tr_box(x + 2, y + 2, ROW - 4, ROW - 4),
+    paint_portrait(hud, kill->killer_hero, tr_rect_of(x + 2, y + 2, ROW - 4, ROW - 4),
                    dimmed(ui_team_color(killer->team), 0.3f));
     paint_text(hud, tr_v2(x - 6, y + ROW / 2), type, "%s", names[1]);
 }
@@ -39,7 +39,7 @@ static void draw_credit(const Hud *hud, const Kill *kill, float y) {
     Type type = {.size = is_own ? 20 : 16, .loud = true};
     const float width = text_width(hud, type, verb) + text_width(hud, type, name);
     tr_vec2 at = tr_v2(hud->center.x - width / 2, y);
-    paint_box(hud, tr_box(at.x - 12, y - 14, width + 26, 28), 5, UI_PANEL);
+    paint_box(hud, tr_rect_of(at.x - 12, y - 14, width + 26, 28), 5, UI_PANEL);
     at.x += paint_text(hud, at, type, "%s", verb);
     type.color = tr_color_lerp(ui_team_color(other_team(hud->team)), UI_WHITE, 0.2f);
     paint_text(hud, at, type, "%s", name);

@@ -8,12 +8,12 @@ static void draw_health(const Hud *hud, const Hero *hero, const Health *health) 
     const float y = hud->height - 112, x = MARGIN + 88;
     const float mending = fade_of(since_step(hud, hud->session->visit.feedback.mended), 0.5f);
     const tr_color color = tr_color_lerp(health_fraction(health) < LOW_HEALTH ? UI_RED : UI_WHITE, UI_GREEN, mending);
-    paint_box(hud, tr_box(MARGIN - 10, y - 10, 342, 96), 10, UI_PANEL);
-    paint_portrait(hud, hero->card, tr_box(MARGIN, y, 76, 76), dimmed(ui_team_color(hud->team), 0.35f));
+    paint_box(hud, tr_rect_of(MARGIN - 10, y - 10, 342, 96), 10, UI_PANEL);
+    paint_portrait(hud, hero->card, tr_rect_of(MARGIN, y, 76, 76), dimmed(ui_team_color(hud->team), 0.35f));
     const float width = paint_text(hud, tr_v2(x, y + 24), (Type){.size = 40, .color = color, .loud = true}, "%d",
                                    health->points + health->armor);
     paint_text(hud, tr_v2(x + width + 10, y + 31), (Type){.size = 18}, "/ %d", health->max_points + health->max_armor);
-    paint_health(hud, tr_box(x, y + 52, 232, 22), health, color);
+    paint_health(hud, tr_rect_of(x, y + 52, 232, 22), health, color);
 }
 
 static void draw_ultimate(const Hud *hud, const HeroCard *card, AbilityStatus status) {
@@ -37,10 +37,10 @@ static void draw_ultimate(const Hud *hud, const HeroCard *card, AbilityStatus st
 static void draw_ability(const Hud *hud, const HeroCard *card, AbilitySlot slot, tr_vec2 at) {
     const AbilityStatus status = ability_status(hud->w, hud->seat->hero, slot);
     const bool is_lit = status.ready || status.engaged;
-    const tr_rect tile = tr_box(at.x - 30, at.y - 30, 60, 60);
+    const tr_rect tile = tr_rect_of(at.x - 30, at.y - 30, 60, 60);
     paint_box(hud, tile, 8, status.engaged ? UI_GOLD : is_lit ? faded(UI_WHITE, 0.9f) : faded(UI_INK, 0.6f));
     const float filled = is_lit ? 0 : tile.height * status.readiness;
-    paint_box(hud, tr_box(tile.x, tile.y + tile.height - filled, tile.width, filled), 8, faded(UI_GOLD, 0.4f));
+    paint_box(hud, tr_rect_of(tile.x, tile.y + tile.height - filled, tile.width, filled), 8, faded(UI_GOLD, 0.4f));
     paint_icon(hud, tr_name_text(card->abilities[slot].icon), at, 42, is_lit ? UI_INK : faded(UI_WHITE, 0.2f));
     if (!is_lit && status.seconds > 0)
         paint_text(hud, at, (Type){.size = 28, .align = TR_TEXT_CENTER, .bold = true}, "%d",
@@ -51,7 +51,7 @@ static void draw_ability(const Hud *hud, const HeroCard *card, AbilitySlot slot,
 static void draw_weapon(const Hud *hud, const HeroCard *card, AbilityStatus status) {
     const float right = hud->width - MARGIN - 4, y = hud->height - 88;
     const AbilityCard *weapon = &card->abilities[SLOT_WEAPON];
-    paint_box(hud, tr_box(right - 126, y - 34, 140, 96), 10, UI_PANEL);
+    paint_box(hud, tr_rect_of(right - 126, y - 34, 140, 96), 10, UI_PANEL);
     paint_text(hud, tr_v2(right, y + 40), (Type){.size = 14, .align = TR_TEXT_RIGHT}, "%s",
                tr_name_text(weapon->title));
     if (!status.clip) {
@@ -103,7 +103,7 @@ static void draw_danger(const Hud *hud, const Hero *hero, const Health *health) 
     const float alarm = tr_max(0.55f * low, 0.3f * fade_of(since_step(hud, feedback->hurt), 0.35f));
     if (alarm > 0)
         tr_draw_rounded_rect(
-            hud->frame, tr_box(-200, -200, hud->width + 400, hud->height + 400), 300,
+            hud->frame, tr_rect_of(-200, -200, hud->width + 400, hud->height + 400), 300,
             &(tr_pen){
                 .color = faded(UI_RED, alarm), .width = 220, .softness = 160, .screen = true, .matrix = &hud->matrix});
 

@@ -96,7 +96,7 @@ static void draw_award(const Hud *hud) {
     const Hud toast = fainter(hud, fade_of(since_step(hud, hud->session->award_step), AWARD_SECONDS));
     if (toast.opacity == 0) return;
     const Achievement achievement = achievement_of(&hud->session->ledger.saved, hud->session->award);
-    const tr_rect box = tr_box(20, hud->height - 216, 300, 68);
+    const tr_rect box = tr_rect_of(20, hud->height - 216, 300, 68);
     paint_box(&toast, box, 8, faded(UI_INK, 0.85f));
     paint_icon(&toast, "star", tr_v2(box.x + 32, box.y + 34), 36, UI_GOLD);
     paint_text(&toast, tr_v2(box.x + 62, box.y + 15), (Type){.size = 10, .color = UI_GOLD, .bold = true},
@@ -107,11 +107,11 @@ static void draw_award(const Hud *hud) {
 }
 
 static void draw_subtitle(const Hud *hud) {
-    const char *words = tr_setting_flag(hud->app, "subtitles") ? view_subtitle(hud->w) : NULL;
+    const char *words = tr_setting_bool(hud->app, "subtitles") ? view_subtitle(hud->w) : NULL;
     if (!words) return;
     const Type type = {.size = 15, .align = TR_TEXT_CENTER};
     const float width = text_width(hud, type, words) + 20, x = 20 + width / 2, y = 166;
-    paint_box(hud, tr_box(20, y - 13, width, 26), 5, UI_PANEL);
+    paint_box(hud, tr_rect_of(20, y - 13, width, 26), 5, UI_PANEL);
     paint_text(hud, tr_v2(x, y), type, "%s", words);
 }
 
@@ -123,7 +123,7 @@ static void draw_caption(const Hud *hud) {
     const BestPlay *best = match_is_over(match) ? tr_get_single(match, BestPlay) : NULL;
     const float bar = 64, y = hud->height - 62;
     const tr_color color = ui_team_color(hud->team);
-    paint_box(hud, tr_box(-2, -2, hud->width + 4, bar), 0, faded(UI_INK, 0.92f));
+    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, bar), 0, faded(UI_INK, 0.92f));
     paint_text(hud, tr_v2(40, bar / 2), (Type){.size = 32, .color = best ? UI_GOLD : UI_WHITE, .loud = true}, "%s",
                best ? "PLAY OF THE GAME" : "KILL CAM");
     const Seat *own = own_seat(hud->app);
@@ -138,19 +138,19 @@ static void draw_caption(const Hud *hud) {
     const Hero *hero = tr_get(hud->w, hud->seat->hero, Hero);
     const HeroCard *card = hero ? hero_card(hud->w, hero->card) : NULL;
     if (!card) return;
-    paint_box(hud, tr_box(28, y - 38, 400, 76), 10, faded(UI_INK, 0.85f));
-    paint_portrait(hud, hero->card, tr_box(40, y - 26, 52, 52), dimmed(color, 0.3f));
+    paint_box(hud, tr_rect_of(28, y - 38, 400, 76), 10, faded(UI_INK, 0.85f));
+    paint_portrait(hud, hero->card, tr_rect_of(40, y - 26, 52, 52), dimmed(color, 0.3f));
     const float name = paint_text(hud, tr_v2(106, y - 10), (Type){.size = 24, .color = color, .loud = true}, "%s",
                                   seat_name(hud->w, hud->seat->number));
     paint_text(hud, tr_v2(118 + name, y - 7), (Type){.size = 16, .color = UI_MUTED}, "as %s",
                tr_name_text(card->title));
-    paint_health(hud, tr_box(106, y + 12, 308, 12), tr_get(hud->w, hud->seat->hero, Health), UI_WHITE);
+    paint_health(hud, tr_rect_of(106, y + 12, 308, 12), tr_get(hud->w, hud->seat->hero, Health), UI_WHITE);
 }
 
 static void draw_results(const Hud *hud) {
     const Plan *plan = tr_get_single(hud->w, Plan);
     const float top = hud->center.y - 250, y = top + 530, left = hud->center.x - 456;
-    paint_box(hud, tr_box(-2, -2, hud->width + 4, hud->height + 4), 0, faded(UI_INK, 0.72f));
+    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, hud->height + 4), 0, faded(UI_INK, 0.72f));
     draw_verdict(hud, top - 50, 56);
     draw_scoreboard(hud, top);
     if (plan->next.hash && !plan->last && tr_get_single(hud->w, Match)->phase == PHASE_RESULTS)
@@ -161,7 +161,7 @@ static void draw_results(const Hud *hud) {
     const Rank before = rank_of(&hud->session->visit.before), rank = rank_of(&career);
     const float x =
         left + 16 + paint_text(hud, tr_v2(left, y), (Type){.size = 22, .loud = true}, "LEVEL %d", rank.level);
-    paint_bar(hud, tr_box(x, y - 4, 320, 8), rank.progress, UI_GOLD);
+    paint_bar(hud, tr_rect_of(x, y - 4, 320, 8), rank.progress, UI_GOLD);
     paint_text(hud, tr_v2(x + 336, y), (Type){.size = 18, .color = UI_GOLD, .bold = true}, "+%lld XP%s",
                (long long)(rank.experience - before.experience), rank.level > before.level ? "   Level up!" : "");
 }
@@ -185,7 +185,7 @@ static void draw_play(const Hud *hud) {
     draw_hero(hud);
     draw_feed(hud);
     draw_subtitle(hud);
-    if (tr_setting_flag(hud->app, "minimap")) draw_minimap(hud);
+    if (tr_setting_bool(hud->app, "minimap")) draw_minimap(hud);
     if (match_is_over(hud->w)) {
         draw_verdict(hud, hud->center.y - 110, 96);
     } else if (match->phase == PHASE_SETUP) {

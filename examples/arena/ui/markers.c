@@ -36,8 +36,8 @@ static void draw_plate(const Hud *hud, const Seat *seat) {
 
     const Hud plate = fainter(hud, opacity);
     const float y = at.y - (is_friend ? 18 : 8);
-    paint_box(&plate, tr_box(at.x - 35.5f, y - 1.5f, 70, 10), 2, faded(UI_INK, 0.7f));
-    paint_health(&plate, tr_box(at.x - 34, y, 68, 7), health, is_friend ? UI_WHITE : color);
+    paint_box(&plate, tr_rect_of(at.x - 35.5f, y - 1.5f, 70, 10), 2, faded(UI_INK, 0.7f));
+    paint_health(&plate, tr_rect_of(at.x - 34, y, 68, 7), health, is_friend ? UI_WHITE : color);
     paint_text(&plate, tr_v2(at.x, y - 11),
                (Type){.size = 13, .color = light, .align = TR_TEXT_CENTER, .bold = true, .edged = true}, "%s",
                seat_name(hud->w, seat->number));

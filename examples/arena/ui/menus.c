@@ -42,7 +42,7 @@ static bool go_online(tr_app *app, Deed deed, tr_error *error) {
     const char *address = tr_setting_text(app, "address"), *key_file = tr_setting_text(app, "key");
     tr_token_key key;
     tr_net_options options = {.address = *address ? address : NULL, .key = *key_file ? &key : NULL};
-    if (*key_file && !tr_token_key_load(&key, key_file, error)) return false;
+    if (*key_file && !tr_token_key_load(key_file, &key, error)) return false;
     if (deed == DEED_SPECTATE) options.spectate = TR_SPECTATE_ALL;
     tr_app_leave(app); // an earlier attempt
     if (deed != DEED_HOST) return tr_app_join(app, &options, error);

@@ -71,7 +71,7 @@ static void draw_level(const Hud *hud, const Chart *chart) {
     tr_each_object (w, o, .type = TR_TYPE(SpawnRoom)) {
         const SpawnRoom *room = tr_get(w, o, SpawnRoom);
         const tr_vec2 corner = place_on(chart, tr_vec3_sub(tr_world_position(w, o), tr_vec3_scale(room->size, 0.5f)));
-        paint_box(hud, tr_box(corner.x, corner.y, room->size.x * chart->scale, room->size.z * chart->scale), 2,
+        paint_box(hud, tr_rect_of(corner.x, corner.y, room->size.x * chart->scale, room->size.z * chart->scale), 2,
                   dimmed(ui_team_color(room->team), 0.45f));
     }
     tr_each_object (w, o, .type = TR_TYPE(HealthPack))

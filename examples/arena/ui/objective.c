@@ -11,14 +11,14 @@ const char *mission_of(const tr_world *w, Team team) {
 static void draw_clock(const Hud *hud, const Match *match) {
     const tr_vec2 at = tr_v2(hud->center.x, 26);
     if (match->overtime) {
-        paint_box(hud, tr_box(at.x - 70, 11, 140, 30), 6, UI_GOLD);
+        paint_box(hud, tr_rect_of(at.x - 70, 11, 140, 30), 6, UI_GOLD);
         paint_text(hud, tr_v2(at.x, 24), (Type){.size = 19, .color = UI_INK, .align = TR_TEXT_CENTER, .loud = true},
                    "OVERTIME");
-        paint_box(hud, tr_box(at.x - 64 * match->fuse, 35, 128 * match->fuse, 3), 1.5f, UI_INK);
+        paint_box(hud, tr_rect_of(at.x - 64 * match->fuse, 35, 128 * match->fuse, 3), 1.5f, UI_INK);
         return;
     }
     const int seconds = match->phase == PHASE_PLAY ? match->clock : (int)tr_get_single(hud->w, Plan)->time_limit;
-    paint_box(hud, tr_box(at.x - 38, 12, 76, 28), 6, UI_PANEL);
+    paint_box(hud, tr_rect_of(at.x - 38, 12, 76, 28), 6, UI_PANEL);
     paint_text(hud, at,
                (Type){.size = 19, .color = seconds <= 30 ? UI_GOLD : UI_WHITE, .align = TR_TEXT_CENTER, .bold = true},
                "%d:%02d", seconds / 60, seconds % 60);
@@ -37,7 +37,7 @@ static void draw_status(const Hud *hud, float y, const char *text, tr_color colo
     const Type type = {
         .size = 14, .color = tr_color_lerp(color, UI_WHITE, 0.2f), .align = TR_TEXT_CENTER, .bold = true};
     const float width = text_width(hud, type, text) + 20;
-    paint_box(hud, tr_box(hud->center.x - width / 2, y - 11, width, 22), 11, UI_PANEL);
+    paint_box(hud, tr_rect_of(hud->center.x - width / 2, y - 11, width, 22), 11, UI_PANEL);
     paint_text(hud, tr_v2(hud->center.x, y), type, "%s", text);
 }
 
@@ -48,11 +48,11 @@ static void draw_score(const Hud *hud, const CapturePoint *point, const Objectiv
     const float way = team == hud->team ? -1 : 1, x = hud->center.x + way * 84;
     const tr_color color = ui_team_color(team);
     const bool owns = point->owners == team;
-    paint_box(hud, tr_box(x - 48, 52, 96, 38), 6, owns ? color : UI_PANEL);
+    paint_box(hud, tr_rect_of(x - 48, 52, 96, 38), 6, owns ? color : UI_PANEL);
     paint_text(hud, tr_v2(x, 68),
                (Type){.size = 23, .color = owns ? UI_WHITE : color, .align = TR_TEXT_CENTER, .loud = true}, "%d%%",
                point->score[team]);
-    paint_bar(hud, tr_box(x - 40, 83, 80, 3), (float)point->score[team] / 100, owns ? UI_WHITE : color);
+    paint_bar(hud, tr_rect_of(x - 40, 83, 80, 3), (float)point->score[team] / 100, owns ? UI_WHITE : color);
     draw_heads(hud, objective, team, tr_v2(x + way * 60, 71), way);
 }
 
@@ -80,8 +80,8 @@ static void draw_capture(const Hud *hud, const CapturePoint *point, const Object
 static void draw_escort(const Hud *hud, const Payload *payload, const Objective *objective) {
     const Team defenders = objective->holders, attackers = other_team(defenders);
     const tr_color color = ui_team_color(attackers);
-    const tr_rect track = tr_box(hud->center.x - 170, 61, 340, 6);
-    paint_box(hud, tr_box(track.x - 22, 46, track.width + 44, 36), 18, UI_PANEL);
+    const tr_rect track = tr_rect_of(hud->center.x - 170, 61, 340, 6);
+    paint_box(hud, tr_rect_of(track.x - 22, 46, track.width + 44, 36), 18, UI_PANEL);
     paint_bar(hud, track, objective->progress, color);
     for (int stop = 1; stop <= payload->checkpoints + 1; stop++) {
         const tr_vec2 at = tr_v2(track.x + track.width * (float)stop / (float)(payload->checkpoints + 1), 64);

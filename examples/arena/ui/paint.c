@@ -98,7 +98,7 @@ static void paint_cells(const Hud *hud, tr_rect box, float x, float per_point, i
     const float gap = tr_min(box.height / 6, 2.5f), radius = box.height / 8;
     for (int from = 0; from < most; from += HEALTH_CELL) {
         const float holds = tr_min(HEALTH_CELL, (float)(most - from));
-        tr_rect cell = tr_box(x + (float)from * per_point, box.y, holds * per_point - gap, box.height);
+        tr_rect cell = tr_rect_of(x + (float)from * per_point, box.y, holds * per_point - gap, box.height);
         paint_box(hud, cell, radius, faded(UI_WHITE, 0.2f));
         cell.width *= tr_clamp((float)(points - from) / holds, 0, 1);
         paint_box(hud, cell, radius, color);
@@ -126,7 +126,8 @@ static void paint_picture(const Hud *hud, tr_texture texture, tr_rect box, tr_co
 }
 
 void paint_icon(const Hud *hud, const char *name, tr_vec2 center, float size, tr_color color) {
-    if (*name) paint_picture(hud, icon_at(name), tr_box(center.x - size / 2, center.y - size / 2, size, size), color);
+    if (*name)
+        paint_picture(hud, icon_at(name), tr_rect_of(center.x - size / 2, center.y - size / 2, size, size), color);
 }
 
 void paint_portrait(const Hud *hud, int hero, tr_rect box, tr_color background) {
@@ -177,7 +178,7 @@ static float key_width(const Hud *hud, const char *action) {
 
 float paint_key(const Hud *hud, const char *action, tr_vec2 at, tr_text_align align) {
     const float width = key_width(hud, action), left = at.x - (align == TR_TEXT_CENTER ? width / 2 : 0);
-    paint_box(hud, tr_box(left, at.y - 9, width, 18), 4, faded(UI_WHITE, 0.9f));
+    paint_box(hud, tr_rect_of(left, at.y - 9, width, 18), 4, faded(UI_WHITE, 0.9f));
     paint_text(hud, tr_v2(left + width / 2, at.y), KEY_TYPE, "%s", key_for(hud->app, action));
     return width;
 }
@@ -188,7 +189,7 @@ void paint_hints(const Hud *hud, tr_vec2 at, const Hint *hints, size_t count) {
     for (size_t i = 0; i < count; i++)
         width += key_width(hud, hints[i].action) + inner + text_width(hud, HINT_TYPE, hints[i].text) + outer;
     at.x -= width / 2;
-    paint_box(hud, tr_box(at.x - 12, at.y - 16, width + 24, 32), 6, UI_PANEL);
+    paint_box(hud, tr_rect_of(at.x - 12, at.y - 16, width + 24, 32), 6, UI_PANEL);
     for (size_t i = 0; i < count; i++) {
         at.x += paint_key(hud, hints[i].action, at, TR_TEXT_LEFT) + inner;
         at.x += paint_text(hud, at, HINT_TYPE, "%s", hints[i].text) + outer;

@@ -11,14 +11,14 @@ static void draw_row(const Hud *hud, const Seat *seat, tr_vec2 corner) {
     const Hero *hero = tr_get(hud->w, seat->hero, Hero);
     const HeroCard *card = hero ? hero_card(hud->w, hero->card) : NULL;
     const tr_color color = ui_team_color(seat->team);
-    const tr_rect row = tr_box(corner.x, corner.y, WIDTH, ROW);
+    const tr_rect row = tr_rect_of(corner.x, corner.y, WIDTH, ROW);
     const float y = corner.y + ROW / 2;
     paint_box(hud, row, 4, dimmed(color, seat == hud->seat ? 0.5f : 0.78f));
     if (!stats || !card) return;
 
     const bool is_up = is_living(hud->w, seat->hero);
     const Hud face = fainter(hud, is_up ? 1 : 0.3f);
-    paint_portrait(&face, hero->card, tr_box(row.x, row.y, ROW, ROW), dimmed(color, 0.3f));
+    paint_portrait(&face, hero->card, tr_rect_of(row.x, row.y, ROW, ROW), dimmed(color, 0.3f));
     if (!is_up) paint_icon(hud, "skull", tr_v2(row.x + ROW / 2, y), 20, UI_WHITE);
     const float name =
         paint_text(hud, tr_v2(row.x + 44, y), (Type){.size = 16, .bold = true}, "%s", seat_name(hud->w, seat->number));
@@ -63,7 +63,7 @@ static float draw_team(const Hud *hud, Team team, tr_vec2 corner) {
 
 void draw_scoreboard(const Hud *hud, float top) {
     const float left = hud->center.x - WIDTH / 2, height = 2 * (24 + (float)TEAM_SIZE * (ROW + GAP)) + 8;
-    paint_box(hud, tr_box(left - 16, top, WIDTH + 32, height + 24), 10, faded(UI_INK, 0.92f));
+    paint_box(hud, tr_rect_of(left - 16, top, WIDTH + 32, height + 24), 10, faded(UI_INK, 0.92f));
     const float middle = draw_team(hud, hud->team, tr_v2(left, top + 10));
     draw_team(hud, other_team(hud->team), tr_v2(left, middle + 8));
 }

@@ -53,7 +53,7 @@ static void feel(tr_world *w, tr_obj camera, Viewpoint *view) {
     const Pace *pace = tr_get(w, view->hero, Pace);
     const Health *health = tr_get(w, view->hero, Health);
     const int16_t left = (int16_t)(health->points + health->armor);
-    if (left < view->health) tr_shake_add(w, camera, tr_min((float)(view->health - left) / 110, 0.7f));
+    if (left < view->health) tr_add_shake(w, camera, tr_min((float)(view->health - left) / 110, 0.7f));
     view->health = left;
     bend_knees(view, tr_get(w, view->hero, Hero), pace, tr_dt(w));
 

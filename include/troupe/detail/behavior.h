@@ -6,9 +6,6 @@
 
 TR_BEGIN_C_
 
-/// What an action's `on_think` gives.
-typedef enum tr_leaf_status { TR_LEAF_FAILED, TR_LEAF_DONE, TR_LEAF_RUNNING } tr_leaf_status;
-
 enum { TR_LEAF_MAX_SIZE_ = 64 };
 
 TR_BUILTIN_STRUCT(tr_branch_state_, (uint64_t, until) (uint32_t, passes) (bool, running));

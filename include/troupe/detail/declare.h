@@ -6,6 +6,7 @@
 
 #include <troupe/detail/each.h>
 #include <troupe/type.h>
+#include <troupe/version.h>
 
 TR_BEGIN_C_
 
@@ -31,6 +32,7 @@ typedef struct tr_field_options_ {
 
 // Something to register. Loading only links it into a list: the work waits until `main` has chosen its allocator.
 typedef struct tr_entry_ {
+    int version; // the TR_VERSION that it was compiled with, first in every version
     void (*run)(void);
     struct tr_entry_ *next;
 } tr_entry_;
@@ -71,7 +73,7 @@ TR_END_C_
 // Has the registry run `function` before the next world starts.
 #define TR_ENLIST_(function) \
     __attribute__((constructor)) static void function##_enlist_(void) { \
-        static tr_entry_ entry = {function, NULL}; \
+        static tr_entry_ entry = {TR_VERSION, function, NULL}; \
         tr_enlist_(&entry); \
     }
 

@@ -40,8 +40,7 @@ void drop_texture(ImTextureData *texture) {
 void update_texture(ImTextureData *texture) {
     if (texture->Status == ImTextureStatus_WantDestroy && texture->UnusedFrames > 0) drop_texture(texture);
     if (texture->Status == ImTextureStatus_WantCreate)
-        texture->SetTexID(
-            reinterpret_cast<ImTextureID>(new tr_image(tr_image_create(texture->Width, texture->Height))));
+        texture->SetTexID(reinterpret_cast<ImTextureID>(new tr_image(tr_image_make(texture->Width, texture->Height))));
     else if (texture->Status != ImTextureStatus_WantUpdates)
         return;
     auto *image = reinterpret_cast<tr_image *>(texture->TexID);
@@ -150,11 +149,11 @@ void gui_paint(tr_frame *frame) {
     for (const ImDrawList *list : data->CmdLists) {
         for (const ImDrawCmd &command : list->CmdBuffer) {
             if (command.ElemCount == 0) continue;
-            tr_push_clip(frame, ours(ImRect(command.ClipRect)));
+            tr_push_scissor(frame, ours(ImRect(command.ClipRect)));
             tr_draw_triangles(frame, reinterpret_cast<const tr_image *>(command.GetTexID()),
                               reinterpret_cast<const tr_vertex *>(list->VtxBuffer.Data + command.VtxOffset),
                               list->IdxBuffer.Data + command.IdxOffset, command.ElemCount);
-            tr_pop_clip(frame);
+            tr_pop_scissor(frame);
         }
     }
 }

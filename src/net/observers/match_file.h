@@ -48,8 +48,8 @@ typedef struct tr_match_block {
     uint32_t key; // the block whose key frame it builds on, which may be itself
 } tr_match_block;
 
-struct tr_match {
-    tr_match_info info;
+struct tr_match_recording {
+    tr_match_recording_info info;
     char *file; // or NULL
     unsigned char *bytes;
     tr_bytes title;
@@ -68,9 +68,9 @@ typedef struct tr_match_cursor {
 } tr_match_cursor;
 
 /// Makes the cursor's still that of a frame, from 0, which the recording has. False and an error if that is damaged.
-bool tr_match_read(const tr_match *match, tr_match_cursor *cursor, uint32_t frame, tr_error *error);
+bool tr_match_read(const tr_match_recording *match, tr_match_cursor *cursor, uint32_t frame, tr_error *error);
 
 /// Fills the error for a frame that makes no sense, and gives false.
-bool tr_match_damaged(const tr_match *match, uint32_t frame, tr_error *error);
+bool tr_match_damaged(const tr_match_recording *match, uint32_t frame, tr_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #include "net/observers/types.h"
 #include "replay/recording_format.h"
 
-bool tr_is_match(const void *bytes, size_t size) {
+bool tr_is_match_recording(const void *bytes, size_t size) {
     const size_t length = sizeof tr_match_format.signature;
     return size >= length && memcmp(bytes, tr_match_format.signature, length) == 0;
 }
@@ -14,12 +14,12 @@ bool tr_is_match(const void *bytes, size_t size) {
 // ---- Sections ----
 
 typedef struct opening {
-    tr_match *match;
+    tr_match_recording *match;
     tr_still key; // the last
     bool ended;
 } opening;
 
-static bool read_title(tr_match *match, const tr_section *section) {
+static bool read_title(tr_match_recording *match, const tr_section *section) {
     if (section->kind != TR_MATCH_TITLE || section->size > TR_MATCH_MOST_TITLE ||
         !tr_section_unpack(section, NULL, &match->title, NULL, NULL))
         return false;
@@ -33,7 +33,7 @@ static bool read_title(tr_match *match, const tr_section *section) {
 }
 
 static bool add_block(opening *o, tr_match_block block) {
-    tr_match *match = o->match;
+    tr_match_recording *match = o->match;
     const uint32_t world = o->key.world, index = (uint32_t)match->blocks.count;
     tr_bit_reader first = tr_read_frame(&(tr_reader){block.frames.at, block.frames.left, false});
     const bool is_key = tr_read_key(&first, &o->key);
@@ -68,7 +68,7 @@ static bool read_section(opening *o, const tr_section *section) {
 }
 
 // Leaves `in` at the section where it stopped.
-static tr_recording_ending read_sections(tr_match *match, tr_reader *in) {
+static tr_recording_ending read_sections(tr_match_recording *match, tr_reader *in) {
     for (opening o = {.match = match};;) {
         tr_reader rest = *in;
         tr_section section;
@@ -80,7 +80,7 @@ static tr_recording_ending read_sections(tr_match *match, tr_reader *in) {
     }
 }
 
-static bool read_all(tr_match *match, tr_error *error) {
+static bool read_all(tr_match_recording *match, tr_error *error) {
     tr_recording_info *info = &match->info.recording;
     tr_reader in = {.at = match->bytes, .left = info->size};
     if (!(info->version = (int)tr_container_open(&in, &tr_match_format, match->file, error))) return false;
@@ -98,28 +98,28 @@ static bool read_all(tr_match *match, tr_error *error) {
 // ---- Opening and closing ----
 
 // Takes `bytes`.
-static tr_match *open_owned(unsigned char *bytes, size_t size, const char *file, tr_error *error) {
-    tr_match *match = tr_alloc_zero(sizeof *match);
+static tr_match_recording *open_owned(unsigned char *bytes, size_t size, const char *file, tr_error *error) {
+    tr_match_recording *match = tr_alloc_zero(sizeof *match);
     match->bytes = bytes;
     match->info.recording.size = size;
     match->file = tr_text_copy(file);
     if (read_all(match, error)) return match;
-    tr_match_close(match);
+    tr_match_recording_close(match);
     return NULL;
 }
 
-tr_match *tr_match_open(const char *path, tr_error *error) {
+tr_match_recording *tr_match_recording_open(const char *path, tr_error *error) {
     size_t size;
     unsigned char *bytes = tr_file_read(path, TR_RECORDING_MAX_SIZE, &size, error);
     return bytes ? open_owned(bytes, size, path, error) : NULL;
 }
 
-tr_match *tr_match_open_bytes(const void *bytes, size_t size, const char *file, tr_error *error) {
+tr_match_recording *tr_match_recording_open_bytes(const void *bytes, size_t size, const char *file, tr_error *error) {
     unsigned char *copy = tr_copy_recording(bytes, size, file, error);
     return copy ? open_owned(copy, size, file, error) : NULL;
 }
 
-void tr_match_close(tr_match *match) {
+void tr_match_recording_close(tr_match_recording *match) {
     if (!match) return;
     tr_array_free(&match->title);
     tr_array_free(&match->blocks);
@@ -129,17 +129,17 @@ void tr_match_close(tr_match *match) {
     tr_free(match);
 }
 
-const tr_match_info *tr_match_info_of(const tr_match *match) {
+const tr_match_recording_info *tr_match_recording_info_of(const tr_match_recording *match) {
     return &match->info;
 }
 
 // ---- Frames ----
 
-bool tr_match_damaged(const tr_match *match, uint32_t frame, tr_error *error) {
+bool tr_match_damaged(const tr_match_recording *match, uint32_t frame, tr_error *error) {
     return tr_error_set(error, match->file, 0, 0, "the recording is damaged at tick %u", frame + 1);
 }
 
-static const tr_match_block *block_of(const tr_match *match, uint32_t frame) {
+static const tr_match_block *block_of(const tr_match_recording *match, uint32_t frame) {
     size_t low = 0;
     for (size_t high = match->blocks.count; high - low > 1;) {
         const size_t middle = (low + high) / 2;
@@ -148,7 +148,7 @@ static const tr_match_block *block_of(const tr_match *match, uint32_t frame) {
     return &match->blocks.at[low];
 }
 
-static bool read_next(const tr_match *match, tr_match_cursor *cursor) {
+static bool read_next(const tr_match_recording *match, tr_match_cursor *cursor) {
     const tr_match_block *block = &match->blocks.at[cursor->block];
     const bool is_first = cursor->next == block->head.first;
     if (is_first) cursor->in = block->frames;
@@ -163,7 +163,7 @@ static bool read_next(const tr_match *match, tr_match_cursor *cursor) {
     return true;
 }
 
-bool tr_match_read(const tr_match *match, tr_match_cursor *cursor, uint32_t frame, tr_error *error) {
+bool tr_match_read(const tr_match_recording *match, tr_match_cursor *cursor, uint32_t frame, tr_error *error) {
     const uint32_t key = block_of(match, frame)->key, start = match->blocks.at[key].head.first;
     if (cursor->next <= start || cursor->next > frame + 1) {
         cursor->next = start;
@@ -193,7 +193,7 @@ static bool fits_types(const tr_coder *coder, tr_cast *cast, tr_words *scratch) 
     return true;
 }
 
-bool tr_match_check(const tr_match *match, tr_error *error) {
+bool tr_match_recording_check(const tr_match_recording *match, tr_error *error) {
     if (match->info.recording.ending == TR_RECORDING_DAMAGED)
         return tr_error_set(error, match->file, 0, 0, "%s", match->fault.message);
     tr_match_cursor cursor = {0};

@@ -6,7 +6,7 @@
 #include <troupe/history.h>
 
 struct tr_match_replay {
-    const tr_match *match;
+    const tr_match_recording *match;
     tr_match_replay_options options;
     tr_schema schema;
     tr_state_pool pool;
@@ -65,7 +65,7 @@ bool tr_match_replay_seek(tr_match_replay *replay, uint64_t step, tr_error *erro
     return true;
 }
 
-tr_match_replay *tr_match_replay_create(const tr_match *match, const tr_match_replay_options *options,
+tr_match_replay *tr_match_replay_create(const tr_match_recording *match, const tr_match_replay_options *options,
                                         tr_error *error) {
     TR_ASSERT(options && options->load, "tr_match_replay_create: give the options a `load`, which makes each world");
     tr_match_replay *replay = tr_alloc_zero(sizeof *replay);

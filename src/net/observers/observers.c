@@ -21,7 +21,7 @@ bool tr_highlights_declared(void) {
 tr_observers *tr_observers_create(tr_net *net, const tr_net_options *options) {
     tr_observers *observers = tr_alloc_zero(sizeof *observers);
     observers->net = net;
-    observers->history = options->history != 0 ? options->history : declared_history;
+    observers->history = options->highlight_seconds != 0 ? options->highlight_seconds : declared_history;
     observers->delay = options->spectator_delay;
     observers->max_spectators = options->max_spectators;
     return observers;

@@ -8,7 +8,7 @@
 
 TR_STATIC_ASSERT_(TR_HEAD_TICK == 4 && TR_HEAD_NAME == 7 && TR_HEAD_END == 13 && TR_LABEL_LENGTH_BITS == 17 &&
                       TR_HEAD_PAUSED == 32 && TR_FIRST_NET_TYPE == 2,
-                  "match recordings hold states as they are: another layout needs another TR_MATCH_VERSION");
+                  "match recordings hold states as they are: another layout needs another TR_MATCH_RECORDING_VERSION");
 
 enum {
     MOST_IDLE = 8, // frames, after which a word is no mover

@@ -94,7 +94,7 @@ static bool make_own_token(tr_token *token, const tr_endpoint *endpoint, const t
                             tr_address_text(&server));
     tr_token_key local_key;
     if (!desc->key && !tr_local_key_find(&local_key, &server, error)) return false;
-    const tr_token_desc wanted = {
+    const tr_token_options wanted = {
         .key = desc->key ? desc->key : &local_key,
         .servers = (const char *[]){tr_address_text(&server)},
         .server_count = 1,
@@ -104,7 +104,7 @@ static bool make_own_token(tr_token *token, const tr_endpoint *endpoint, const t
         .created = tr_endpoint_date(endpoint),
         .timeout = desc->timeout,
     };
-    return tr_token_make(token, &wanted, error);
+    return tr_token_make(&wanted, token, error);
 }
 
 // The narrowest address from which all of the servers can be reached.

@@ -49,7 +49,7 @@ typedef struct tr_endpoint_desc {
     const char *public_address; // server: what tokens must name, if not where it listens
 
     const tr_token *token; // client
-    uint64_t client_id;    // client with no token: as in tr_token_desc
+    uint64_t client_id;    // client with no token: as in tr_token_options
     uint64_t match;        // likewise
     int32_t timeout;       // likewise
 } tr_endpoint_desc;

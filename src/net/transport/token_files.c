@@ -43,14 +43,14 @@ static bool load(void *secret, size_t size, const char *kind, const char *path, 
                               kind, size);
 }
 
-bool tr_token_key_load(tr_token_key *key, const char *path, tr_error *error) {
+bool tr_token_key_load(const char *path, tr_token_key *key, tr_error *error) {
     tr_token_key loaded;
     if (!load(&loaded, sizeof loaded, "key", path, error)) return false;
     *key = loaded;
     return true;
 }
 
-bool tr_token_load(tr_token *token, const char *path, tr_error *error) {
+bool tr_token_load(const char *path, tr_token *token, tr_error *error) {
     tr_token loaded;
     tr_token_public contents;
     tr_error fault;
@@ -88,7 +88,7 @@ bool tr_token_key_save(const tr_token_key *key, const char *path, tr_error *erro
 
 bool tr_token_save(const tr_token *token, const char *path, tr_error *error) {
     struct stat status;
-    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode) && tr_token_load(&(tr_token){0}, path, NULL))
+    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode) && tr_token_load(path, &(tr_token){0}, NULL))
         unlink(path);
     return save(token, sizeof *token, path, error);
 }
@@ -119,7 +119,7 @@ bool tr_local_key_find(tr_token_key *key, const tr_address *server, tr_error *er
     char *path = local_key_path(server, error);
     if (!path) return false;
     const bool ok = tr_file_exists(path)
-                        ? tr_token_key_load(key, path, error)
+                        ? tr_token_key_load(path, key, error)
                         : tr_error_set(error, NULL, 0, 0,
                                        "no server of yours is running at %s; if one with a key is, give that key or a "
                                        "token",

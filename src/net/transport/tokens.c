@@ -102,7 +102,7 @@ bool tr_token_unseal(tr_token_private *contents, const tr_token_sealed *sealed, 
 
 enum { MATCH_PLACE = TR_TOKEN_USER_DATA_SIZE - 8 };
 
-static bool draw_up(tr_token_private *contents, const tr_token_desc *desc, tr_error *error) {
+static bool draw_up(tr_token_private *contents, const tr_token_options *desc, tr_error *error) {
     if (desc->server_count < 1 || desc->server_count > TR_TOKEN_MAX_SERVERS)
         return tr_error_set(error, NULL, 0, 0, "a token names 1 to %d servers, not %zu", TR_TOKEN_MAX_SERVERS,
                             desc->server_count);
@@ -139,7 +139,7 @@ uint64_t tr_token_id(const tr_token_sealed *sealed) {
     return tr_read_fixed(&(tr_reader){.at = sealed->bytes + TR_SEALED_TOKEN_SIZE - TR_MAC_SIZE, .left = 8}, 8);
 }
 
-bool tr_token_make(tr_token *token, const tr_token_desc *desc, tr_error *error) {
+bool tr_token_make(const tr_token_options *desc, tr_token *token, tr_error *error) {
     TR_ASSERT(desc->key, "tr_token_make: give the server's key in .key");
     tr_token_private contents = {0};
     if (!draw_up(&contents, desc, error)) return false;

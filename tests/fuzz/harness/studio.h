@@ -51,7 +51,7 @@ static inline void studio_play(tr_world *w, int ticks) {
 /// Puts a blank picture.
 static inline void studio_put_picture(const char *name) {
     static uint8_t pixels[16 * 16 * 4];
-    assert_true(tr_image_save(name, &(tr_image){.width = 16, .height = 16, .pixels = pixels}, NULL));
+    assert_true(tr_image_save(&(tr_image){.width = 16, .height = 16, .pixels = pixels}, name, NULL));
 }
 
 #endif

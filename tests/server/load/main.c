@@ -65,14 +65,14 @@ static size_t clients_that_are(const crowd *c, tr_net_state state) {
 // Leaves `error` with the reason if it is turned away.
 static bool add_match(crowd *c, tr_error *error) {
     const size_t first = c->clients.count;
-    const tr_token_desc desc = {&c->key, (const char *[]){c->server.address}, 1, .timeout = JOINING_SECONDS,
-                                .match = (uint64_t)c->matches + 1};
+    const tr_token_options desc = {&c->key, (const char *[]){c->server.address}, 1, .timeout = JOINING_SECONDS,
+                                   .match = (uint64_t)c->matches + 1};
     bool ok = true;
     for (int i = 0; ok && i < c->players; i++) {
         tr_token token;
         const tr_net_options net = {.token = &token, .build = "load"};
         tr_net *client =
-            tr_token_make(&token, &desc, error) ? extra_join(&net, c->actions, c->clients.count, error) : NULL;
+            tr_token_make(&desc, &token, error) ? extra_join(&net, c->actions, c->clients.count, error) : NULL;
         if ((ok = client != NULL)) tr_array_push(&c->clients, client);
     }
     while (ok && clients_that_are(c, TR_NET_CONNECTING) > 0) play_for(c, 0.02);
