@@ -1,7 +1,7 @@
 # Every C sample in the README and the manual compiles as a whole file. Errors point into the page.
 source tests/support/script.sh
 
-pages=(README*.md docs/*.md)
+pages=(*.md docs/*.md)
 awk -v folder="$scratch" '
     sample && /^ *```/ { close(sample); sample = "" }
     sample { print > sample }
@@ -12,5 +12,5 @@ samples=("$scratch"/*.c)
 [[ ${#samples[@]} -gt 0 ]] || fail "found no samples"
 
 # A sample may define a function or a variable only to show it.
-"$CC" -std=c17 "${strict[@]}" -Wno-unused -Wno-unused-parameter -Iinclude -Iexamples/arena -fsyntax-only "${samples[@]}"
+"$CC" -std=c17 "${strict[@]}" -Wno-unused -Wno-unused-parameter -Iinclude -Isrc -Iexamples/arena -fsyntax-only "${samples[@]}"
 echo "${#samples[@]} samples compile"

@@ -70,3 +70,11 @@ assert_linkage() {
     [[ $(needed_libraries "$2") != *libtroupe* ]] || linkage=shared
     [[ $linkage == "$1" ]] || fail "$2 is linked $linkage, not $1"
 }
+
+# Skips the test if there is no Python 3.9 or later, or fails if CI is set.
+need_python() {
+    export PYTHONDONTWRITEBYTECODE=1
+    if python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null; then return; fi
+    [[ -z ${CI:-} ]] || fail "python3 is absent, and CI is set"
+    skip "python3 is absent"
+}
