@@ -9,7 +9,7 @@ SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help play test build bench lint format check-long fuzz coverage proof golden install package env shell clean
+.PHONY: help play test build bench lint format api check-long fuzz coverage proof golden install package env shell clean
 
 WITH_ENV := tools/with-environment.sh
 WITH_LINT_ENV := $(WITH_ENV) --lint
@@ -41,14 +41,19 @@ lint: ## Check formatting, layers and clang-tidy's rules; ARGS= names files
 format: ## Format the code; ARGS= names files
 	@$(WITH_LINT_ENV) tools/format.sh $(ARGS)
 
-check-long: ## Run what is too slow for CI: the proof, TSan, long tests, SCALE= times the seeded iterations, and fuzzing
+api: ## Promise what is new in the public headers and the command, and write docs/reference anew
+	@$(BUILD) troupe_cli
+	@tools/api/promise.py $(BIN)/troupe --add
+	@tools/api/reference.py
+
+check-long: ## Run what is too slow for CI: the proof, TSan, long and seeded tests, soaks, the load test, fuzzing
 	@$(WITH_LINT_ENV) tools/proof.sh
 	@$(WITH_ENV) tools/build.sh tsan threads_tests
 	@$(WITH_ENV) ctest --preset tsan --label-regex '^threads$$'
 	@$(WITH_ENV) tools/build.sh asan long_tests
 	@TROUPE_TEST_SCALE=$(SCALE) $(WITH_ENV) ctest --preset asan --label-regex long --timeout 7200 $(ARGS)
-	@$(WITH_ENV) tools/build.sh debug troupe_cli
-	@$(WITH_LINT_ENV) ctest --preset debug --label-regex script --tests-regex /long_ --timeout 7200
+	@$(WITH_ENV) tools/build.sh release troupe_cli soak_tests troupe_load
+	@$(WITH_LINT_ENV) ctest --preset release --label-regex 'soak|traffic|script' --tests-regex /long_ --timeout 7200
 	@$(WITH_LINT_ENV) tools/fuzz.sh
 
 fuzz: ## Run each fuzz target from a fixed seed; ARGS= names targets, after --seconds N for a longer search

@@ -72,7 +72,7 @@ function(troupe_add_test_program folder topic)
     troupe_add_test(${folder}/${topic} ${target})
     # Only these do more under `make check-long` than under `make test`.
     file(STRINGS ${folder}/test_${topic}.c scales REGEX "test_iterations" LIMIT_COUNT 1)
-    if(target STREQUAL test_faults_long_limits) # which needs an optimised build, as the soaks do
+    if(target MATCHES "^test_(faults|arena)_long_") # which need an optimised build, as the soaks do
         set_property(TEST ${folder}/${topic} APPEND PROPERTY LABELS soak)
         add_dependencies(soak_tests ${target})
     elseif(topic MATCHES "^long_" OR NOT scales STREQUAL "")
