@@ -9,7 +9,11 @@
 
 #include <time.h>
 
-enum { MOST_SORTED = 512, MOST_MAIL = 1 << 20, MOST_RECENT = 1 << 14 };
+enum { MOST_SORTED = 512, MOST_RECENT = 1 << 14 };
+
+// The datagrams that may wait for a tick. Each caller is sure of a share, and may have more while its mailbox has room.
+// An endpoint reads as many in one update, so none waits behind another caller's.
+enum { SURE_SHARE = 16, LARGEST_SHARE = 256, COMMON_ROOM = 1024 };
 
 // How long an address has from its last request until it must be connected.
 static const uint64_t HANDSHAKE_TIME = TR_DEFAULT_TIMEOUT * UINT64_C(1000000000);
@@ -70,75 +74,116 @@ static void forget(tr_door *door, tr_mailbox *box, tr_caller *caller) {
     *caller = box->callers.at[--box->callers.count];
 }
 
-// A forged request must not take a player's address away from its match.
-static bool lay_route(tr_door *door, const tr_address *from, tr_mailbox *box, uint64_t now) {
+static void lay_route(tr_door *door, const tr_address *from, tr_mailbox *box) {
     tr_mailbox *old = route_of(door, from);
-    tr_caller *known = old ? caller_at(old, from) : NULL;
-    if (known && known->connected) return false;
-    if (known) forget(door, old, known);
-    tr_array_push(&box->callers, (tr_caller){*from, .asked_at = now});
+    if (old == box) return;
+    if (old) forget(door, old, caller_at(old, from));
+    tr_array_push(&box->callers, (tr_caller){.address = *from});
     tr_map_set(&door->routes, hash_of(door, from), (uintptr_t)box);
-    return true;
 }
 
-// ---- Sorting ----
+// ---- Sorting, with the lock ----
 
 static tr_drop post(tr_mailbox *box, const tr_datagram *datagram) {
-    if (box->arriving.count > MOST_MAIL) return TR_DROP_TOO_FAST;
+    tr_caller *caller = caller_at(box, &datagram->from);
+    if (caller->waiting >= (box->waiting < COMMON_ROOM ? LARGEST_SHARE : SURE_SHARE)) return TR_DROP_TOO_FAST;
+    caller->waiting++;
+    box->waiting++;
     const envelope head = {datagram->from, datagram->size};
     uint8_t *at = tr_array_add(&box->arriving, sizeof head + head.size);
     tr_put_bytes(tr_put_bytes(at, &head, sizeof head), datagram->bytes, head.size);
     return TR_KEEP;
 }
 
-static tr_drop deny(tr_door *door, const tr_address *to, const tr_token_key *key) {
+// A match remembers its tokens only while it lasts, so the door holds each to one address and one match. A token that
+// reaches the usher and is given a match is always remembered, and so never starts another.
+static tr_drop admit(tr_door *door, const tr_datagram *datagram, uint64_t id, uint64_t match, uint64_t now,
+                     bool *refused) {
+    tr_mailbox *box = route_of(door, &datagram->from);
+    // Anyone can write a player's address on a request, which must not take that player from its match.
+    if (box && caller_at(box, &datagram->from)->connected) return TR_DROP_UNEXPECTED;
+    const uint64_t from = hash_of(door, &datagram->from);
+    uint64_t first_use;
+    if (!tr_map_get(&door->tokens.values, id, &first_use)) {
+        box = door->usher(door->context, match, refused);
+        if (!box) return TR_DROP_UNEXPECTED;
+        lay_route(door, &datagram->from, box);
+        tr_recent_add(&door->tokens, id, from + box->serial);
+    } else if (!box || first_use != from + box->serial) {
+        return TR_DROP_TOKEN_REUSED;
+    }
+    caller_at(box, &datagram->from)->asked_at = now;
+    return post(box, datagram);
+}
+
+// ---- Sorting, without it ----
+
+// One call's copy of what the lock guards, and what it has to add to the door's counts.
+typedef struct sorting {
+    tr_address address;
+    uint64_t now, bytes_received, bytes_sent, dropped[TR_DROP_COUNT];
+} sorting;
+
+static void lock(tr_door *door) {
+    if (door->lock) tr_mutex_lock(door->lock);
+}
+
+static void unlock(tr_door *door) {
+    if (door->lock) tr_mutex_unlock(door->lock);
+}
+
+static tr_drop deny(tr_door *door, sorting *s, const tr_address *to, const tr_token_key *key) {
     uint8_t bytes[TR_MAX_DATAGRAM];
     const tr_packet packet = {.type = TR_PACKET_DENIED, .sequence = FIRST_DENIAL + door->denials++};
     const size_t size = tr_packet_seal(bytes, &packet, door->protocol, key);
     door->socket->send(door->socket, to, bytes, size);
-    door->bytes_sent += size + tr_address_overhead(to);
+    s->bytes_sent += size + tr_address_overhead(to);
     return TR_KEEP;
 }
 
-// A match remembers its tokens only while it lasts, so the door holds each to one address and one match. A token that
-// it has seen never starts another.
-static tr_drop take_request(tr_door *door, const tr_datagram *datagram, uint64_t now) {
+static tr_drop take_request(tr_door *door, sorting *s, const tr_datagram *datagram) {
     tr_token_sealed sealed;
     tr_token_private token;
-    const tr_drop drop =
-        tr_request_open(&token, &sealed, datagram, door->protocol, &door->key, &door->address, (uint64_t)time(NULL));
+    tr_drop drop =
+        tr_request_open(&token, &sealed, datagram, door->protocol, &door->key, &s->address, (uint64_t)time(NULL));
     if (drop != TR_KEEP) return drop;
-    const uint64_t id = tr_token_id(&sealed), from = hash_of(door, &datagram->from);
-    uint64_t first_use;
-    if (tr_map_get(&door->tokens.values, id, &first_use)) {
-        tr_mailbox *box = route_of(door, &datagram->from);
-        if (!box || first_use != from + box->serial) return TR_DROP_TOKEN_REUSED;
-        caller_at(box, &datagram->from)->asked_at = now;
-        return post(box, datagram);
-    }
     bool refused = false;
-    tr_mailbox *box = door->usher(door->context, tr_token_match(&token.holder), &refused);
-    if (refused) return deny(door, &datagram->from, &token.terms.to_client);
-    if (!box || !lay_route(door, &datagram->from, box, now)) return TR_DROP_UNEXPECTED;
-    tr_recent_add(&door->tokens, id, from + box->serial);
-    return post(box, datagram);
+    lock(door);
+    drop = admit(door, datagram, tr_token_id(&sealed), tr_token_match(&token.holder), s->now, &refused);
+    unlock(door);
+    return refused ? deny(door, s, &datagram->from, &token.terms.to_client) : drop;
 }
 
-static tr_drop take(tr_door *door, const tr_datagram *datagram, uint64_t now) {
+static tr_drop take(tr_door *door, sorting *s, const tr_datagram *datagram) {
     if (datagram->size == 0 || datagram->size > TR_MAX_DATAGRAM) return TR_DROP_MALFORMED;
-    if (datagram->bytes[0] == TR_PACKET_REQUEST) return take_request(door, datagram, now);
+    if (datagram->bytes[0] == TR_PACKET_REQUEST) return take_request(door, s, datagram);
+    lock(door);
     tr_mailbox *box = route_of(door, &datagram->from);
-    return box ? post(box, datagram) : TR_DROP_STRANGER;
+    const tr_drop drop = box ? post(box, datagram) : TR_DROP_STRANGER;
+    unlock(door);
+    return drop;
 }
 
-void tr_door_sort(tr_door *door, uint64_t now) {
+bool tr_door_sort(tr_door *door, uint64_t now) {
+    lock(door);
+    sorting s = {door->address, .now = now};
+    unlock(door);
+
     tr_datagram datagram;
-    for (int i = 0; i < MOST_SORTED; i++) {
+    int count = 0;
+    for (; count < MOST_SORTED; count++) {
         if (!door->socket->receive(door->socket, &datagram.from, datagram.bytes, &datagram.size)) break;
-        door->bytes_received += datagram.size + tr_address_overhead(&datagram.from);
-        const tr_drop drop = take(door, &datagram, now);
-        if (drop != TR_KEEP) door->dropped[drop]++;
+        s.bytes_received += datagram.size + tr_address_overhead(&datagram.from);
+        const tr_drop drop = take(door, &s, &datagram);
+        if (drop != TR_KEEP) s.dropped[drop]++;
     }
+
+    lock(door);
+    door->bytes_received += s.bytes_received;
+    door->bytes_sent += s.bytes_sent;
+    for (tr_drop why = 0; why < TR_DROP_COUNT; why++) door->dropped[why] += s.dropped[why];
+    unlock(door);
+    return count == MOST_SORTED;
 }
 
 // ---- Mailboxes ----
@@ -184,7 +229,8 @@ void tr_mailbox_collect(tr_mailbox *box) {
     const tr_mail done = box->reading;
     box->reading = box->arriving;
     box->arriving = done;
-    box->arriving.count = box->read = 0;
+    box->arriving.count = box->waiting = box->read = 0;
+    for (size_t i = 0; i < box->callers.count; i++) box->callers.at[i].waiting = 0;
 }
 
 void tr_mailbox_review(tr_door *door, tr_mailbox *box, const tr_endpoint *endpoint, uint64_t now) {

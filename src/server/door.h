@@ -1,11 +1,13 @@
 // One UDP port for many matches. A connection request holds its match's number, sealed in its token, and all else that
 // comes from the same address then goes where that did. Each room has a socket that gives only its own datagrams.
 //
-// The caller keeps two threads from using a door at once, but for a room's socket, which belongs to whoever runs it.
+// One thread sorts, and takes the door's lock only for moments. The calls on a mailbox need that lock, but a room's
+// socket belongs to whoever runs it.
 #ifndef TROUPE_SERVER_DOOR_H
 #define TROUPE_SERVER_DOOR_H
 
 #include "base/map.h"
+#include "base/thread.h"
 #include "net/transport/packet.h"
 
 #include <troupe/detail/array.h>
@@ -25,6 +27,7 @@ void tr_recent_free(tr_recent *recent);
 typedef struct tr_caller {
     tr_address address;
     uint64_t asked_at;
+    size_t waiting; // of the datagrams that are arriving
     bool connected;
 } tr_caller;
 
@@ -41,10 +44,12 @@ typedef struct tr_mailbox {
     // The door's
     uint64_t serial; // differs for each match
     tr_mail arriving;
+    size_t waiting; // the datagrams in that
     TR_ARRAY(tr_caller) callers;
 } tr_mailbox;
 
 /// Gives the mailbox of a match, which it may start for the purpose. With NULL the client asks again, unless `refused`.
+/// It is called with the lock.
 typedef tr_mailbox *tr_usher(void *context, uint64_t match, bool *refused);
 
 typedef struct tr_door {
@@ -55,6 +60,7 @@ typedef struct tr_door {
     uint64_t protocol;
     tr_usher *usher;
     void *context;
+    tr_mutex *lock; // NULL where there is only one thread
 
     uint8_t salt[16];
     tr_map routes;    // the mailbox for the hash of an address
@@ -68,8 +74,8 @@ typedef struct tr_door {
 bool tr_door_open(tr_door *door, const tr_net_options *options, bool address_comes_later, tr_error *error);
 void tr_door_close(tr_door *door);
 
-/// Sorts the datagrams that wait into mailboxes. A flood cannot keep it long.
-void tr_door_sort(tr_door *door, uint64_t now);
+/// Sorts some of the datagrams that wait into mailboxes, and gives whether there may be more. Call it without the lock.
+bool tr_door_sort(tr_door *door, uint64_t now);
 
 /// Gives a socket for a new match, which closing leaves alone; and forgets all about that match.
 tr_socket *tr_mailbox_open(tr_door *door, tr_mailbox *box);

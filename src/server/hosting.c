@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum { DEFAULT_IDLE = 60, DEFAULT_STALL = 5, DEFAULT_MAX_LOAD = 80, TURN_MS = 10 };
+enum { STAFF = 2 }; // the threads besides the runners: the keeper and the porter
 
 static const double FOR_EVER = 1e9; // seconds
 
@@ -19,6 +20,11 @@ int tr_rooms_that_are(const tr_hosting *h, tr_room_state state) {
     int count = 0;
     for (int i = 0; i < h->options.matches; i++) count += h->rooms[i].state == state;
     return count;
+}
+
+bool tr_hosting_judge(tr_hosting *h) {
+    return tr_strain_judge(&h->strain, tr_rooms_that_are(h, TR_ROOM_PLAYING), h->options.threads,
+                           h->options.max_load / 100.0);
 }
 
 bool tr_hosting_refuses(const tr_hosting *h, tr_refusal *why) {
@@ -101,9 +107,10 @@ static bool start_thread(tr_hosting *h, pthread_t *thread, void *(*work)(void *)
 }
 
 static bool start_threads(tr_hosting *h, tr_error *error) {
-    for (int i = h->options.threads; i >= 0; i--) {
+    for (int i = h->options.threads + STAFF; i-- > 0;) {
         pthread_t thread;
-        if (!start_thread(h, &thread, i ? tr_run_rooms : tr_keep_rooms, error)) return false;
+        if (!start_thread(h, &thread, i >= STAFF ? tr_run_rooms : i ? tr_mind_door : tr_keep_rooms, error))
+            return false;
         tr_array_push(&h->threads, thread);
     }
     return !h->options.agones_port || (h->has_agent = start_thread(h, &h->agent, tr_talk_to_agones, error));
@@ -116,7 +123,7 @@ tr_hosting *tr_hosting_create(const tr_config *config, const tr_hosting_options 
     h->config = config;
     h->options = with_defaults(*options);
     h->rooms = tr_alloc_zero((size_t)h->options.matches * sizeof *h->rooms);
-    h->door = (tr_door){.usher = tr_find_room, .context = h};
+    h->door = (tr_door){.usher = tr_find_room, .context = h, .lock = &h->lock};
     h->judged_at = tr_clock_now();
     tr_mutex_init(&h->lock);
     pthread_cond_init(&h->changed, NULL);
@@ -135,24 +142,21 @@ static bool has_drained(const tr_hosting *h) {
     return h->draining && !tr_rooms_that_are(h, TR_ROOM_PLAYING) && !tr_rooms_that_are(h, TR_ROOM_ENDED);
 }
 
-// Runners sort the door's datagrams before each tick. This is for when they have none, or only long ones.
 bool tr_hosting_update(tr_hosting *h) {
     tr_http_serve(&h->http, TURN_MS, tr_hosting_page, h);
     const uint64_t now = tr_clock_now();
     tr_mutex_lock(&h->lock);
-    tr_door_sort(&h->door, now);
     tr_strain_pass(&h->strain, tr_seconds(now - h->judged_at), h->options.threads);
     h->judged_at = now;
     const int matches = tr_rooms_that_are(h, TR_ROOM_PLAYING);
-    const bool was_overloaded = h->strain.overloaded,
-               overloaded = tr_strain_judge(&h->strain, matches, h->options.threads, h->options.max_load / 100.0),
-               goes_on = !has_drained(h);
+    const bool overloaded = tr_hosting_judge(h), goes_on = !has_drained(h);
     tr_mutex_unlock(&h->lock);
 
-    if (overloaded && !was_overloaded)
+    if (overloaded && !h->said_overloaded)
         tr_log(TR_LOG_WARN, "the threads have no time for more matches than these %d, so new ones are refused",
                matches);
-    if (!overloaded && was_overloaded) tr_log(TR_LOG_INFO, "the threads have time for new matches again");
+    if (!overloaded && h->said_overloaded) tr_log(TR_LOG_INFO, "the threads have time for new matches again");
+    h->said_overloaded = overloaded;
     return goes_on;
 }
 
@@ -195,7 +199,7 @@ static void tell_threads(tr_hosting *h, bool *flag) {
 void tr_hosting_destroy(tr_hosting *h) {
     if (!h) return;
     tr_hosting_drain(h, 0);
-    while (h->threads.count > (size_t)h->options.threads && tr_hosting_update(h)) continue;
+    while (h->threads.count == (size_t)h->options.threads + STAFF && tr_hosting_update(h)) continue;
     tell_threads(h, &h->stopping);
     for (size_t i = 0; i < h->threads.count; i++) pthread_join(h->threads.at[i], NULL);
     tell_threads(h, &h->stopped);

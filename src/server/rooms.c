@@ -43,23 +43,34 @@ static void start_match(tr_hosting *h, tr_room *room, uint64_t match) {
     room->state = TR_ROOM_PLAYING;
     room->match = match;
     room->due = now - now % length + length + length * (uint64_t)(room - h->rooms) / (uint64_t)h->options.matches;
-    room->ticked_at = room->visited_at = now;
+    room->started_at = room->ticked_at = room->visited_at = now;
     h->tallies.started++;
     pthread_cond_broadcast(&h->changed);
 }
 
-// A token may come before the news of its allocation, or while its room is being loaded. Its client then asks again.
+static bool must_learn_cost(const tr_hosting *h) {
+    const uint64_t now = tr_clock_now();
+    int young = 0;
+    for (const tr_room *room = h->rooms; room < h->rooms + h->options.matches; room++)
+        young += room->state == TR_ROOM_PLAYING && tr_seconds(now - room->started_at) < TR_STRAIN_EVIDENCE;
+    return tr_strain_is_unsure(&h->strain, tr_rooms_that_are(h, TR_ROOM_PLAYING), young, h->options.threads,
+                               h->options.max_load / 100.0);
+}
+
+// A token may come before the news of its allocation, while its room is being loaded, or before the cost of the last
+// matches is known. Its client then asks again.
 tr_mailbox *tr_find_room(void *context, uint64_t match, bool *refused) {
     tr_hosting *h = context;
     if (match == 0) match = 1;
     for (tr_room *room = h->rooms; room < h->rooms + h->options.matches; room++)
         if (room->state == TR_ROOM_PLAYING && room->match == match) return &room->mailbox;
 
+    tr_hosting_judge(h);
     tr_refusal why = TR_REFUSAL_ENDED;
     *refused = tr_map_get(&h->past_matches.values, match, NULL) || tr_hosting_refuses(h, &why);
     if (*refused) h->tallies.refused[why]++;
     tr_room *room = first_that_is(h, TR_ROOM_READY);
-    if (*refused || !room || (h->options.agones_port && h->allocations <= 0)) return NULL;
+    if (*refused || !room || (h->options.agones_port && h->allocations <= 0) || must_learn_cost(h)) return NULL;
     if (h->options.agones_port) h->allocations--;
     start_match(h, room, match);
     return &room->mailbox;
@@ -148,6 +159,22 @@ void *tr_keep_rooms(void *hosting) {
     return NULL;
 }
 
+// ---- The porter ----
+
+// Its rests are short beside a tick, and spare it a waking for each datagram.
+void *tr_mind_door(void *hosting) {
+    tr_hosting *h = hosting;
+    for (bool stopping = false; !stopping;) {
+        const bool has_more = tr_door_sort(&h->door, tr_clock_now());
+        tr_mutex_lock(&h->lock);
+        const bool has_callers = h->door.routes.count > 0;
+        stopping = h->stopping;
+        tr_mutex_unlock(&h->lock);
+        if (!has_more) tr_clock_sleep(TR_SECOND / (has_callers ? 1000 : 100));
+    }
+    return NULL;
+}
+
 // ---- The runners ----
 
 static char *recording_path(const tr_hosting *h, uint64_t match) {
@@ -209,7 +236,6 @@ static void schedule(tr_hosting *h, tr_room *room, uint64_t start, uint64_t end,
 static void tick(tr_hosting *h, tr_room *room) {
     const uint64_t start = tr_clock_now(), used = processor_time();
     tr_mutex_lock(&h->lock);
-    tr_door_sort(&h->door, start);
     tr_mailbox_collect(&room->mailbox);
     tr_mutex_unlock(&h->lock);
 

@@ -1,7 +1,8 @@
 // A hosting's parts, and what its threads ask of each other.
 //
 // It has a room for each match that it can hold. The keeper's thread loads rooms and clears them, so no match waits for
-// another's files. Runners share the ticks. The owner's thread answers over HTTP, and one more talks to Agones.
+// another's files. The porter's sorts datagrams, so none waits for a flood. Runners share the ticks. The owner's thread
+// answers over HTTP, and one more talks to Agones.
 #ifndef TROUPE_SERVER_STATE_H
 #define TROUPE_SERVER_STATE_H
 
@@ -35,6 +36,7 @@ typedef struct tr_room {
     bool taken; // by a runner
     uint64_t match;
     tr_ending ending;
+    uint64_t started_at;
     uint64_t due, ticked_at, visited_at; // on the clock: its next tick, its last, and the last with a player
     int players, spectators;
     tr_mailbox mailbox;
@@ -69,6 +71,7 @@ struct tr_hosting {
     pthread_t agent;
     bool has_agent;
     uint64_t judged_at;
+    bool said_overloaded;
 
     tr_mutex lock;          // guards the rest
     pthread_cond_t changed; // a room has become another thread's, or the address has come, or the end
@@ -76,7 +79,7 @@ struct tr_hosting {
     tr_door door;
     char address[TR_ADDRESS_TEXT_SIZE]; // the door's, or "" until that is known
     bool ready, draining;
-    bool stopping, stopped; // the keeper and the runners are to end; and they have
+    bool stopping, stopped; // the keeper, the porter and the runners are to end; and they have
     uint64_t deadline;      // of the drain
     bool failed;
     tr_error failure;
@@ -96,6 +99,9 @@ void tr_hosting_fail(tr_hosting *h, const tr_error *error, bool fatal);
 
 int tr_rooms_that_are(const tr_hosting *h, tr_room_state state);
 
+/// Brings `strain.overloaded` up to date, and gives it.
+bool tr_hosting_judge(tr_hosting *h);
+
 /// Why it takes no new match now, if that is so.
 bool tr_hosting_refuses(const tr_hosting *h, tr_refusal *why);
 
@@ -106,6 +112,7 @@ const tr_room *tr_hosting_stalled(const tr_hosting *h);
 
 /// The threads. Each takes the hosting.
 void *tr_keep_rooms(void *hosting);
+void *tr_mind_door(void *hosting);
 void *tr_run_rooms(void *hosting);
 
 /// It needs the lock.

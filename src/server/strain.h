@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/// The seconds of play below which a cost is unknown.
+#define TR_STRAIN_EVIDENCE 0.5
+
 /// Sums in which the past fades. All zero is idle.
 typedef struct tr_strain {
     double time;        // seconds that the threads have had
@@ -22,5 +25,8 @@ double tr_strain_share(const tr_strain *strain);
 /// Sets and gives `overloaded`: whether one match more than are running would pass `limit`, a share of the threads'
 /// time.
 bool tr_strain_judge(tr_strain *strain, int matches, int threads, double limit);
+
+/// Whether one more match should wait until more is known. `young` of them have run for less than TR_STRAIN_EVIDENCE.
+bool tr_strain_is_unsure(const tr_strain *strain, int matches, int young, int threads, double limit);
 
 #endif

@@ -31,12 +31,13 @@ TR_SYSTEM(welcome, (world, tr_world, w), .group = "server") {
 
 // What the test does to matches from outside.
 static atomic_uint_fast64_t stuck_match, slow_match;
+static atomic_bool all_are_slow;
 
 static void between_ticks(tr_app *app, tr_world *w) {
     const uint64_t match = tr_hosted_match();
     if (match && !tr_get_single(w, Banner)->match) *tr_single(w, Banner) = (Banner){match, tr_app_config(app)->seed};
     while (match && match == stuck_match) tr_clock_sleep(TR_SECOND / 500);
-    if (match && match == slow_match) tr_clock_sleep(TR_SECOND / 70);
+    if (match && (match == slow_match || all_are_slow)) tr_clock_sleep(TR_SECOND / 70);
 }
 
 static const tr_game game = {.between_ticks = between_ticks};

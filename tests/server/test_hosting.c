@@ -185,6 +185,21 @@ static void an_overloaded_server_refuses_new_matches_and_keeps_its_own(void **st
     finish(&r);
 }
 
+// Each would keep the thread busy for most of its time.
+static void a_rush_on_an_idle_server_waits_until_the_cost_of_the_first_is_known(void **state) {
+    enum { RUSH = 4 };
+    rig r;
+    start(&r, (tr_hosting_options){.matches = RUSH, .threads = 1, .max_load = 80});
+    all_are_slow = true;
+    const tr_net *clients[RUSH];
+    for (size_t i = 0; i < RUSH; i++) clients[i] = bring(&r, token_for(&r, i + 1), "run");
+    for (size_t i = 0; i < RUSH; i++) until(&r, state_of(clients[i]) != TR_NET_CONNECTING);
+    assert_int_equal(metric(&r, "troupe_matches_started_total"), 1);
+    assert_true(metric(&r, "troupe_refusals_total{cause=\"overloaded\"}") >= RUSH - 1);
+    all_are_slow = false;
+    finish(&r);
+}
+
 // Five seconds of so many matches on two threads, of which so many ticks are late.
 static bool is_too_much(tr_strain *strain, int matches, double milliseconds, int late) {
     for (int tick = 0; tick < 300; tick++) {
@@ -206,6 +221,20 @@ static void the_load_is_judged_by_what_one_more_match_would_need(void **state) {
     assert_true(is_too_much(&strain, 5, 1, 2));
     assert_false(tr_strain_judge(&strain, 5, 2, 1));
     assert_false(tr_strain_judge(&strain, 0, 2, 0.8));
+
+    strain = (tr_strain){0};
+    tr_strain_note_tick(&strain, 1, 1 / 60.0, false); // so slow that there would never be half a second of it
+    assert_true(tr_strain_judge(&strain, 1, 1, 0.8));
+}
+
+static void matches_past_one_for_each_thread_come_no_faster_than_they_are_measured(void **state) {
+    tr_strain strain = {0};
+    assert_false(tr_strain_is_unsure(&strain, 1, 1, 2, 0.8));
+    assert_true(tr_strain_is_unsure(&strain, 2, 0, 2, 0.8));
+    assert_false(tr_strain_is_unsure(&strain, 2, 2, 2, 1));
+    assert_false(is_too_much(&strain, 4, 1, 0));
+    assert_false(tr_strain_is_unsure(&strain, 7, 3, 2, 0.8));
+    assert_true(tr_strain_is_unsure(&strain, 8, 4, 2, 0.8));
 }
 
 // ---- HTTP ----
@@ -309,5 +338,7 @@ TEST_MAIN(TEST(each_token_leads_to_its_own_world), TEST(a_game_that_quits_ends_i
           TEST(a_token_for_a_match_has_less_room_for_user_data), TEST(bad_options_and_bad_scenes_are_errors),
           TEST(a_drain_lets_matches_finish_until_its_deadline_and_closes_their_recordings),
           TEST(an_overloaded_server_refuses_new_matches_and_keeps_its_own),
+          TEST(matches_past_one_for_each_thread_come_no_faster_than_they_are_measured),
+          TEST(a_rush_on_an_idle_server_waits_until_the_cost_of_the_first_is_known),
           TEST(the_load_is_judged_by_what_one_more_match_would_need), TEST(metrics_are_served_whatever_else_calls),
           TEST(health_follows_the_ticks_and_one_stuck_match_stops_no_other), TEST(a_name_in_the_log_stays_text))
