@@ -110,7 +110,7 @@ static void server(void) {
 
 // A minute is recorded. Then everyone is shown ten seconds of it, which costs the server as much as if they watched.
 static void observe(field *f, const char *name) {
-    tr_netsim *sim = start(f, 12, "poor", play_runner, (tr_net_options){.history = 600});
+    tr_netsim *sim = start(f, 12, "poor", play_runner, (tr_net_options){.highlight_seconds = 600});
     const tr_netsim_report recording = record_minute(sim, &(tr_netsim_options){load_field, .context = f}, name);
 
     tr_netsim_reset_report(sim);
