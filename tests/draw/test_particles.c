@@ -63,7 +63,7 @@ static void a_burst_lives_for_its_lifetime_and_takes_its_object_along(void **sta
 
 static void a_rate_lets_out_its_number_in_its_duration(void **state) {
     const struct {
-        float rate, duration;
+        float rate, seconds;
         size_t count;
     } cases[] = {{100, 0.1f, 10}, {60, 1, 60}, {0.5f, 1, 1}, {7, 1, 7}, {1000, 0.3f, 300}};
     for (size_t i = 0; i < TR_COUNT(cases); i++) {

@@ -116,7 +116,7 @@ static tr_world *load(void) {
 static void start(machine *m, int role, tr_network *network, const char *address, uint64_t id) {
     *m = (machine){role, .w = load()};
     tr_net_options options = {address, .key = &key, .clock = &ticking, .client_id = id};
-    if (role == SERVER) options.max_clients = 2, options.max_spectators = 1, options.history = 1;
+    if (role == SERVER) options.max_clients = 2, options.max_spectators = 1, options.highlight_seconds = 1;
     if (role == SPECTATOR) options.spectate = TR_SPECTATE_ALL;
     if (role >= HOST) options.rollback.peers = 3, options.host = role == HOST;
     const tr_endpoint_desc wire = {.socket = tr_network_open(network, NULL), .unix_time = DATE};

@@ -184,7 +184,7 @@ static void troupe_check_finds_the_faults_of_tables_and_fonts(void **state) {
     write_json("troupe.json", "{'troupe': 1}");
     write_table("en", "'play': 'Play', 'won': '{who} won', 'quit': 'Quit', 'n': 'N'");
     write_font(test_format("%s/good.ttf", game), 4);
-    write_json("good.json", "{'objects': [{'components': [{'type': 'Text', 'font': 'good.ttf?face=0'}]}]}");
+    write_json("good.json", "{'objects': [{'components': [{'type': 'TextRenderer', 'font': 'good.ttf?face=0'}]}]}");
     write_table("en-GB", "'Color': 'Colour'");
     test_process check = test_run_troupe("check", "--strict", test_scratch_path(game));
     assert_string_equal(check.out, "5 files, 0 errors, 0 warnings\n");
@@ -193,7 +193,7 @@ static void troupe_check_finds_the_faults_of_tables_and_fonts(void **state) {
     write_json("languages/fr.json", "{'play': 'Jouer'}");
     write_table("klingon", "");
     write_json("bad.ttf", "<html>");
-    write_json("bad.json", "{'objects': [{'components': [{'type': 'Text', 'font': 'bad.ttf'}]}]}");
+    write_json("bad.json", "{'objects': [{'components': [{'type': 'TextRenderer', 'font': 'bad.ttf'}]}]}");
     check = test_run_troupe("check", test_scratch_path(game));
     assert_int_equal(check.status, 1);
     assert_contains(check.err, "de.json:2:1: en.json has no \"paly\"");
