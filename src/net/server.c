@@ -132,10 +132,19 @@ static void send_snapshot(tr_server *server, tr_peer *peer) {
 
 // ---- The session ----
 
+// No client takes a later frame, and would only see the world stand still.
+static void retire(tr_server *server) {
+    static const char why[] = "the server has run out of frames, and must be restarted";
+    tr_log_once(TR_LOG_ERROR, "%s", why);
+    for (int slot = 0; slot < TR_WIRE_MAX_SLOTS; slot++)
+        if (server->peers[slot]) tr_server_dismiss(server, server->peers[slot], TR_GOODBYE_CLOSED, why);
+}
+
 static bool tick(tr_net *net) {
     tr_server *server = (tr_server *)net;
     TR_ASSERT(server->realm.link, "tr_net_tick: the world was destroyed: call tr_net_set_world first");
     tr_server_receive(server);
+    if (server->frame > INT32_MAX) retire(server);
     for (int player = 0; player <= server->max_clients; player++) {
         tr_peer *peer = server->seats[player].peer;
         if (!server->paused) tell_of_seat(server, player);

@@ -39,7 +39,7 @@ static const tr_file_type *read_part(unpacker *u, tr_file_type *whole) {
     if (u->in->failed || index >= whole->index) return NULL;
     const tr_file_type *part = &u->types->at[index];
     if (whole->depth <= part->depth) whole->depth = part->depth + 1;
-    return whole->depth < TR_MAX_TYPE_DEPTH ? part : NULL;
+    return whole->depth <= TR_MAX_TYPE_DEPTH ? part : NULL;
 }
 
 static size_t round_up(size_t size, size_t alignment) {

@@ -231,7 +231,7 @@ bool tr_columns_write(tr_columns *columns, tr_bytes *out, size_t limit, tr_error
     tr_bytes_add_number(out, columns->types.count);
     for (size_t i = 0; i < columns->types.count && !columns->failed; i++) {
         const tr_gathered *gathered = &columns->types.at[i];
-        if (gathered->depth >= TR_MAX_TYPE_DEPTH || gathered->type->size > TR_MAX_TYPE_SIZE)
+        if (gathered->depth > TR_MAX_TYPE_DEPTH || gathered->type->size > TR_MAX_TYPE_SIZE)
             return tr_error_set(error, NULL, 0, 0,
                                 "%s is past the limit of %d levels or %d MiB for a type that is saved",
                                 gathered->type->c_name, TR_MAX_TYPE_DEPTH, TR_MAX_TYPE_SIZE >> 20);
