@@ -2,8 +2,10 @@
 #include "faults/stated.h"
 
 #include "assets/mesh_build.h"
+#include "assets/model_import.h"
 #include "support/sounds.h"
 
+#include <jpeglib.h>
 #include <png.h>
 #include <sodium.h>
 #include <zlib.h>
@@ -49,6 +51,28 @@ static bool load_padded_image(size_t amount, tr_error *error) {
     return tr_image_load(pad_example("a.png", amount), &(tr_image){0}, error);
 }
 
+// Each scan has one coefficient of one channel.
+static bool load_scans(size_t amount, tr_error *error) {
+    const char *path = test_scratch_path("a.jpg");
+    FILE *file = fopen(path, "wb");
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&(struct jpeg_error_mgr){0})};
+    jpeg_create_compress(&jpeg);
+    jpeg_stdio_dest(&jpeg, file);
+    jpeg.image_width = jpeg.image_height = 1;
+    jpeg.input_components = 3;
+    jpeg.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&jpeg);
+    jpeg_scan_info scans[amount];
+    for (int i = 0; i < (int)amount; i++) scans[i] = (jpeg_scan_info){1, {i % 3}, .Ss = i / 3, .Se = i / 3};
+    jpeg.scan_info = scans;
+    jpeg.num_scans = (int)amount;
+    jpeg_start_compress(&jpeg, TRUE);
+    jpeg_write_scanlines(&jpeg, &(JSAMPROW){(JSAMPLE[3]){0}}, 1);
+    jpeg_finish_compress(&jpeg);
+    assert_int_equal(fclose(file), 0);
+    return tr_image_load(path, &(tr_image){0}, error);
+}
+
 // ---- Sounds ----
 
 static bool measure(test_tone tone, tr_error *error) {
@@ -84,12 +108,32 @@ static bool load_padded_model(size_t amount, tr_error *error) {
     return tr_assets_model(cache(), tr_model_at("a.glb"), error);
 }
 
+// All that an importer allocates is counted this way.
+static bool unpack_model(size_t amount, tr_error *error) {
+    tr_importer importer = {.error = error};
+    return tr_import_spend(&importer, amount - 1, 1) && tr_import_spend(&importer, 1, 1);
+}
+
 // Every importer's meshes, and those that code makes, come this way.
 static bool make_mesh(size_t amount, tr_error *error) {
     tr_mesh_size size = {.vertices = 3, .indices = 3, .parts = 1};
     const char what = *limit_text;
     *(what == 'v' ? &size.vertices : what == 'i' ? &size.indices : what == 'j' ? &size.joints : &size.targets) = amount;
     return tr_mesh_allocate(&(tr_mesh_data){0}, size, error);
+}
+
+static bool morph_vertices(size_t amount, tr_error *error) {
+    const tr_mesh_size size = {(amount + TR_MESH_MAX_TARGETS - 1) / TR_MESH_MAX_TARGETS, 3, 1,
+                               .targets = TR_MESH_MAX_TARGETS};
+    return tr_mesh_allocate(&(tr_mesh_data){0}, size, error);
+}
+
+static bool fade_clips(size_t amount, tr_error *error) {
+    tr_world *w = tr_world_create(NULL);
+    tr_world_set_assets(w, tr_assets_create(test_source_path("examples/models")));
+    const tr_obj o = tr_spawn_with(w, NULL, (tr_model_animator, .model = tr_model_at("figure.glb")));
+    for (size_t i = 0; i < amount; i++, tr_tick(w)) assert_true(tr_cross_fade(w, o, i % 2 ? "walk" : "run", 100));
+    return held_to(tr_get(w, o, tr_model_animator)->fades.count, amount);
 }
 
 // ---- Sheets ----
@@ -110,6 +154,29 @@ static bool load_steps(size_t amount, tr_error *error) {
         "{'frames': [<{'frame': {'x': 0, 'y': 0, 'w': 1, 'h': 1}},>], 'meta': {'image': 'a.png', 'frameTags': [%s]}}",
         tags);
     return load_sheet(FRAMES, error);
+}
+
+TR_STRUCT(Tally, (uint32_t, events));
+
+static void count_event(tr_world *w, tr_obj o, Tally *self, tr_event *event) {
+    self->events += tr_clip_reached(event, "step");
+}
+TR_COMPONENT(Tally, .on_event = count_event);
+
+static bool pass_cycles(size_t amount, tr_error *error) {
+    tr_world *w = tr_world_create(NULL);
+    const tr_obj o = tr_spawn_with(w, NULL, (tr_sprite) (Tally)
+        (tr_animator, .playing = tr_intern("spin"), .speed = 0));
+    tr_clip clip = {.name = tr_intern("spin"), .cell = tr_v2(1, 1), .seconds = 1};
+    tr_list_push(w, &clip.events, tr_clip_event, tr_value(tr_clip_event, .name = tr_intern("step")));
+    tr_list_push(w, &tr_mut(w, o, tr_animator)->clips, tr_clip, clip);
+    tr_tick(w);
+    tr_mut(w, o, Tally)->events = 0;
+    tr_mut(w, o, tr_animator)->speed = ((float)amount + 0.5f) / tr_dt(w);
+    tr_tick(w);
+    tr_mut(w, o, tr_animator)->speed = 0;
+    tr_tick(w);
+    return held_to(tr_get(w, o, Tally)->events, amount);
 }
 
 // ---- Maps ----
@@ -157,6 +224,25 @@ static bool load_cells(size_t amount, tr_error *error) {
     return load_map(rows, error);
 }
 
+// Objects of a tile with many frames, and one of a tile with a single frame for the rest.
+static bool animate_objects(size_t amount, tr_error *error) {
+    enum { FRAMES = 2048 };
+    assert_int_equal(amount / FRAMES, FRAMES);
+    const char *map = test_format(
+        MAP("'tilesets': [" SET(
+            "'firstgid': 1, 'tilecount': 2, 'tiles': ["
+            "{'id': 0, 'animation': [<{'tileid': 0, 'duration': 1},>]},"
+            "{'id': 1, 'animation': [{'tileid': 0, 'duration': 1}]}]") "], "
+                                                                       "'layers': [{'type': 'objectgroup', 'objects': "
+                                                                       "[<{'gid': 1, 'x': 0, 'y': 0},>%s]}]"),
+        amount % FRAMES ? "{'gid': 2, 'x': 0, 'y': 0}" : "");
+    write_pattern("a.tmj", map, FRAMES);
+    assert_true(load_picture(2, 1, error));
+    tr_world *w = tr_world_create(NULL);
+    tr_world_set_assets(w, cache());
+    return tr_tilemap_load(w, "a.tmj", error).index;
+}
+
 // ---- Fonts and shaders ----
 
 static bool load_padded_font(size_t amount, tr_error *error) {
@@ -171,17 +257,22 @@ const limit asset_limits[] = {
     {"Pixels on an image's side", load_wide_image, .refusal = "16384"},
     {"Pixels in an image", load_large_image, "67108864", .seconds = 10, .mebibytes = 300},
     {"An image's file", load_padded_image, "limit of 512 MiB", 10, 600, "sprites/atlas.png"},
+    {"Scans in a progressive JPEG", load_scans, .refusal = "limit of 100 scans"},
     {"A sound's channels", load_channels, .refusal = "channels"},
     {"A sound's frames a second", load_rate, .refusal = "384000"},
     {"A sound's length", load_seconds, .refusal = "limit of 7200"},
     {"A sound's file", load_padded_sound, "limit of 512 MiB", 10, 600, "volley/hit.wav"},
     {"A model's file, and all that it unpacks to", load_padded_model, "limit of 1024 MiB", 20, 1100,
      "models/figure.glb"},
+    {"A model's file, and all that it unpacks to", unpack_model, .refusal = "limit of 1024 MiB"},
     {"A model's nodes", load_nodes, "65536", .seconds = 5, .mebibytes = 100},
     {"A mesh's vertices", make_mesh, "16777216", 20, 1200, "vertices"},
     {"A mesh's indices", make_mesh, "67108864", 5, 300, "indices"},
     {"A mesh's joints", make_mesh, "4096", .text = "joints"},
     {"A mesh's morph targets", make_mesh, "256", .text = "targets"},
+    {"A mesh's morph targets|and ", morph_vertices, "33554432", .seconds = 5, .mebibytes = 1300},
+    {"Clips fading out in a layer", fade_clips, .refusal = "", .seconds = 3, .mebibytes = 100},
+    {"Cycles whose events one tick sends", pass_cycles, .refusal = ""},
     {"A sheet's frames", load_sheet, "the limit is 65536", 3, 100,
      "{'frames': [<{'frame': {'x': 0, 'y': 0, 'w': 1, 'h': 1}},>], 'meta': {'image': 'a.png'}}"},
     {"A frame's duration", load_sheet, "3600000",
@@ -198,6 +289,9 @@ const limit asset_limits[] = {
     {"Layers", load_map, "4096 layers", .text = LAYERS("<{'type': 'group'},>")},
     {"Depth of groups, and of class and list properties", load_map, "limit of 64",
      .text = LAYERS("<{'type': 'group', 'layers': [><]}>")},
+    {"Depth of groups, and of class and list properties", load_map, "limit of 64",
+     .text = LAYERS("{'type': 'group', 'properties': [{'name': 'a', 'type': 'class', 'value': <{'a': >1<}>}]}")},
+    {"Animation frames of all tile objects", animate_objects, "limit of 4194304", .seconds = 10, .mebibytes = 400},
     {"Properties on one thing", load_map, "1024 properties",
      .text = LAYERS("{'type': 'group', 'properties': [<{'name': 'a@', 'value': 1},>]}")},
     {"A position or a length in a map", load_position, "268435456",

@@ -3,6 +3,7 @@
 
 #include "app/code_build.h"
 #include "app/code_sources.h"
+#include "app/taping.h"
 
 #include <troupe/behavior.h>
 #include <troupe/statescript.h>
@@ -22,19 +23,27 @@ static bool find_sources(size_t amount, tr_error *error) {
     return tr_find_sources(configure_with("'code': ['many']", 0, error), &(tr_paths){0}, NULL, error);
 }
 
-// The first is the game's start.
-static bool reload_code(size_t amount, tr_error *error) {
-    const char *source = test_write_text("empty.c", "int empty;"), *module = test_scratch_path("empty.so");
-    const char *compiler = getenv("CC") ? getenv("CC") : "cc";
+// The first load is the game's start.
+static bool reload(size_t times, size_t size, tr_error *error) {
+    const char *source = test_write_text("empty.c", test_format("char empty[%zu];", size));
+    const char *module = test_scratch_path("empty.so"), *compiler = getenv("CC") ? getenv("CC") : "cc";
     assert_int_equal(system(test_format("'%s' -shared -fPIC -o '%s' '%s'", compiler, module, source)), 0); // NOLINT
     tr_built built = {.folder = (char *)test_scratch_path(".")};
     built.module = (void *)test_read_bytes(module, &built.size);
-    for (size_t i = 0; i <= amount; i++) {
+    for (size_t i = 0; i <= times; i++) {
         tr_code_module loaded;
         if (!tr_module_load(&built, &loaded, error)) return false;
         tr_module_succeed(loaded);
     }
     return true;
+}
+
+static bool reload_code(size_t amount, tr_error *error) {
+    return reload(amount, 1, error);
+}
+
+static bool reload_large_code(size_t amount, tr_error *error) {
+    return reload(4, nearly(amount, 1 << 20) / 4, error);
 }
 
 // ---- A running game ----
@@ -72,6 +81,13 @@ static bool script_players(size_t amount, tr_error *error) {
     return start(test_write_text("a.input", test_format("1 @%zu jump 1\n", amount - 1)), error);
 }
 
+static bool note_state(size_t amount, tr_error *error) {
+    const tr_app_options options = {.headless = true, .game = &(tr_game){.state_size = amount, .plain_state = true}};
+    tr_bytes note = {0};
+    tr_step_note_write(tr_app_create(configure_with("", 0, error), &options, error), 0, &note);
+    return note.count > amount;
+}
+
 // A file that is past the limit is only warned of.
 static bool load_settings(const char *path, tr_error *error) {
     const tr_app_options options = {.headless = true, .settings = path};
@@ -82,7 +98,17 @@ static bool load_spaced_settings(size_t amount, tr_error *error) {
     return load_settings(write_spaced("settings.json", "{'mouse.invert': true}", amount), error);
 }
 
+static bool load_many_settings(size_t amount, tr_error *error) {
+    return load_settings(write_pattern("settings.json", "{'mouse.invert': true, <'a@': 1,>}", amount - 1), error);
+}
+
 // ---- Statescript ----
+
+// For lines and leaves, by their sizes.
+TR_STRUCT(Bytes64, (uint8_t, bytes[64]));
+TR_STRUCT(Bytes65, (uint8_t, bytes[65]));
+TR_STRUCT(Bytes512, (uint8_t, bytes[512]));
+TR_STRUCT(Bytes513, (uint8_t, bytes[513]));
 
 static bool check_script(tr_error *error) {
     return tr_assets_check(tr_assets_create(test_scratch_path(".")), TR_TYPE(tr_statescript_file),
@@ -151,6 +177,12 @@ static bool nest_nodes(size_t amount, tr_error *error) {
     return read_tree(0, error);
 }
 
+static bool define_leaf(size_t amount, tr_error *error) {
+    tr_define_leaf_(tr_type_find(test_format("Bytes%zu", amount)), &(tr_leaf_definition_){"large", .tests = true});
+    limit_text = "large";
+    return read_tree(0, error);
+}
+
 // ---- Grids and tokens ----
 
 static bool make_wide_grid(size_t amount, tr_error *error) {
@@ -163,21 +195,21 @@ static bool make_large_grid(size_t amount, tr_error *error) {
                                 true, error);
 }
 
-static bool make_token(size_t servers, size_t user_data, tr_error *error) {
+static bool make_token(size_t servers, size_t user_data, uint64_t match, tr_error *error) {
     const char *addresses[servers];
     for (size_t i = 0; i < servers; i++) addresses[i] = "127.0.0.1:1";
     const tr_token_key key = tr_token_key_make();
-    const tr_token_options desc = {&key, addresses, servers, .user_data = calloc(user_data, 1),
-                                   .user_data_size = user_data};
+    const tr_token_options desc = {
+        &key, addresses, servers, .user_data = calloc(user_data, 1), .user_data_size = user_data, .match = match};
     return tr_token_make(&desc, &(tr_token){0}, error);
 }
 
 static bool list_servers(size_t amount, tr_error *error) {
-    return make_token(amount, 1, error);
+    return make_token(amount, 1, 0, error);
 }
 
 static bool attach_user_data(size_t amount, tr_error *error) {
-    return make_token(1, amount, error);
+    return make_token(1, amount, limit_text != NULL, error);
 }
 
 const limit game_limits[] = {
@@ -195,11 +227,14 @@ const limit game_limits[] = {
     {"Ticks a second", configure, "10000", .text = "'tick_rate': #"},
     {"A game's C files", find_sources, "at most 10000", .seconds = 20},
     {"Old versions of the code that stay loaded", reload_code, "limit of 1000", .seconds = 20, .mebibytes = 100},
+    {"Old versions of the code that stay loaded|or ", reload_large_code, "1024 MiB", .seconds = 5, .mebibytes = 600},
+    {"A step's note|may take ", note_state, .refusal = ""},
     {"Scenes on the stack", push_scenes, .refusal = "limit of 64"},
     {"Changes of scene asked for in a tick", ask_for_changes, .refusal = "limit of 64"},
     {"A slot's name", name_slot, .refusal = "64"},
     {"An input script's file", play_spaced_script, "limit of 256 MiB", .seconds = 20, .mebibytes = 600},
     {"The player's settings file", load_spaced_settings, "limit of 8 MiB", .seconds = 2},
+    {"The player's settings file|and ", load_many_settings, "at most 32768 settings", .seconds = 5},
     {"input.md: For each of", script_players, .refusal = "@255"},
     {"A script's file", read_spaced_script, .refusal = "limit of 262144"},
     {"A script's variables", read_script, "256 variables", .text = "<var a@ = 0\n>"},
@@ -208,6 +243,8 @@ const limit game_limits[] = {
     {"Nested parentheses", read_script, "31", .text = "var a = 0\na = <(>1<)>"},
     {"The files of a script", use_scripts, "32 files", .text = "<use '@.states'\n>"},
     {"An expression, with each `let` spelled out", add_parts, .refusal = "256 parts"},
+    {"A struct that a line fills in", read_script, "more than 512 bytes", .text = "send Bytes#"},
+    {"A leaf's struct", define_leaf, .refusal = "!more than 64 bytes"},
     {"A tree's file", read_spaced_tree, .refusal = "limit of 262144"},
     {"A word or a value in it", read_tree, "127", .text = "has_target name=<a>"},
     {"A tree's nodes", add_nodes, .refusal = "1024 nodes"},
@@ -217,5 +254,6 @@ const limit game_limits[] = {
     {"Cells in a grid or a surface", make_large_grid, "194", .seconds = 10, .mebibytes = 400},
     {"Servers in a token", list_servers, .refusal = "32"},
     {"A token's user data", attach_user_data, .refusal = "256"},
+    {"A token's user data|or ", attach_user_data, "248", .text = "with a match"},
     {0},
 };

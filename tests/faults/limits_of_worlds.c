@@ -1,6 +1,10 @@
 // The limits of worlds, and of the files that hold them.
 #include "faults/stated.h"
 
+#include "base/compress.h"
+#include "base/container.h"
+#include "reflect/columns.h"
+#include "saved/saved.h"
 #include "world/state.h"
 
 enum { MIB = 1 << 20 };
@@ -16,6 +20,7 @@ TR_STRUCT(Boulder, (uint8_t, bytes[4000000]));
 TR_COMPONENT(Boulder);
 TR_STRUCT(Rock, (uint8_t, bytes[200000]));
 TR_COMPONENT(Rock);
+TR_STRUCT(Silo, (tr_list(uint64_t), bulk) (tr_list(uint8_t), rest));
 
 // ---- Worlds ----
 
@@ -60,6 +65,20 @@ static bool add_modules(size_t amount, tr_error *error) {
     tr_world *w = tr_world_create(NULL);
     while (w->modules.count < amount)
         tr_world_add_module(w, &(tr_module){.name = test_format("%zu", (size_t)w->modules.count)});
+    return true;
+}
+
+static void *refuse(void *context, void *block, size_t size) {
+    return NULL;
+}
+
+static void release(void *context, void *block) {}
+
+// A block whose size is one short of a multiple of 16 takes the least besides.
+static bool use_reserve(size_t amount, tr_error *error) {
+    tr_set_allocator(&(tr_allocator){refuse, release, NULL});
+    memset(tr_alloc(amount - 17), 1, amount - 17);
+    tr_set_allocator(NULL);
     return true;
 }
 
@@ -120,6 +139,72 @@ static bool fill_prefab(size_t amount, tr_error *error) {
     return load_prefab("a.json", error);
 }
 
+// ---- Saved games ----
+
+// From 2^21 on, the length of a list takes as many bytes as it will.
+static tr_world *world_of_size(size_t size) {
+    tr_world *w = tr_world_create(NULL);
+    tr_list_resize(w, &tr_single(w, Silo)->bulk, uint64_t, 1 << 21);
+    tr_list_resize(w, &tr_single(w, Silo)->rest, uint8_t, 1);
+    tr_bytes plain = {0};
+    assert_true(tr_saved_encode(w, &plain, NULL));
+    tr_list_resize(w, &tr_single(w, Silo)->bulk, uint64_t, (1 << 21) + (size - plain.count) / 8);
+    tr_list_resize(w, &tr_single(w, Silo)->rest, uint8_t, 1 + (size - plain.count) % 8);
+    return w;
+}
+
+static bool save_and_load(size_t amount, tr_error *error) {
+    tr_world *w = world_of_size(amount);
+    const size_t count = tr_get_single(w, Silo)->bulk.count;
+    size_t size;
+    const void *bytes = tr_world_save_bytes(w, &size, error);
+    tr_world_destroy(w);
+    if (bytes)
+        return tr_world_load_bytes(w = tr_world_create(NULL), bytes, size, NULL, error) &&
+               tr_get_single(w, Silo)->bulk.count == count;
+    tr_error of_load;
+    assert_false(tr_section_unpack(&(tr_section){.size = amount}, NULL, &(tr_bytes){0}, NULL, &of_load));
+    assert_contains(of_load.message, "limit of 1024 MiB");
+    return false;
+}
+
+static bool unpack_zeros(size_t amount, tr_error *error) {
+    enum { STORED = 16384 };
+    const size_t size = MIB + amount * STORED;
+    tr_bytes packed = {0};
+    tr_compress(&packed, calloc(size, 1), size, &(tr_bytes){0});
+    assert_true(packed.count <= STORED);
+    tr_array_resize(&packed, STORED);
+    const tr_section section = {.size = size, .stored = packed.at, .stored_size = STORED};
+    return tr_section_unpack(&section, NULL, &(tr_bytes){0}, NULL, error);
+}
+
+// Structs within each other, around so many bytes. They are made by hand, since no declaration takes a variable.
+static bool describe_type(size_t levels, size_t size, tr_error *error) {
+    tr_type types[levels];
+    tr_field fields[levels];
+    for (size_t i = 0; i < levels; i++) {
+        const char *name = test_format("Level%zu", i);
+        fields[i] = (tr_field){"inner", i ? &types[i - 1] : TR_TYPE(uint8_t), .length = i ? 0 : size};
+        types[i] = (tr_type){name, name, size, TR_KIND_STRUCT, .fields = &fields[i], .field_count = 1, .version = 1};
+    }
+    tr_columns columns = {0};
+    tr_bytes out = {0};
+    tr_file_types read;
+    tr_columns_type(&columns, &types[levels - 1]);
+    return tr_columns_write(&columns, &out, TR_SAVE_MAX_SIZE, error) &&
+           tr_columns_read(&(tr_reader){out.at, out.count, false}, &(tr_arena){0}, &read, error) &&
+           read.at[read.count - 1].type.size == size;
+}
+
+static bool save_large_type(size_t amount, tr_error *error) {
+    return describe_type(1, amount, error);
+}
+
+static bool save_deep_type(size_t amount, tr_error *error) {
+    return describe_type(amount, 1, error);
+}
+
 // ---- Recordings ----
 
 static bool discard(void *context, const void *bytes, size_t size) {
@@ -139,6 +224,18 @@ static bool record_steps(size_t amount, tr_error *error) {
 
 static bool record_note(size_t amount, tr_error *error) {
     return record((tr_recorder_view){.note = calloc(amount, 1), .note_size = amount}, 1, error);
+}
+
+// Each note differs from the last in every byte, and packs to next to nothing.
+static bool record_many_notes(size_t amount, tr_error *error) {
+    tr_recorder *recorder = tr_recorder_create(&(tr_recorder_options){.write = discard}, error);
+    void *note = malloc(MIB);
+    const tr_recorder_view view = {.world = tr_world_create(NULL), .note = note, .note_size = MIB};
+    for (size_t i = 0; i < nearly(amount, MIB) / MIB; i++) {
+        memset(note, (int)(1 + i % 2), MIB);
+        tr_recorder_step(recorder, &view, NULL);
+    }
+    return tr_recorder_finish(recorder, error);
 }
 
 static bool record_worlds(size_t amount, tr_error *error) {
@@ -167,6 +264,7 @@ const limit world_limits[] = {
      .mebibytes = 200},
     {"Blocks of memory in a world", add_blocks, "!262143", .seconds = 20, .mebibytes = 1500},
     {"Modules of a world", add_modules, .refusal = "!64"},
+    {"The [reserve](errors.md#memory) for when memory runs out", use_reserve, .refusal = "!out of memory"},
     {"A JSON file, such as a scene", parse_spaces, "limit of 1024 MiB", .seconds = 40, .mebibytes = 2200},
     {"Nesting in JSON", parse_json, "limit of 250000", .text = "<[><]>"},
     {"A scene's depth", load_scene, "limit of 100000", 3, 200, "{'objects': [<{'children': [><]}>]}"},
@@ -181,6 +279,11 @@ const limit world_limits[] = {
      "{'objects': [{'children': [<{},>]}]}"},
     {"An id in a prefab, with those of the instances around it", fill_prefab, "limit of 1024",
      .text = "{'objects': [{'id': 'a<a>'}]}"},
+    {"A saved game before compression", save_and_load, "limit of 1024 MiB", .seconds = 60, .mebibytes = 4500},
+    {"A saved game before compression|more than ", unpack_zeros, "1024 times its size", .seconds = 2, .mebibytes = 100},
+    {"One type in a saved game", save_large_type, "256 MiB", .seconds = 10},
+    {"One type in a saved game|and ", save_deep_type, .refusal = "limit of 64 levels"},
+    {"A recording's file", record_many_notes, "limit of 1024 MiB", .seconds = 30, .mebibytes = 300},
     {"A recording's file", open_recording, "limit of 1024 MiB", .seconds = 20, .mebibytes = 1100},
     {"A match recording's file", open_match, "limit of 1024 MiB", .seconds = 20, .mebibytes = 1100},
     {"A recording's steps, and its ticks", record_steps, "limit of 33554432", .seconds = 60},

@@ -11,19 +11,42 @@
 enum { REFUSED = 3, QUICK_SECONDS = 1, QUICK_MEBIBYTES = 64 };
 
 const char *limit_text;
+size_t limit_figure;
+
+bool held_to(size_t reached, size_t amount) {
+    if (reached != limit_figure) tr_fail("%zu was reached", reached);
+    return reached == amount;
+}
+
+size_t nearly(size_t amount, size_t margin) {
+    return amount > limit_figure ? limit_figure + margin : limit_figure - margin;
+}
 
 // ---- The manual ----
 
-static size_t figure_of(const char *name) {
+// Gives what follows it, or NULL.
+static const char *after(const char *text, const char *anchor) {
+    const char *at = text ? strstr(text, anchor) : NULL;
+    return at ? at + strlen(anchor) : NULL;
+}
+
+static const char *place_of(const char *name) {
     static const char *table;
     if (!table) table = test_read_text(test_source_path("docs/limits.md"));
-    const char *own = strstr(name, ".md: ");
-    const char *page =
-        own ? test_read_text(test_source_path(test_format("docs/%.*s.md", (int)(own - name), name))) : table;
-    const char *anchor = own ? own + strlen(".md: ") : test_format("\n| %s |", name), *at = strstr(page, anchor);
+    const char *own = strstr(name, ".md: "), *within = after(name, "|");
+    if (own)
+        return after(test_read_text(test_source_path(test_format("docs/%.*s.md", (int)(own - name), name))),
+                     after(own, ": "));
+    const char *row = after(table, test_format("\n| %.*s |", (int)strcspn(name, "|"), name));
+    return row && within ? after(test_format("%.*s", (int)strcspn(row, "\n"), row), within) : row;
+}
+
+static size_t figure_of(const char *name) {
+    const char *at = place_of(name);
     if (!at) fail_msg("the manual does not state the limit \"%s\"", name);
     size_t figure = 0;
-    for (at += strlen(anchor); *at && !isdigit(*at);) at++;
+    while (*at && !isdigit(*at)) at++;
+    if (!strncmp(at, "2^", 2)) return (size_t)1 << strtoul(at + 2, NULL, 10);
     for (; isdigit(*at) || (*at == ',' && isdigit(at[1])); at++)
         if (*at != ',') figure = figure * 10 + (size_t)(*at - '0');
     const int shift = !strncmp(at, " KiB", 4) ? 10 : !strncmp(at, " MiB", 4) ? 20 : !strncmp(at, " GiB", 4) ? 30 : 0;
@@ -59,7 +82,7 @@ static int try_apart(const limit *tried, size_t amount, const char **said) {
 }
 
 static bool holds(const limit *tried) {
-    const size_t figure = figure_of(tried->name);
+    const size_t figure = limit_figure = figure_of(tried->name);
     const char *said;
     if (try_apart(tried, figure, &said) != 0) {
         print_message("%s: %zu is not taken: %.400s\n", tried->name, figure, said);
