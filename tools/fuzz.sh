@@ -7,9 +7,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # About ten seconds of each.
-declare -A runs=([assets]=15000 [config]=6000 [container]=30000 [core]=400 [gltf]=15000 [json]=30000 [match]=3000
-    [prefab]=10000 [recording]=4000 [saved]=20000 [scene]=6000 [server]=60000 [session]=3000 [statescript]=8000 [tiled]=12000
-    [wire]=15000)
+declare -A runs=([assets]=50000 [config]=15000 [container]=30000 [core]=400 [gltf]=50000 [json]=130000 [match]=6000
+    [prefab]=18000 [recording]=20000 [saved]=30000 [scene]=14000 [server]=30000 [session]=1200 [statescript]=18000
+    [tiled]=25000 [wire]=35000)
 
 seconds=""
 if [[ ${1-} == --seconds ]]; then

@@ -79,7 +79,7 @@ bool __wrap_tr_endpoint_poll(tr_endpoint *endpoint, tr_wire_event *event) {
         if (heard) note_event(event);
         return heard;
     }
-    for (uint8_t slot = 0; slot < SLOTS; slot++) {
+    for (int slot = 0; slot < SLOTS; slot++) {
         const bool dismissed = fake.dismissed[slot];
         fake.dismissed[slot] = false;
         if (dismissed && make_event((uint8_t)(slot * KINDS + TR_WIRE_DISCONNECTED), (tr_reader){0}, event)) return true;

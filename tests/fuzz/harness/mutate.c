@@ -41,6 +41,7 @@ void fuzz_learn_words(const char *patterns) {
 // ---- Spans ----
 
 typedef enum span_kind {
+    NO_SPAN,
     NUMBER = 1,
     STRING = 2,
     WORD = 4,
