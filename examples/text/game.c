@@ -24,7 +24,7 @@ static void draw(tr_app *app, const tr_world *w, tr_frame *frame) {
     card(frame, 20, 224, "pixelated", "verse", (tr_text_style){.pixelated = true, .shadow = {1, 1}});
     card(frame, 224, 224, "values", tr_phrase("found", {"who", .text = "Mei"}, {"count", .number = (double)seconds}),
          (tr_text_style){.size = 18});
-    card(frame, 428, 224, "world", "", (tr_text_style){0}); // the scene has a Text component here
+    card(frame, 428, 224, "world", "", (tr_text_style){0}); // the scene has a TextRenderer here
 
     // Measuring fits a button around its words.
     const tr_text_style hint = {.size = 10, .align = TR_TEXT_CENTER, .valign = TR_TEXT_MIDDLE, .screen = true};

@@ -1,4 +1,4 @@
-// The Text component.
+// The TextRenderer component.
 #include <troupe/text.h>
 
 // In a component, a colour of no opacity is clear. In a style, it might be taken for the default.
