@@ -59,9 +59,9 @@ static double percent(uint64_t part, uint64_t whole) {
 // Makes every player that hero, somewhere near the middle of the map.
 static void gather_as(tr_netsim *sim, int card) {
     tr_world *w = tr_netsim_world(sim, 0);
-    for (uint8_t number = 0; number < SEAT_COUNT; number++) {
+    for (int number = 0; number < SEAT_COUNT; number++) {
         tr_mut(w, seat_object(w, number), Seat)->choice = (uint8_t)card;
-        tr_defer(w, Respawn, .seat = number);
+        tr_defer(w, Respawn, .seat = (uint8_t)number);
     }
     tr_netsim_run(sim, 0.1);
     for (int number = 0; number < SEAT_COUNT; number++) {

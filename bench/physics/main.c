@@ -102,8 +102,8 @@ static void measure_characters(void) {
         moving += between - start;
         looking += thread_time() - between;
     }
-    printf("%-22s troupe %6.3f ms   a ray %5.2f us   state %016llx\n", "12 characters", moving / RUN / 1e6,
-           looking / RUN / CHARACTERS / 1e3, (unsigned long long)tr_hash(w));
+    printf("%-22s troupe %6.3f ms   a ray %5.2f us   state %016llx\n", "12 characters", moving / ((double)RUN * 1e6),
+           looking / ((double)(RUN * CHARACTERS) * 1e3), (unsigned long long)tr_hash(w));
     tr_world_destroy(w);
 }
 

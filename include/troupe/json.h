@@ -24,7 +24,7 @@ typedef struct tr_json_document tr_json_document;
 /// Zero means the default.
 typedef struct tr_json_options {
     /// Takes RFC 8259 and nothing else. By default a byte order mark, UTF-16, comments and trailing commas are taken
-    /// too, and a key that an object has twice is an error; here the later value wins.
+    /// too, and a key that holds U+0000 or that an object has twice is an error; here the later value wins.
     bool strict;
 } tr_json_options;
 

@@ -67,6 +67,7 @@ static void find_line(reader *r) {
 // A name, a number, a text in quotes or a vector in brackets. It is empty at the end of the line.
 static bool take_word(reader *r, word *out) {
     const bool empty = at_line_end(r);
+    *out->text = '\0';
     const char *start = out->start = r->at, *closer = *start == '"' ? "\"\n" : *start == '[' ? "]\n" : NULL;
     size_t size = empty ? 0 : 1 + strcspn(start + 1, closer ? closer : " \t\n#=");
     if (closer && start[size++] != *closer) return fail(r, start, "this `%c` is never closed", *start);

@@ -201,8 +201,8 @@ static void take_out(thought *t, const tr_behavior *behavior) {
     const tr_leaf_state_ *leaves = tr_list_items(t->w, &behavior->leaves);
     tr_array_resize(&t->branches, behavior->branches.count);
     tr_array_resize(&t->leaves, behavior->leaves.count);
-    if (branches) memcpy(t->branches.at, branches, t->branches.count * sizeof *branches);
-    if (leaves) memcpy(t->leaves.at, leaves, t->leaves.count * sizeof *leaves);
+    if (branches && t->branches.at) memcpy(t->branches.at, branches, t->branches.count * sizeof *branches);
+    if (leaves && t->leaves.at) memcpy(t->leaves.at, leaves, t->leaves.count * sizeof *leaves);
 }
 
 static void put_back(const thought *t, tr_behavior *behavior) {

@@ -19,7 +19,8 @@ enum { PATIENCE = 20 };
 
 // ---- The copy ----
 
-static void lower(int resource, rlim_t most) {
+// The type of a resource is an enum or an int, by the C library and its feature macros.
+static void lower(unsigned char resource, rlim_t most) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= most) return;
     limit.rlim_cur = most;

@@ -48,7 +48,7 @@ TR_COLD_ static void *move_out_of_reserve(void *block, size_t size) {
 
 void *tr_try_realloc(void *block, size_t size) {
     if (size > PTRDIFF_MAX) return NULL;
-    if (TR_UNLIKELY_(tr_reserve_holds(block))) return move_out_of_reserve(block, size);
+    if (TR_UNLIKELY_(block && tr_reserve_holds(block))) return move_out_of_reserve(block, size);
     return current.reallocate(current.context, block, size ? size : 1);
 }
 

@@ -57,7 +57,7 @@ static bool identify(tr_merger *m, tr_version version, uint32_t list, tr_json js
     if (!tr_json_string(item->role == TR_KEY_WITHOUT ? json : tr_json_get(json, is_override ? "id" : "type"), &text,
                         &m->error))
         return false;
-    const uint64_t name = tr_hash_bytes(text, strlen(text));
+    const uint64_t name = text ? tr_hash_bytes(text, strlen(text)) : 0;
     if (is_override) item->id = owner->id, item->part = name;
     item->kind = tr_mix64(list) ^ name;
     *key = tr_mix64(item->kind + count_one_more(&m->counts[version], item->kind));

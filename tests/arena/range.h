@@ -21,7 +21,7 @@ tr_world *range_load(void *context, tr_error *error);
 
 /// Seats a person, whose player has the seat's number plus one, and gives the hero, which stands at `at` and looks
 /// along -z. Even seats are blue.
-tr_obj range_hero(int seat, int card, tr_vec3 at);
+tr_obj range_hero(int number, int card, tr_vec3 at);
 
 /// A box of the world.
 tr_obj range_wall(tr_vec3 center, tr_vec3 size);

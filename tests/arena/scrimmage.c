@@ -76,7 +76,7 @@ void scrimmage_assert_none_stuck(const Scrimmage *s) {
 
 int scrimmage_kills(const Scrimmage *s, Team team) {
     int kills = 0;
-    for (int number = team; seat_at(s->w, number); number += TEAM_COUNT)
+    for (int number = (int)team; seat_at(s->w, number); number += TEAM_COUNT)
         kills += tr_get(s->w, seat_object(s->w, number), Stats)->exact.kills;
     return kills;
 }

@@ -21,9 +21,9 @@ static tr_obj abandon(tr_obj hero) {
 // Gives the seconds that it took, or `most`.
 static float await_health_change(tr_obj o, float most) {
     const int before = range_health(o);
-    float seconds = 0;
-    for (; seconds < most && range_health(o) == before; seconds += tr_dt(w)) tr_tick(w);
-    return tr_min(seconds, most);
+    int ticks = 0;
+    for (; (float)ticks * tr_dt(w) < most && range_health(o) == before; ticks++) tr_tick(w);
+    return tr_min((float)ticks * tr_dt(w), most);
 }
 
 static void a_bot_needs_time_to_react_and_an_easy_one_more(void **state) {

@@ -177,7 +177,7 @@ static bool remember_matches(size_t amount, tr_error *error) {
 static size_t queue_behind(size_t others, size_t own) {
     enum { CALLERS = 9 };
     porch_open();
-    for (uint16_t caller = 0; caller < CALLERS; caller++) porch_knock(caller, porch_request(1), 1);
+    for (uint16_t caller = 0; caller < (uint16_t)CALLERS; caller++) porch_knock(caller, porch_request(1), 1);
     porch_read(1, 0);
     for (size_t i = 0; i < others; i++) porch_knock((uint16_t)(1 + i % (CALLERS - 1)), porch_payload(20), 1);
     porch_knock(0, porch_payload(20), own);

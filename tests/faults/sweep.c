@@ -67,7 +67,8 @@ static void count_warning(void *context, tr_log_level level, const char *message
 }
 
 static void name_the_trial(int number) {
-    (void)fprintf(stderr, "with %s\n", trial.name);
+    (void)!write(STDERR_FILENO, trial.name, strlen(trial.name)); // NOLINT(bugprone-signal-handler): strlen is safe too
+    (void)!write(STDERR_FILENO, "\n", 1);
 }
 
 // ---- One try ----

@@ -37,7 +37,7 @@ TR_STRUCT(Shot, (int32_t, life, .init = 20, .net = true));
 
 static void fly(tr_world *w, tr_obj shot, Shot *self, float dt) {
     tr_translate(w, shot, tr_v3(0, 10 * dt, 0));
-    if (--self->life == 0) tr_destroy(w, shot);
+    if (self->life > 0 && --self->life == 0) tr_destroy(w, shot);
 }
 TR_COMPONENT(Shot, .needs = TR_TYPES(tr_transform), .on_update = fly);
 

@@ -31,17 +31,17 @@ static void callers_who_flood_a_match_leave_room_for_the_others(void **state) {
     enum { FLOODERS = 8, PLAYER = 100, NEWCOMER };
     porch_open();
     tr_datagram requests[FLOODERS];
-    for (uint16_t i = 0; i < FLOODERS; i++) porch_knock(i, requests[i] = porch_request(1), 1);
+    for (uint16_t i = 0; i < (uint16_t)FLOODERS; i++) porch_knock(i, requests[i] = porch_request(1), 1);
     porch_knock(PLAYER, porch_request(1), 1);
     porch_read(1, PLAYER);
     for (int kind = 0; kind < 3; kind++) {
-        for (uint16_t i = 0; i < FLOODERS; i++)
+        for (uint16_t i = 0; i < (uint16_t)FLOODERS; i++)
             porch_knock(i, kind == 2 ? requests[i] : porch_payload(kind ? TR_MAX_DATAGRAM : 1), 300);
         porch_knock(PLAYER, porch_payload(TR_MAX_DATAGRAM), 16);
         assert_true(porch.boxes[0].arriving.count < 3 << 19);
         assert_int_equal(porch_read(1, PLAYER), 16);
     }
-    for (uint16_t i = 0; i < FLOODERS; i++) porch_knock(i, porch_payload(TR_MAX_DATAGRAM), 300);
+    for (uint16_t i = 0; i < (uint16_t)FLOODERS; i++) porch_knock(i, porch_payload(TR_MAX_DATAGRAM), 300);
     porch_knock(NEWCOMER, porch_request(1), 1);
     assert_int_equal(porch_read(1, NEWCOMER), 1);
 

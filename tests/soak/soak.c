@@ -121,7 +121,7 @@ static int save_file_again(const char *path, const struct stat *status, int kind
 }
 
 static void run_frame(void) {
-    now += (uint64_t)(STEPS_IN_A_FRAME * 1e9 / config->tick_rate);
+    now += (uint64_t)((double)STEPS_IN_A_FRAME * 1e9 / config->tick_rate);
     assert_true(tr_app_update(app));
 }
 

@@ -43,7 +43,7 @@ static int count_foes_near(const Moment *m, tr_vec3 point, float range) {
 // In whole heroes' healths, its own included.
 static float wounds_near(const Moment *m, float range) {
     float wounds = 0;
-    for (int number = allegiance_of(m->w, m->o).team; seat_at(m->w, number); number += TEAM_COUNT) {
+    for (int number = (int)allegiance_of(m->w, m->o).team; seat_at(m->w, number); number += TEAM_COUNT) {
         const tr_obj mate = seat_at(m->w, number)->hero;
         if (is_living(m->w, mate) && tr_vec3_distance(tr_world_position(m->w, mate), m->here) < range)
             wounds += 1 - health_fraction(tr_get(m->w, mate, Health));

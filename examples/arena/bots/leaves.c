@@ -76,7 +76,8 @@ TR_LEAF(HasPatient, .test = has_patient);
 TR_STRUCT(IsAnchor);
 static bool is_anchor(const tr_world *w, tr_obj o, const IsAnchor *self) {
     (void)self;
-    return plan_of(w, o)->anchors >> allegiance_of(w, o).seat & 1;
+    const int seat = allegiance_of(w, o).seat;
+    return seat < SEAT_COUNT && plan_of(w, o)->anchors >> seat & 1;
 }
 TR_LEAF(IsAnchor, .test = is_anchor);
 
@@ -154,7 +155,7 @@ TR_LEAF(FetchHealth, .on_think = fetch_health);
 // How many of its team mates have that hero, and that role.
 static int crowding(const tr_world *w, const Seat *own, int choice) {
     int count = 0;
-    for (int number = own->team; seat_at(w, number); number += TEAM_COUNT) {
+    for (int number = (int)own->team; seat_at(w, number); number += TEAM_COUNT) {
         const Seat *mate = seat_at(w, number);
         const HeroCard *card = hero_card(w, mate->choice);
         if (number != own->number && card)

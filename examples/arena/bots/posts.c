@@ -110,7 +110,7 @@ static void look_for_post(tr_world *w, tr_obj o, TakePost *self) {
     size_t count = MOST_RULES;
     while (count && search.rules[count - 1].weight == 0 && !search.rules[count - 1].required) count--;
     // It leaves its friends room, so that no one rocket finds them all.
-    for (int number = allegiance_of(w, o).team; seat_at(w, number); number += TEAM_COUNT) {
+    for (int number = (int)allegiance_of(w, o).team; seat_at(w, number); number += TEAM_COUNT) {
         const tr_obj mate = seat_at(w, number)->hero;
         const tr_nav_agent *agent = tr_get(w, mate, tr_nav_agent);
         if (is_living(w, mate) && !tr_same(mate, o))

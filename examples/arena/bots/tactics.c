@@ -19,7 +19,7 @@ static float distance_to(const tr_world *w, const Seat *seat, const Objective *o
 
 static int count_at_front(const tr_world *w, Team team, const Objective *objective) {
     int count = 0;
-    for (int number = team; seat_at(w, number); number += TEAM_COUNT)
+    for (int number = (int)team; seat_at(w, number); number += TEAM_COUNT)
         count += distance_to(w, seat_at(w, number), objective) < FRONT;
     return count;
 }
@@ -29,7 +29,7 @@ static float line_of(const tr_world *w, Team team, const Objective *objective) {
     float line = 0;
     for (int rank = 0; rank < 3; rank++) {
         float next = INFINITY;
-        for (int number = team; seat_at(w, number); number += TEAM_COUNT) {
+        for (int number = (int)team; seat_at(w, number); number += TEAM_COUNT) {
             const float distance = distance_to(w, seat_at(w, number), objective);
             if (distance > line) next = tr_min(next, distance);
         }
@@ -41,7 +41,8 @@ static float line_of(const tr_world *w, Team team, const Objective *objective) {
 // Everybody can count the other team's dead, on the scoreboard.
 static int count_living(const tr_world *w, Team team) {
     int count = 0;
-    for (int number = team; seat_at(w, number); number += TEAM_COUNT) count += is_living(w, seat_at(w, number)->hero);
+    for (int number = (int)team; seat_at(w, number); number += TEAM_COUNT)
+        count += is_living(w, seat_at(w, number)->hero);
     return count;
 }
 
@@ -88,7 +89,7 @@ static uint16_t choose_anchors(const tr_world *w, Team team, const Objective *ob
     for (int left = anchors_wanted(w, team, objective, plan); left > 0; left--) {
         float least = INFINITY;
         uint16_t best = 0;
-        for (int number = team; seat_at(w, number); number += TEAM_COUNT) {
+        for (int number = (int)team; seat_at(w, number); number += TEAM_COUNT) {
             const float value = chosen >> number & 1 ? INFINITY : reluctance(w, seat_at(w, number), objective, plan);
             if (value < least) least = value, best = (uint16_t)(1 << number);
         }
@@ -103,7 +104,7 @@ TR_SYSTEM(plan_tactics, (world, tr_world, w), .phase = TR_PHASE_EARLY, .before =
     if (!tr_alive(w, objective.obj) || tr_get_single(w, Match)->phase != PHASE_PLAY) return;
     for (Team team = 0; team < TEAM_NONE; team++) {
         TeamPlan *plan = &tr_single(w, Tactics)->teams[team];
-        plan->seconds += PLAN_TICKS * it.dt;
+        plan->seconds += (float)PLAN_TICKS * it.dt;
         plan->line = line_of(w, team, &objective);
         plan->urgent = is_urgent(w, team, &objective);
         decide_on_gathering(w, team, &objective, plan);

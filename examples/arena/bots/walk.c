@@ -49,7 +49,7 @@ static tr_vec3 dodge(const tr_world *w, tr_obj o, Bot *bot, Stride *stride, floa
 static tr_vec3 make_room(const tr_world *w, tr_obj o, tr_vec3 here) {
     const Allegiance own = allegiance_of(w, o);
     tr_vec3 push = {0, 0, 0};
-    for (int number = own.team; seat_at(w, number); number += TEAM_COUNT) {
+    for (int number = (int)own.team; seat_at(w, number); number += TEAM_COUNT) {
         const tr_perceivable *mate = tr_get(w, seat_at(w, number)->hero, tr_perceivable);
         if (!mate || !mate->teams || number == own.seat) continue;
         const tr_vec3 away = tr_vec3_sub(here, mate->position);

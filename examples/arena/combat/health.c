@@ -38,8 +38,8 @@ static bool is_allowed(const HealthChange *change, Team whose, const Stance *sta
 // A hero who falls, or walks into a hazard, was killed by whoever hurt it last.
 static uint8_t latest_seat(const uint32_t until[SEAT_COUNT], uint64_t now) {
     uint8_t latest = NO_SEAT;
-    for (uint8_t seat = 0; seat < SEAT_COUNT; seat++)
-        if (until[seat] > (latest == NO_SEAT ? now : until[latest])) latest = seat;
+    for (int seat = 0; seat < SEAT_COUNT; seat++)
+        if (until[seat] > (latest == NO_SEAT ? now : until[latest])) latest = (uint8_t)seat;
     return latest;
 }
 

@@ -20,9 +20,9 @@ void run_menus(tr_app *app);
 // ---- pages.c ----
 
 /// Adds to a page that is being loaded what its file cannot have: the heroes, the career, the players.
-void fill_page(const tr_app *app, tr_world *page);
+void fill_page(const tr_app *app, tr_world *w);
 
 /// Once a step, for the one on top.
-void refresh_page(const tr_app *app, tr_world *page);
+void refresh_page(const tr_app *app, tr_world *w);
 
 #endif
