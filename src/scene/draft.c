@@ -162,6 +162,29 @@ static void number_roots(tr_draft *draft) {
     draft->roots_have_moved = false;
 }
 
+static bool has_id_with_slash(const tr_world *w) {
+    tr_each_object (w, o, .inactive = true) {
+        const char *id = tr_identity_of(w, o).id;
+        if (id && strchr(id, '/')) return true;
+    }
+    return false;
+}
+
+// Such an id can be that of an instance's part too, and a save then makes up another for the instance. It goes by the
+// handle, which undoing changes, so the instance takes it for its own.
+static void settle_ids(tr_draft *draft) {
+    if (!has_id_with_slash(draft->w)) return;
+    tr_save_order order;
+    tr_error error;
+    const bool ok = tr_save_order_make(&order, draft->w, &error);
+    for (size_t i = 0; ok && i < order.instances.count; i++) {
+        const uint32_t root = order.instances.at[i].root;
+        const tr_outline_node *node = &order.outline.at[root];
+        if (node->id == order.fresh_ids[root]) tr_draft_set_id(draft, node->obj, node->id);
+    }
+    tr_save_order_free(&order);
+}
+
 static bool replace_world(tr_draft *draft, tr_world *w, const void *text, size_t size, const char *file,
                           tr_error *error) {
     TR_ASSERT(w && tr_object_count(w) == 0, "tr_draft_load: the world must be an empty one");
@@ -184,6 +207,7 @@ static bool replace_world(tr_draft *draft, tr_world *w, const void *text, size_t
         tr_array_resize(&draft->roots, 1);
         for (size_t i = 0; i < count; i++) list_root(draft, roots[i].index, 0);
         draft->roots_have_moved = false;
+        settle_ids(draft);
         find_by_ids(draft);
     } else {
         tr_world_destroy(w);

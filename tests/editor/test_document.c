@@ -263,6 +263,16 @@ static void undoing_a_deletion_brings_back_the_references_and_the_key(void **sta
     document_close(doc);
 }
 
+static void an_instance_whose_part_shares_its_id_comes_back_from_a_deletion_under_the_same_id(void **state) {
+    document *doc = open_with("{\"objects\": [{\"id\": \"a\", \"prefab\": \"tower.json\"}, {\"id\": \"a/door\"}]}");
+    const char *before = text_of(doc);
+    tr_obj tower = named(doc, "Tower");
+    edit_delete(doc, &tower, 1);
+    assert_true(document_undo(doc, &error));
+    assert_string_equal(text_of(doc), before);
+    document_close(doc);
+}
+
 static void a_gesture_is_one_step_and_a_cancelled_or_impossible_edit_is_none(void **state) {
     document *doc = open_with(SCENE);
     const tr_obj hero = named(doc, "Hero");
@@ -582,6 +592,7 @@ static void animators_show_their_first_frames_and_leave_the_scene_as_it_is(void 
 
 TEST_MAIN(TEST(undoing_and_redoing_random_edits_gives_the_same_bytes_at_each_step),
           TEST(undoing_a_deletion_brings_back_the_references_and_the_key),
+          TEST(an_instance_whose_part_shares_its_id_comes_back_from_a_deletion_under_the_same_id),
           TEST(a_gesture_is_one_step_and_a_cancelled_or_impossible_edit_is_none),
           TEST(an_object_keeps_its_place_in_the_world_and_cannot_go_inside_itself),
           TEST(a_save_changes_only_what_was_edited), TEST(a_save_writes_an_id_only_where_the_object_would_get_another),
