@@ -33,10 +33,17 @@ static tr_atlas_page *longest_idle(const tr_atlas *atlas, uint64_t frame) {
     return found;
 }
 
+// So that a banner which showed once, or a font that was reloaded, does not keep its pages for good.
+static void drop_stale_pages(tr_atlas *atlas, uint64_t frame) {
+    atlas->last_frame = frame;
+    for (tr_atlas_page *idle; (idle = longest_idle(atlas, frame)) && frame - idle->last_frame >= STALE_FRAMES;)
+        empty_page(atlas, idle);
+}
+
 static bool add_page(tr_atlas *atlas, uint64_t frame, int width, int height, size_t *place) {
     const size_t bytes = bytes_of(width, height);
-    for (tr_atlas_page *idle; (idle = longest_idle(atlas, frame)); empty_page(atlas, idle))
-        if (atlas->bytes + bytes <= TR_ATLAS_BUDGET && frame - idle->last_frame < STALE_FRAMES) break;
+    for (tr_atlas_page *idle; atlas->bytes + bytes > TR_ATLAS_BUDGET && (idle = longest_idle(atlas, frame));)
+        empty_page(atlas, idle);
     if (atlas->bytes + bytes > TR_ATLAS_LIMIT) {
         tr_log_once(TR_LOG_WARN, "the text in view needs more than the limit of %d MiB of glyphs: some are left out",
                     TR_ATLAS_LIMIT >> 20);
@@ -122,6 +129,7 @@ const tr_atlas_glyph *tr_atlas_get(tr_atlas *atlas, uint64_t frame, tr_face *fac
     _Static_assert(sizeof words == sizeof *look, "all of a look is in the key");
     memcpy(words, look, sizeof words);
     const uint64_t key = tr_mix64(tr_mix64(tr_mix64((uint64_t)face->number << 32 | glyph) ^ words[0]) ^ words[1]);
+    if (frame != atlas->last_frame) drop_stale_pages(atlas, frame);
     if (!tr_map_get(&atlas->index, key, &place)) {
         if (!add_glyph(atlas, frame, face, glyph, look, key)) return NULL;
         tr_map_get(&atlas->index, key, &place);

@@ -37,6 +37,7 @@ typedef struct tr_atlas {
     TR_ARRAY(tr_atlas_page *) pages; ///< They keep their places. One with no pixels is free.
     tr_map index;                    ///< From a key to a page's place and, in the low half, the glyph's.
     size_t bytes;
+    uint64_t last_frame;
     uint64_t rasterised; ///< Counts the glyphs that were not there.
 } tr_atlas;
 

@@ -251,6 +251,12 @@ static void layouts_and_glyphs_are_made_once_and_old_glyphs_make_way(void **stat
     }
     assert_int_equal(atlas->bytes, TR_ATLAS_BUDGET);
     assert_int_equal(atlas->rasterised, 41);
+
+    // Pages that are no longer used go in time, though nothing needs their room.
+    for (uint64_t frame = 200; frame <= 1000; frame += 100)
+        assert_non_null(tr_atlas_get(atlas, frame, ell.face, ell.id, &(tr_glyph_look){.size = 8}, &page));
+    assert_int_equal(atlas->bytes, TR_ATLAS_SIDE * TR_ATLAS_SIDE * 4);
+    assert_int_equal(atlas->rasterised, 41);
 }
 
 #define CASE(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
