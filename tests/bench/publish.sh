@@ -13,7 +13,7 @@ figures='[
 ]'
 tools/publish-bench.py "$scratch" <<<"$figures"
 row='| `walk` | 10k / 1M | 2.0 / 1,234 |  | 9.0 / 900 | 8.0 / 0.25 |  |  | 2x EnTT: 4.00x / **✗ 0.00x** |'
-sed 's/&nbsp;/ /g' "$page" | grep -qxF "$row" || fail "the row is not in: $(<"$page")"
+grep -qxF "$row" <(sed 's/&nbsp;/ /g' "$page") || fail "the row is not in: $(<"$page")"
 grep -qF 'Of 2 targets, 1 hold' "$page" && grep -qx '## Method' "$page" || fail "the page is not whole: $(<"$page")"
 
 # EnTT's faster side is drawn: right of troupe's line in the first panel, and left of it in the second.

@@ -25,7 +25,7 @@ echo '{"name": "crier"}' >"$scratch/game/troupe.json"
 echo '{"objects": [{"components": [{"type": "Crier", "volume": 7}]}]}' >"$scratch/game/scene.json"
 write_code '(flaot, volume)'
 open_window 800x600 "scene.json - crier" edit "$scratch/game"
-xdotool getwindowgeometry "$window" | grep -q "Geometry: 800x" || fail "the window does not fit the screen"
+[[ $(xdotool getwindowgeometry "$window") == *"Geometry: 800x"* ]] || fail "the window does not fit the screen"
 await "the first error" logged "flaot.*not reloaded"
 write_code '(float, volume)'
 await "the mended code" logged "reloaded the code"
