@@ -35,7 +35,7 @@ install(FILES LICENSE TYPE DOC)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/troupe")
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION "${package_folder}")
 configure_file(cmake/troupe-config.cmake.in troupe-config.cmake @ONLY)
-write_basic_package_version_file(troupe-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(troupe-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/troupe-config.cmake" "${PROJECT_BINARY_DIR}/troupe-config-version.cmake"
     cmake/TroupeGame.cmake DESTINATION "${package_folder}")
 

@@ -36,7 +36,7 @@ spec:
           terminationGracePeriodSeconds: 960 # above --drain, with time to close the recordings
           containers:
             - name: server
-              image: arena-server:0.1.0 # yours, where the cluster can pull it
+              image: arena-server:1.0.0 # yours, where the cluster can pull it
               args:
                 - --matches=20
                 - --threads=2

@@ -4,8 +4,8 @@
 #define TROUPE_VERSION_H
 
 /// The version of these headers.
-#define TR_VERSION_MAJOR 0
-#define TR_VERSION_MINOR 1
+#define TR_VERSION_MAJOR 1
+#define TR_VERSION_MINOR 0
 #define TR_VERSION_PATCH 0
 
 /// The same as one number that grows with each release, for `#if`: 1.2.3 is 10203.

@@ -12,7 +12,7 @@ if(TROUPE_GIT_URL)
     FetchContent_Declare(troupe GIT_REPOSITORY "${TROUPE_GIT_URL}" GIT_TAG "${TROUPE_GIT_TAG}")
     FetchContent_MakeAvailable(troupe)
 else()
-    find_package(troupe 0.1 REQUIRED COMPONENTS troupe)
+    find_package(troupe 1.0 REQUIRED COMPONENTS troupe)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

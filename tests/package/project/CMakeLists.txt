@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(user LANGUAGES C)
 
-find_package(troupe 0.1 REQUIRED)
+find_package(troupe 1.0 REQUIRED)
 
 troupe_add_game(game_module game.c)
 troupe_add_game_library(game game.c)
