@@ -12,7 +12,7 @@ tools/check-layers.sh || failed=1
 tools/format.sh --check "$@" || failed=1
 
 # A reader that stops early kills a writer that is not yet done, which under pipefail fails a script now and then.
-if grep -rnE --include='*.sh' '[^|]\| *(grep -[a-zA-Z]*[qm]|head\b)' tests tools; then
+if grep -rnE --include='*.sh' --exclude=lint.sh '[^|]\| *(grep -[a-zA-Z]*[qm]|head\b)' tests tools; then
     echo "Give grep -q and head their input with <<< or <(...), and not through a pipe" >&2
     failed=1
 fi
