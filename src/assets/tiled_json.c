@@ -96,7 +96,8 @@ static bool read_chunk(const tr_tiled_reader *r, tr_json layer, tr_json json, bl
 
 static bool read_tile_layer(const tr_tiled_reader *r, tr_json json, tr_tiled_layer *layer) {
     tr_json chunks = tr_json_optional(json, "chunks");
-    bool chunked = tr_json_exists(chunks);
+    const tr_json_kind data = tr_json_kind_of(tr_json_optional(json, "data"));
+    const bool chunked = tr_json_exists(chunks) || (r->b->store->map.infinite && data == TR_JSON_MISSING);
     block all = {0};
     if (!tr_json_expect(chunks, TR_JSON_ARRAY, r->error) ||
         !(chunked ? measure_chunks(r, chunks, &all) : read_block(r, json, false, &all)))
@@ -110,7 +111,7 @@ static bool read_tile_layer(const tr_tiled_reader *r, tr_json json, tr_tiled_lay
     layer->cells = cells;
     for (size_t i = 0; i < tr_json_count(chunks); i++)
         if (!tr_tiled_go_on(r->b, read_chunk(r, json, tr_json_at(chunks, i), all, cells))) return false;
-    return chunked || read_cells(r, json, json, all, cells);
+    return chunked || data == TR_JSON_NULL || read_cells(r, json, json, all, cells);
 }
 
 // ---- Layers ----

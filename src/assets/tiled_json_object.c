@@ -29,7 +29,7 @@ static bool read_label(const tr_tiled_reader *r, tr_json json, tr_tiled_object *
     if (!tr_json_exists(json)) return true;
     tr_tiled_text *text = tr_tiled_alloc(r->b, 1, sizeof *text);
     if (!tr_tiled_blame(r, json, text != NULL) || !tr_json_expect(json, TR_JSON_OBJECT, r->error)) return false;
-    *text = (tr_tiled_text){.text = "", .family = "", .color = tr_rgb(0, 0, 0)};
+    *text = (tr_tiled_text){.text = "", .family = "sans-serif", .color = tr_rgb(0, 0, 0)};
     int x = 0, y = 0;
     if (!tr_json_choice(tr_json_optional(json, "halign"), across, TR_COUNT(across), &x, r->error) ||
         !tr_json_choice(tr_json_optional(json, "valign"), down, TR_COUNT(down), &y, r->error) ||
@@ -158,6 +158,7 @@ static bool read_object(const tr_tiled_reader *r, tr_json json, bool is_shape, t
     if (!start) return false;
     const tr_json_place place = tr_json_place_of(json);
     *object = *start;
+    object->id = 0; // a template's is that of the object that it was made from
     object->file = r->location;
     object->line = place.line;
     object->column = place.column;

@@ -143,6 +143,8 @@ static void write_property(translation *t, const element *e) {
         write_number(t, *text ? text : "0", *text ? strlen(text) : 1);
     else if (tr_text_same(type, "bool"))
         write_flag(t, *text ? text : "false");
+    else if (tr_text_same(type, "file") && !value && !*text)
+        tr_json_write_string(&t->json, "."); // the format's default. A file that was left unset has an empty value
     else
         tr_json_write_string(&t->json, text);
 }
@@ -207,7 +209,15 @@ static void write_chunk(translation *t, const element *e) {
     write_text(t, e, "data", e->text);
 }
 
-static void write_cells(translation *t, const element *data) {
+// An empty layer may have no <data> at all.
+static void write_cells(translation *t, const element *layer) {
+    const element *data = child_of(layer, "data");
+    if (!data) {
+        if (t->infinite) return;
+        write_key(t, layer->offset, "data");
+        tr_json_write_null(&t->json);
+        return;
+    }
     write_attribute(t, attribute_of(data, "encoding"), "encoding");
     write_attribute(t, attribute_of(data, "compression"), "compression");
     if (child_of(data, "chunk") || (t->infinite && !data->text[strspn(data->text, SPACE)]))
@@ -219,7 +229,6 @@ static void write_cells(translation *t, const element *data) {
 #define LAYERS " layer objectgroup imagelayer group "
 
 static void write_layer(translation *t, const element *e) {
-    const element *data = child_of(e, "data");
     if (tr_text_same(e->name, "imagelayer")) { // its offset was once its position. Of two keys, the later wins
         write_attribute(t, attribute_of(e, "x"), "offsetx");
         write_attribute(t, attribute_of(e, "y"), "offsety");
@@ -227,7 +236,7 @@ static void write_layer(translation *t, const element *e) {
     }
     write_common(t, e);
     write_text(t, e, "type", tr_text_same(e->name, "layer") ? "tilelayer" : e->name);
-    if (data) write_cells(t, data);
+    if (tr_text_same(e->name, "layer")) write_cells(t, e);
     if (tr_text_same(e->name, "objectgroup")) write_children(t, e, "objects", " object ", write_object);
     if (tr_text_same(e->name, "group")) write_children(t, e, "layers", LAYERS, write_layer);
 }

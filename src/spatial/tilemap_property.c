@@ -99,6 +99,25 @@ static bool spell_as_json(speller *s, target to, const char *text) {
     return document != NULL;
 }
 
+static bool is_choices(target to) {
+    return to.type && to.many && to.type->kind == TR_KIND_ENUM;
+}
+
+// An enum of Tiled's that allows several values is saved as their names with commas between, or as a bit for each.
+static void spell_choices(speller *s, const tr_type *type, const char *names, uint32_t bits) {
+    tr_json_begin_array(&s->json, TR_JSON_INLINE);
+    for (size_t size; *(names += strspn(names, ", ")); names += size)
+        tr_json_write_string_bytes(&s->json, names, size = strcspn(names, ", "));
+    for (size_t i = 0; bits; i++, bits >>= 1) {
+        if (!(bits & 1)) continue;
+        if (i < type->member_count)
+            tr_json_write_string(&s->json, type->members[i].name);
+        else
+            tr_json_write_uint(&s->json, i); // which the reader refuses
+    }
+    tr_json_end(&s->json);
+}
+
 // In JSON, the members of a class have lost their types: a colour and a file are strings, and an object is an int.
 static void spell_text(speller *s, target to, const tr_property *p) {
     tr_color color = {0};
@@ -106,6 +125,8 @@ static void spell_text(speller *s, target to, const tr_property *p) {
         spell_color(s, color);
     else if (is_kind(to, TR_KIND_ASSET))
         tr_json_write_string(&s->json, tr_name_text(tr_property_path(s->w, p)));
+    else if (is_choices(to) && !strpbrk(p->text, "[\""))
+        spell_choices(s, to.type, p->text, 0);
     else if (!spell_as_json(s, to, p->text))
         tr_json_write_string(&s->json, p->text);
 }
@@ -118,7 +139,9 @@ static void spell_whole(speller *s, target to, int64_t number) {
     }
     char id[TR_NUMBER_SIZE];
     tr_text_print_into(id, sizeof id, "%lld", (long long)number);
-    if (!is_kind(to, TR_KIND_OBJ))
+    if (is_choices(to))
+        spell_choices(s, to.type, "", (uint32_t)number);
+    else if (!is_kind(to, TR_KIND_OBJ))
         tr_json_write_int(&s->json, number);
     else if (number == 0)
         tr_json_write_null(&s->json);

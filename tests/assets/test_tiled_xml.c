@@ -56,6 +56,45 @@ static void an_empty_layer_of_an_infinite_map_has_no_cells(void **state) {
     assert_int_equal(sound(open_map())->layers[0].columns, 0);
 }
 
+static void a_layer_with_no_data_is_empty(void **state) {
+    const tr_tiled_layer *layer = sound(try_body(LAYER "</layer>"))->layers;
+    assert_true(layer->columns == 2 && layer->rows == 2);
+    assert_memory_equal(layer->cells, ((uint32_t[4]){0}), 16);
+    put("m.tmx", MAP " infinite='1'>" LAYER "</layer></map>");
+    assert_int_equal(sound(open_map())->layers[0].columns, 0);
+    put("m.tmx", "{\"orientation\":\"orthogonal\",\"width\":2,\"height\":2,\"tilewidth\":8,\"tileheight\":8,"
+                 "\"infinite\":true,\"layers\":[{\"type\":\"tilelayer\",\"width\":2,\"height\":2}]}");
+    assert_int_equal(sound(open_map())->layers[0].columns, 0);
+}
+
+static void what_is_left_out_has_the_default_of_the_format(void **state) {
+    put("sets/t.tx", "<template><object id='7'><properties><property name='here' type='file'/>"
+                     "<property name='unset' type='file' value=''/></properties></object></template>");
+    const tr_tiled_map *map = sound(
+        try_body("<objectgroup><object><text/></object><object template='sets/t.tx'/></objectgroup><properties>"
+                 "<property name='s'/><property name='i' type='int'/><property name='f' type='float'/>"
+                 "<property name='b' type='bool'/><property name='c' type='color'/><property name='o' type='object'/>"
+                 "<property name='k' type='class'/><property name='l' type='list'/></properties>"));
+    assert_true(!map->infinite && !map->draws_leftward && !map->draws_upward && map->background.a == 0);
+    assert_int_equal(map->properties.count, 8);
+    for (const tr_property *p = map->properties.at; p < map->properties.at + 8; p++)
+        assert_true(!*p->text && p->number == 0 && p->color.a == 0 && p->members.count == 0);
+
+    const tr_tiled_tileset *set = map->tilesets[0];
+    assert_true(set->alignment.x == 0 && set->alignment.y == 1 && !set->fit_to_grid && !set->keep_aspect);
+    const tr_tiled_layer *layer = map->layers;
+    assert_true(layer->id == 0 && layer->visible && layer->opacity == 1 && layer->top_down);
+    assert_true(layer->parallax.x == 1 && layer->parallax.y == 1 && layer->blend == TR_TILED_NORMAL);
+
+    const tr_tiled_text *text = layer->objects[0].text;
+    assert_string_equal(text->family, "sans-serif");
+    assert_true(text->size == 16 && text->color.r == 0 && text->color.a == 1 && !text->wrap && !text->bold);
+    const tr_tiled_object *instance = &layer->objects[1];
+    assert_true(instance->id == 0 && instance->visible && instance->opacity == 1);
+    assert_string_equal(tr_property_text(instance->properties, "here", "?"), "sets");
+    assert_string_equal(tr_property_text(instance->properties, "unset", "?"), "");
+}
+
 static void text_stays_text_whatever_it_looks_like(void **state) {
     const tr_tiled_map *map = sound(
         try_body("<objectgroup name='007' unknown='1'><future/><object name='1e3' type='&lt;\"地图\"&gt;'><text "
@@ -228,6 +267,7 @@ static void a_damaged_map_loads_or_has_a_placed_error(void **state) {
 }
 
 TEST_MAIN(TEST(every_encoding_gives_the_same_cells), TEST(an_empty_layer_of_an_infinite_map_has_no_cells),
+          TEST(a_layer_with_no_data_is_empty), TEST(what_is_left_out_has_the_default_of_the_format),
           TEST(text_stays_text_whatever_it_looks_like), TEST(every_shape_is_read_with_those_of_tiled_1_12),
           TEST(classes_and_lists_nest_alike_in_both_formats), TEST(formats_mix_within_one_map),
           TEST(a_collision_shape_without_its_template_is_warned_of_once),

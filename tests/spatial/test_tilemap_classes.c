@@ -17,6 +17,7 @@ TR_STRUCT(Guard,
     (tr_texture,       face)
     (tr_string,        greeting)
     (tr_list(tr_obj),  route)
+    (tr_list(Mood),    moods)
     (Loot,             loot)
     (float,            gravity_seen, .unsaved = true)
 );
@@ -113,6 +114,27 @@ static void the_untyped_members_of_a_class_in_json_follow_their_fields(void **st
     assert_string_equal(tr_name_text(guard->face.path), "maps/face.png");
 }
 
+static void an_enum_with_several_values_fills_a_list(void **state) {
+    static const struct {
+        const char *property;
+        uint32_t count;
+    } cases[] = {
+        {PROPERTY("moods", "string", "MOOD_CALM,MOOD_CROSS"), 2},
+        {PROPERTY("moods", "string", "MOOD_CROSS"), 1},
+        {PROPERTY("moods", "string", "[\"MOOD_CROSS\"]"), 1},
+        {PROPERTY("moods", "string", ""), 0},
+        {PROPERTY("moods", "int", "3"), 2},
+        {PROPERTY("moods", "int", "2"), 1},
+        {PROPERTY("moods", "int", "0"), 0},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        load(test_format(OBJECT("name='guard' type='Guard'", "%s"), cases[i].property));
+        const Guard *guard = tr_get(w, tr_find(w, "guard"), Guard);
+        assert_int_equal(guard->moods.count, cases[i].count);
+        if (cases[i].count > 0) assert_int_equal(*tr_list_get(w, &guard->moods, cases[i].count - 1), MOOD_CROSS);
+    }
+}
+
 static void an_object_inherits_from_its_tile_and_changes_what_it_has(void **state) {
     load("<object name='a' gid='1' opacity='0.5'/>" OBJECT(
         "name='b' gid='1'", PROPERTY("Health.points", "int", "9") PROPERTY("Sprite.layer", "int", "5")));
@@ -166,6 +188,8 @@ static void a_bad_property_is_refused_at_its_place_and_nothing_is_made(void **st
         {PROPERTY("speed", "int", "11"), "Guard.speed"},
         {PROPERTY("speed", "string", "fast"), "must be a number"},
         {PROPERTY("mood", "string", "MOOD_CROS"), "did you mean \"MOOD_CROSS\""},
+        {PROPERTY("moods", "string", "MOOD_CALM,MOOD_CROS"), "did you mean \"MOOD_CROSS\""},
+        {PROPERTY("moods", "int", "4"), "Guard.moods"},
         {PROPERTY("post", "object", "99"), "no object with the id 99"},
         {PROPERTY("reach", "string", "1"), "an array of 2 numbers"},
         {PROPERTY("cloak", "string", "red"), "a colour"},
@@ -235,6 +259,7 @@ static void a_misspelt_class_and_a_property_of_the_wrong_type_are_warned_of(void
 TEST_MAIN(TEST(a_misspelt_class_and_a_property_of_the_wrong_type_are_warned_of),
           TEST(a_class_is_a_component_and_properties_are_its_fields),
           TEST(the_untyped_members_of_a_class_in_json_follow_their_fields),
+          TEST(an_enum_with_several_values_fills_a_list),
           TEST(an_object_inherits_from_its_tile_and_changes_what_it_has),
           TEST(a_prefab_stands_in_the_objects_place_with_its_overrides),
           TEST(a_hidden_instance_is_not_drawn_and_a_missing_one_is_placed),
