@@ -1,4 +1,4 @@
-// Tiled's text objects. The words are on a child, since a Text is aligned about its object and Tiled's within a box.
+// Tiled's text objects. The words are on a child, since ours align about their object and Tiled's within a box.
 #include "spatial/tilemap_object.h"
 
 #include <troupe/text.h>
