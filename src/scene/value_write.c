@@ -132,9 +132,12 @@ static void write_reference(const tr_value_writer *v, slot from) {
 
 static bool write_value(const tr_value_writer *v, slot from);
 
-// A list of structs has a line for each, and a long list of anything else is folded. An array stays on its line.
+// A list of structs or of texts, such as the rows of a map, has a line for each, and a long list of anything else is
+// folded. An array stays on its line.
 static bool write_items(const tr_value_writer *v, slot first, size_t count, bool is_list) {
-    size_t size = first.type->size, per_line = first.type->kind == TR_KIND_STRUCT ? 1 : ITEMS_IN_A_ROW;
+    const tr_kind kind = first.type->kind;
+    const bool is_long = kind == TR_KIND_STRUCT || (is_list && (kind == TR_KIND_NAME || kind == TR_KIND_STRING));
+    const size_t size = first.type->size, per_line = is_long ? 1 : ITEMS_IN_A_ROW;
     tr_json_begin_array(v->json, is_list && (per_line == 1 || count > per_line) ? TR_JSON_LINES : TR_JSON_ROW);
     for (size_t i = 0; i < count; i++) {
         const tr_trail trail = {first.trail, NULL, i};

@@ -110,6 +110,16 @@ static void one_edited_value_changes_one_line(void **state) {
     tr_world_destroy(w);
 }
 
+TR_STRUCT(Maze, (tr_list(tr_name), rows) (tr_list(tr_string), signs) (tr_name, exits[2]));
+
+static void a_list_of_texts_has_a_line_for_each(void **state) {
+    tr_world *w =
+        load(NULL, "{'objects': [], 'singletons': [{'type': 'Maze', 'rows': ['#.#', '..#'], 'signs': ['a']}]}");
+    assert_contains(
+        save(w), json("'rows': [\n      '#.#',\n      '..#'\n    ], 'signs': [\n      'a'\n    ], 'exits': ['', '']}"));
+    tr_world_destroy(w);
+}
+
 static void assert_in_order(const char *text, const char *const *parts) {
     for (; *parts; parts++) {
         assert_contains(text, json(*parts));
@@ -340,7 +350,8 @@ static void a_damaged_scene_is_refused_whole_or_loads_and_saves(void **state) {
 }
 
 TEST_MAIN(TEST(a_scene_is_saved_in_one_form_however_it_was_typed), TEST(a_locale_with_decimal_commas_changes_no_byte),
-          TEST(one_edited_value_changes_one_line), TEST(roots_are_saved_in_load_order_and_then_by_index),
+          TEST(one_edited_value_changes_one_line), TEST(a_list_of_texts_has_a_line_for_each),
+          TEST(roots_are_saved_in_load_order_and_then_by_index),
           TEST(a_taken_id_gets_a_fresh_one_and_a_dead_reference_is_null),
           TEST(unknown_types_fields_and_keys_survive_in_their_places),
           TEST(ids_and_unknown_data_are_rewound_but_not_hashed), TEST(a_singleton_is_saved_once_a_saved_field_differs),
