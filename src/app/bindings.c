@@ -70,6 +70,16 @@ const char *tr_binding_name(tr_binding binding) {
     return tr_name_text(tr_intern(name));
 }
 
+// For the names that other engines have.
+static const char *control_hint(tr_spelling *spelling) {
+    const char *name = spelling->word;
+    if (strchr(name, '+')) return "; a binding is one control, never a chord";
+    const char *nearest = tr_spelling_hint(spelling);
+    if (*nearest) return nearest;
+    if (strstr(name, "mouse") || strstr(name, "click")) return "; the mouse's are such as \"mouse.left\"";
+    return "; controls are such as \"space\", \"left_shift\", \"mouse.left\" and \"pad.south\"";
+}
+
 bool tr_binding_parse(const char *text, tr_binding *binding, tr_error *error) {
     const size_t length = strlen(text);
     const int half = length < 2 ? 0 : (text[length - 1] == '+') - (text[length - 1] == '-');
@@ -78,7 +88,7 @@ bool tr_binding_parse(const char *text, tr_binding *binding, tr_error *error) {
     tr_control control = 0;
     bool ok = tr_control_find(&spelling, &control);
     if (!ok)
-        tr_error_set(error, NULL, 0, 0, "there is no key, button or axis \"%s\"%s", name, tr_spelling_hint(&spelling));
+        tr_error_set(error, NULL, 0, 0, "there is no key, button or axis \"%s\"%s", name, control_hint(&spelling));
     else if (half && !tr_control_is_stick(control))
         ok = tr_error_set(error, NULL, 0, 0,
                           "only a stick takes + or -; to make \"%s\" count down, list it under \"negative\"", name);

@@ -69,7 +69,17 @@ static const char *find_comment(const char *line, const char *end) {
 
 // ---- Lines ----
 
-// A game's own action wins over a verb of the same name.
+static int words_left(const tr_script_reader *r) {
+    int count = 0;
+    for (const char *at = r->at; at < r->end; at++) {
+        const size_t blank = blank_at(at);
+        if (blank) at += blank - 1;
+        count += blank && at + 1 < r->end && !blank_at(at + 1);
+    }
+    return count;
+}
+
+// A game's own action wins over a verb of the same name, unless more than a value follows: "click 640 360".
 static bool read_change(tr_script_reader *r, tr_script_line *line) {
     const char *word = tr_script_word(r);
     if (*word == '@') {
@@ -82,7 +92,7 @@ static bool read_change(tr_script_reader *r, tr_script_line *line) {
     if (!*word) return tr_script_expected(r, "an action");
     const bool is_action = tr_bindings_find(r->bindings, word) != NULL;
     tr_spelling spelling = {.word = word};
-    tr_script_verb_reader *read_verb = is_action ? NULL : tr_script_find_verb(&spelling);
+    tr_script_verb_reader *read_verb = is_action && words_left(r) < 2 ? NULL : tr_script_find_verb(&spelling);
     if (read_verb) return read_verb(r, line);
     if (!is_action && r->bindings->actions.count > 0)
         return TR_SCRIPT_FAIL(r, "troupe.json has no action \"%s\"%s", word, tr_bindings_hint(r->bindings, &spelling));

@@ -87,7 +87,12 @@ static bool read_control(tr_script_reader *r, tr_script_line *line, tr_script_ve
     if (!*word) return tr_script_expected(r, "a key, a button or an axis");
     tr_binding read;
     tr_error cause;
-    if (!tr_binding_parse(word, &read, &cause)) return TR_SCRIPT_FAIL(r, "%s", cause.message);
+    if (!tr_binding_parse(word, &read, &cause)) {
+        if (!tr_bindings_find(r->bindings, word)) return TR_SCRIPT_FAIL(r, "%s", cause.message);
+        return TR_SCRIPT_FAIL(r,
+                              "\"%s\" is an action: name one of its keys, or set it as in \"30 %s 1\" and \"31 %s 0\"",
+                              word, word, word);
+    }
     if (line->player > 0 && !tr_control_is_pad(read.control))
         return TR_SCRIPT_FAIL(r, "the bindings say whose \"%s\" is: only a gamepad's controls take a player", word);
     line->verb = verb;

@@ -113,6 +113,16 @@ static void an_action_wins_over_a_verb_of_its_name(void **state) {
     assert_true(tr_app_held(rig.app, "view"));
 }
 
+static void a_verb_wins_where_more_than_a_value_follows(void **state) {
+    (void)state;
+    rig_start("\"input\": {\"click\": \"mouse.left\"}", "1 click\u3000 640\u00a0360 # the middle\n2 click 0.5 \n",
+              (tr_app_options){.headless = true});
+    tr_app_update(rig.app);
+    assert_true(tr_app_pressed(rig.app, "click") && !tr_app_held(rig.app, "click"));
+    rig_finish();
+    assert_true(tr_app_axis(rig.app, "click") == 0.5f);
+}
+
 static void a_wrong_line_gives_its_place_and_cause(void **state) {
     (void)state;
     static const struct {
@@ -142,6 +152,10 @@ static void a_wrong_line_gives_its_place_and_cause(void **state) {
         {"30 command UseItem {\"slot\": 10}", 29, "9"},
         {"30 command UseItem {\"slot\" 1}", 28, ""},
         {"30 tap spcae", 8, "did you mean \"space\""},
+        {"30 tap jump", 8, "is an action: name one of its keys, or set it as in \"30 jump 1\""},
+        {"30 tap ctrl+z", 8, "never a chord"},
+        {"30 tap mouse1", 8, "\"mouse.left\""},
+        {"30 tap KEY_SPACEBAR", 8, "such as \"space\""},
         {"30 @1 hold space", 12, "only a gamepad's"},
         {"30 hold pad.left_trigger -1", 26, "from 0 to 1"},
         {"30 plug sega", 9, "xbox, playstation or nintendo"},
@@ -167,4 +181,4 @@ TEST_MAIN(RIG_TEST(a_change_lands_on_its_tick_and_holds), RIG_TEST(a_script_load
           RIG_TEST(other_players_the_pointer_and_view_angles_can_be_scripted),
           RIG_TEST(a_command_reaches_one_tick_even_across_a_pause),
           RIG_TEST(a_game_that_binds_nothing_takes_any_action), RIG_TEST(an_action_wins_over_a_verb_of_its_name),
-          RIG_TEST(a_wrong_line_gives_its_place_and_cause))
+          RIG_TEST(a_verb_wins_where_more_than_a_value_follows), RIG_TEST(a_wrong_line_gives_its_place_and_cause))
