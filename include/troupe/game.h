@@ -68,6 +68,10 @@ typedef struct tr_game {
     /// In the new code, after a hot reload, which has reset the game's static variables. It may do what
     /// `between_ticks` may.
     void (*on_reload)(tr_app *app);
+
+    /// A step ticks only if a command waits: from tr_app_send, a script or a widget. So a tick is a turn, and tr_rewind
+    /// undoes turns, back to the scene as it was loaded. An online match ticks as ever.
+    bool ticks_on_demand;
 } tr_game;
 
 /// In one source file of a game: TR_GAME(.on_load = read_level, .state_size = sizeof(Progress));
@@ -114,10 +118,13 @@ TR_API bool tr_app_held(const tr_app *app, const char *action);
 TR_API bool tr_app_pressed(const tr_app *app, const char *action);
 TR_API bool tr_app_released(const tr_app *app, const char *action);
 
+/// The pointer in world space, as tr_pointer would give it to this step's tick. A replay leaves it at zero.
+TR_API tr_vec2 tr_app_pointer(const tr_app *app);
+
 // ---- Time ----
 
 /// From `between_ticks`: this step runs no tick. Call it after rewinding or ticking the world yourself, and the
-/// picture moves as smoothly as across any tick; or by itself, to wait for a player's turn.
+/// picture moves as smoothly as across any tick. To wait for a player's turn, see `ticks_on_demand`.
 TR_API void tr_app_skip_tick(tr_app *app);
 
 /// While paused, steps and frames go on, but no step ticks.

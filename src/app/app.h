@@ -34,6 +34,7 @@ typedef struct tr_level {
     tr_rect extent;
     bool has_meshes; ///< If so, it is fitted by `turntable` instead.
     tr_turntable turntable;
+    bool fresh;    ///< It has come in the change that is being made.
     bool outdated; ///< A map of its has changed, so it starts again once it is on top.
 } tr_level;
 
@@ -211,6 +212,10 @@ tr_level *tr_app_level(tr_app *app, size_t depth);
 /// Puts a level on top of the stack; and retires some from there.
 void tr_app_begin_level(tr_app *app, tr_level level);
 void tr_app_end_levels(tr_app *app, size_t count);
+
+/// Where ticks are turns, makes what a change has loaded the first state in its history, so that the first turn can be
+/// undone too.
+void tr_app_begin_histories(tr_app *app);
 
 /// Destroys the levels that loads have replaced.
 void tr_app_drop_retired(tr_app *app);

@@ -95,6 +95,10 @@ bool tr_app_released(const tr_app *app, const char *action) {
     return tr_app_action(app, 0, action).released;
 }
 
+tr_vec2 tr_app_pointer(const tr_app *app) {
+    return app->input.pointers[0].value;
+}
+
 void tr_app_skip_tick(tr_app *app) {
     TR_ASSERT(app->turn == TR_TURN_GAME, "tr_app_skip_tick: call it from between_ticks; elsewhere, pause");
     app->skip_tick = true;

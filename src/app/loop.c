@@ -78,6 +78,12 @@ static void tick(tr_app *app) {
     if (!app->failed) tr_app_grant(app, 1); // a world that has failed its check stays, to be asked why
 }
 
+// The UI and a failed change give their commands straight to the world.
+static bool wants_tick(const tr_app *app) {
+    return !app->game.ticks_on_demand || app->tick_once || app->input.commands.count > 0 ||
+           app->level.world->state->commands.count > 0;
+}
+
 // The session ticks the match, even under a menu. Any other world on top is ticked here. `top` is the world that was on
 // top as the step began.
 static void advance(tr_app *app, const tr_world *top) {
@@ -87,7 +93,7 @@ static void advance(tr_app *app, const tr_world *top) {
         tr_online_step(app, hears, hears ? halted : waits);
         return;
     }
-    if (!halted) tick(app);
+    if (!halted && wants_tick(app)) tick(app);
     if (!app->quit) tr_online_step(app, false, waits);
 }
 

@@ -119,6 +119,7 @@ static void follow_up(tr_app *app) {
     app->change_failed = false;
     if (app->turn == TR_TURN_HOST) tr_app_drop_retired(app);
     if (app->level.world) tr_app_fill_scenes(app);
+    tr_app_begin_histories(app);
 }
 
 bool tr_app_change(tr_app *app, const tr_scene_change *change, tr_error *error) {

@@ -11,7 +11,7 @@ static tr_rect area_of(const tr_view *view) {
 }
 
 static tr_ui_scene running_scene(tr_app *app) {
-    tr_ui_scene scene = {.world = app->level.world, .paused = app->paused};
+    tr_ui_scene scene = {.world = app->level.world, .paused = app->paused, .by_turns = app->game.ticks_on_demand};
     if (tr_ui_shows(scene.world)) {
         const tr_view view = tr_app_screen_view(app);
         scene.area = area_of(&view);

@@ -52,9 +52,10 @@ typedef struct tr_ui_host {
 /// A scene in its window.
 typedef struct tr_ui_scene {
     tr_world *world;
-    tr_rect area; ///< What its canvases fill, in real pixels.
-    bool paused;  ///< No tick is coming, so only what acts outside the world can be used.
-    bool covered; ///< It is only drawn.
+    tr_rect area;  ///< What its canvases fill, in real pixels.
+    bool paused;   ///< No tick is coming, so only what acts outside the world can be used.
+    bool by_turns; ///< A command costs a tick, so a button that acts only outside the world sends none.
+    bool covered;  ///< It is only drawn.
 } tr_ui_scene;
 
 /// Whether a world has an active canvas. The `area` of one that has none is not looked at.

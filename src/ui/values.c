@@ -145,6 +145,12 @@ void tr_ui_nudge(tr_ui *ui, const tr_ui_node *node, int direction) {
     if (isfinite(next)) tr_ui_set_number(ui, node, slider->min + range * next / steps);
 }
 
+static bool acts_only_outside(const tr_button *button) {
+    return (button->action.hash || button->reset_controls) && !button->hide.index && !button->show.index &&
+           !button->pop && !button->save.hash && !button->restore.hash && !button->restart && !button->switch_to.hash &&
+           !button->push.hash && !button->quit;
+}
+
 void tr_ui_press(tr_ui *ui, tr_ui_node *node) {
     const tr_ui_host *host = &ui->host;
     const tr_ui_control *control = &node->control;
@@ -158,7 +164,7 @@ void tr_ui_press(tr_ui *ui, tr_ui_node *node) {
     case TR_BUTTON:
         if (control->button->action.hash) host->tap(host->context, node->controls_of, control->button->action);
         if (control->button->reset_controls) host->reset_controls(host->context, node->controls_of);
-        send(ui, node, TR_UI_PRESS, (tr_ui_value){0});
+        if (!ui->scene.by_turns || !acts_only_outside(control->button)) send(ui, node, TR_UI_PRESS, (tr_ui_value){0});
         break;
     }
     node->memory.flash = 1;

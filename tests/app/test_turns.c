@@ -1,0 +1,144 @@
+// Games that tick on demand.
+#include "app/rig.h"
+
+TR_STRUCT(Turn);
+
+#define SETTINGS "\"history\": 50, \"input\": {\"go\": [], \"undo\": [], \"jump\": [], \"move\": []}"
+
+static void between_ticks(tr_app *app, tr_world *w) {
+    if (tr_app_pressed(app, "undo")) tr_rewind(w, 1);
+    if (tr_app_pressed(app, "go")) tr_app_send(app, 0, Turn);
+}
+
+static const tr_game game = {.ticks_on_demand = true, .between_ticks = between_ticks};
+
+static tr_app *start(const char *script, int check_rewind) {
+    const tr_app_options options = {.headless = true,
+                                    .steps = 1000,
+                                    .game = &game,
+                                    .check_rewind = check_rewind,
+                                    .save_folder = test_scratch_path("saves")};
+    return rig_start(SETTINGS, script, options);
+}
+
+static void tap(const char *action) {
+    tr_app_set_action(rig.app, 0, action, 1);
+    tr_app_set_action(rig.app, 0, action, 0);
+    rig_frames(2, 0);
+}
+
+static void only_a_command_or_a_single_step_makes_a_tick(void **state) {
+    (void)state;
+    tr_app *app = start("20 command Turn", 0);
+    tap("jump");
+    assert_int_equal(rig.ticks, 0);
+    tap("go");
+    assert_int_equal(rig.ticks, 1);
+    rig_frames(30, 0);
+    assert_int_equal(rig.ticks, 2);
+    tr_app_single_step(app);
+    tap("jump");
+    assert_int_equal(rig.ticks, 3);
+    tap("go"); // which waits out the pause
+    assert_int_equal(rig.ticks, 3);
+    tr_app_set_paused(app, false);
+    rig_frames(2, 0);
+    assert_int_equal(rig.ticks, 4);
+}
+
+static void undo_two_turns(void) {
+    tr_world *w = tr_app_world(rig.app);
+    const uint64_t loaded = tr_hash(w);
+    const float x = rig_x();
+    assert_int_equal(tr_rewind_reach(w), 0);
+    tap("go");
+    tap("go");
+    assert_true(rig_x() == x + 2);
+    for (int i = 0; i < 3; i++) tap("undo");
+    assert_true(rig_x() == x && tr_hash(w) == loaded && !tr_app_report_of(rig.app).failure);
+}
+
+static void the_first_turn_can_be_undone_in_a_scene_and_in_a_saved_game(void **state) {
+    (void)state;
+    for (int check_rewind = 0; check_rewind < 3; check_rewind++) {
+        tr_app *app = start(NULL, check_rewind);
+        undo_two_turns();
+        undo_two_turns();
+        tap("go");
+        assert_true(tr_app_change(app, &(tr_scene_change){.kind = TR_CHANGE_PUSH, .name = "scene.json"}, NULL));
+        undo_two_turns();
+        assert_true(tr_app_change(app, &(tr_scene_change){.kind = TR_CHANGE_SAVE, .name = "slot"}, NULL));
+        assert_true(tr_app_change(app, &(tr_scene_change){.kind = TR_CHANGE_RESTORE, .name = "slot"}, NULL));
+        undo_two_turns();
+        assert_true(tr_app_change(app, &(tr_scene_change){.kind = TR_CHANGE_POP}, NULL));
+        assert_true(rig_x() == 1);
+        undo_two_turns();
+    }
+}
+
+static void a_button_takes_a_turn_unless_it_only_taps_an_action(void **state) {
+    (void)state;
+    tr_app *app = start("5 ui Wait\n10 ui Wait\n15 ui Undo\n20 ui Again", 0);
+    test_write_text("game/menu.json",
+                    "{\"objects\": [{\"name\": \"runner\", \"components\": [{\"type\": \"Runner\"}]},"
+                    "{\"components\": [{\"type\": \"Canvas\"}, {\"type\": \"Stack\"}], \"children\": ["
+                    "{\"name\": \"Wait\", \"components\": [{\"type\": \"Button\"}]},"
+                    "{\"name\": \"Undo\", \"components\": [{\"type\": \"Button\", \"action\": \"undo\"}]},"
+                    "{\"name\": \"Again\", \"components\": [{\"type\": \"Button\", \"action\": \"jump\", "
+                    "\"restart\": true}]}]}]}");
+    assert_true(tr_app_load(app, "menu.json", NULL));
+    rig_frames(12, 0);
+    assert_true(rig_x() == 2);
+    rig_frames(5, 0);
+    assert_true(rig_x() == 1 && rig.ticks == 2);
+    rig_frames(5, 0);
+    assert_true(rig_x() == 0 && rig.ticks == 3);
+}
+
+static void the_pointer_is_known_with_no_tick(void **state) {
+    (void)state;
+    tr_app *app = start("2 mouse 960 360\n3 command Turn", 0);
+    rig_frames(2, 0);
+    const tr_vec2 pointer = tr_app_pointer(app);
+    assert_true(rig.ticks == 0 && tr_vec2_distance(pointer, tr_v2(10, 0)) < 0.1f);
+    rig_frames(1, 0);
+    assert_true(rig.seen[1].pointer.x == pointer.x && rig.seen[1].pointer.y == pointer.y);
+}
+
+static void turns_and_undoing_replay_as_they_were_played(void **state) {
+    (void)state;
+    enum { STEPS = 200 };
+    uint64_t hashes[STEPS + 1];
+    int reaches[STEPS + 1], returns = 0;
+    const char *path = test_scratch_path("turns.rec");
+    tr_app *app = start(NULL, 0);
+    assert_non_null(tr_app_record(app, &(tr_recorder_options){.path = path}, NULL));
+    test_random random = {7};
+    for (int step = 1; step <= STEPS; step++) {
+        const char *action = test_random_below(&random, 9) < 4 ? "go" : "undo";
+        tr_app_set_action(app, 0, action, 1);
+        tr_app_set_action(app, 0, action, 0);
+        if (step % 70 == 0) assert_true(tr_app_load(app, "scene.json", NULL));
+        rig_frames(1, 0);
+        hashes[step] = tr_hash(tr_app_world(app));
+        reaches[step] = tr_rewind_reach(tr_app_world(app));
+        returns += step > 1 && reaches[step] == 0 && reaches[step - 1] == 1;
+    }
+    assert_true(returns > 5 && tr_app_stop_recording(app, NULL));
+
+    tr_recording *recording = tr_recording_open(path, NULL);
+    tr_replay *replay = tr_replay_create(recording, &(tr_replay_options){.check_keys = true}, NULL);
+    for (int step = 1; step <= STEPS; step++) {
+        assert_true(tr_replay_seek(replay, (uint64_t)step, NULL));
+        assert_int_equal(tr_hash(tr_replay_world(replay)), hashes[step]);
+        assert_int_equal(tr_rewind_reach(tr_replay_world(replay)), reaches[step]);
+    }
+    assert_false(tr_replay_parting(replay)->parted);
+    tr_replay_destroy(replay);
+    tr_recording_close(recording);
+}
+
+TEST_MAIN(RIG_TEST(only_a_command_or_a_single_step_makes_a_tick),
+          RIG_TEST(the_first_turn_can_be_undone_in_a_scene_and_in_a_saved_game),
+          RIG_TEST(a_button_takes_a_turn_unless_it_only_taps_an_action), RIG_TEST(the_pointer_is_known_with_no_tick),
+          RIG_TEST(turns_and_undoing_replay_as_they_were_played))
