@@ -35,7 +35,7 @@ typedef struct tr_level {
     bool has_meshes; ///< If so, it is fitted by `turntable` instead.
     tr_turntable turntable;
     bool fresh;    ///< It has come in the change that is being made.
-    bool outdated; ///< A map of its has changed, so it starts again once it is on top.
+    bool outdated; ///< A map of its, or a turn-based scene, has changed, so it starts again once it is on top.
 } tr_level;
 
 struct tr_app {

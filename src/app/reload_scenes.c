@@ -167,6 +167,14 @@ static void report(tr_app *app, const char *path) {
 
 // ---- A scene ----
 
+// Where rewinding is undo, it would take the edit back with the next move that is undone.
+static void start_turns_again(tr_app *app, const char *path) {
+    for (size_t depth = 0; app->game.ticks_on_demand && depth < tr_app_depth(app); depth++) {
+        tr_level *level = tr_app_level(app, depth);
+        level->outdated |= level->path && tr_text_same(level->path, path);
+    }
+}
+
 static bool reload_scene(tr_app *app, tr_watched *file, tr_error *error) {
     size_t size = 0;
     char *text = tr_file_read(file->path, TR_JSON_MAX_SIZE, &size, error);
@@ -181,6 +189,7 @@ static bool reload_scene(tr_app *app, tr_watched *file, tr_error *error) {
         if (tr_reload_before(app, &reload)) patch_worlds(app, &list, &(tr_scenes){0}, (tr_patch){0});
         tr_reload_after(app, &reload);
         report(app, file->path);
+        start_turns_again(app, file->path);
         if (!e->old) tr_log(TR_LOG_WARN, "the old scene no longer fits the code, so this edit shows at its next start");
     }
     free_edits(&list);

@@ -62,6 +62,19 @@ static const tr_error *error(void) {
 
 // ---- Scenes ----
 
+static void an_edit_starts_a_turn_based_level_again_so_that_no_undo_takes_it_back(void **state) {
+    save_objects("camp.json", "{'name': 'a', 'components': [{'type': 'Orc', 'hp': 5}]}");
+    rig_start("\"scene\": \"camp.json\", \"history\": 9", NULL,
+              (tr_app_options){.headless = true, .clock = &rig_clock, .game = &(tr_game){.ticks_on_demand = true}});
+    tr_app_watch(rig.app, NULL);
+    tr_app_send(rig.app, 0, Weather);
+    look();
+    assert_int_equal(tr_tick_count(top()), 1);
+    edit("camp.json", "{'name': 'a', 'components': [{'type': 'Orc', 'hp': 6}]}");
+    assert_true(tr_tick_count(top()) == 0 && tr_rewind(top(), tr_rewind_reach(top())));
+    assert_int_equal(orc("a")->hp, 6);
+}
+
 static void an_edit_to_a_scene_sets_what_it_changes_and_keeps_what_play_did(void **state) {
     start("{'id': 'a', 'name': 'a', 'components': [{'type': 'Orc', 'hp': 5, 'route': [1]}, {'type': 'Banner'}]},"
           "{'id': 'b', 'name': 'b'}, {'id': 'slain', 'name': 'slain'}");
@@ -259,6 +272,7 @@ static void a_broken_asset_shows_its_error_until_it_is_mended(void **state) {
 }
 
 TEST_MAIN(RIG_TEST(an_edit_to_a_scene_sets_what_it_changes_and_keeps_what_play_did),
+          RIG_TEST(an_edit_starts_a_turn_based_level_again_so_that_no_undo_takes_it_back),
           RIG_TEST(a_singleton_takes_only_the_fields_that_were_edited),
           RIG_TEST(a_broken_scene_shows_its_error_and_changes_nothing_until_it_is_mended),
           RIG_TEST(added_scenes_and_those_beneath_are_patched_each_by_its_own_file),
