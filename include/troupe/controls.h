@@ -92,6 +92,10 @@ typedef struct tr_control_info {
 TR_API tr_control_info tr_app_control(const tr_app *app, int player, const char *action, tr_input_device device,
                                       int index);
 
+/// What to tell the first player to press: the label of its first control for an action, on the device that it used
+/// last. "" if it has none. The text lasts as long as the process.
+TR_API const char *tr_app_prompt(const tr_app *app, const char *action);
+
 /// A change to an action's controls. The new one takes the place of all that the action has on that device. Another
 /// action that had it loses it, and if that was its last on the device, gets the first that was replaced. Two actions
 /// that share a control in troupe.json may share any.

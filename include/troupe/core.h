@@ -14,6 +14,7 @@
 #include <troupe/error.h>
 #include <troupe/event.h>
 #include <troupe/file.h>
+#include <troupe/format.h>
 #include <troupe/frame.h>
 #include <troupe/history.h>
 #include <troupe/input.h>

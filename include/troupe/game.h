@@ -3,10 +3,7 @@
 //
 //     static void between_ticks(tr_app *app, tr_world *w) {
 //         if (tr_app_pressed(app, "pause")) tr_app_set_paused(app, !tr_app_paused(app));
-//         if (tr_app_held(app, "rewind")) {
-//             tr_rewind(w, 1);
-//             tr_app_skip_tick(app);
-//         }
+//         if (tr_app_pressed(app, "undo") && tr_rewind(w, 60)) tr_app_skip_tick(app);
 //     }
 //     TR_GAME(.between_ticks = between_ticks);
 //
@@ -72,6 +69,11 @@ typedef struct tr_game {
     /// A step ticks only if a command waits: from tr_app_send, a script or a widget. So a tick is a turn, and tr_rewind
     /// undoes turns, back to the scene as it was loaded. An online match ticks as ever.
     bool ticks_on_demand;
+
+    /// While the first player holds this action, time runs backwards: after `between_ticks`, each step rewinds a tick
+    /// in place of running one, and rests where the "history" of troupe.json ends. It does nothing in a step whose tick
+    /// is skipped, or to a match that is online.
+    const char *rewind_action;
 } tr_game;
 
 /// In one source file of a game: TR_GAME(.on_load = read_level, .state_size = sizeof(Progress));

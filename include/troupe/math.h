@@ -297,6 +297,14 @@ static inline tr_vec3 tr_vec3_reflect(tr_vec3 v, tr_vec3 normal) {
     return tr_vec3_sub(v, tr_vec3_scale(normal, 2 * tr_vec3_dot(v, normal)));
 }
 
+/// Between space and the plane that 2D lives in: `v` without its z, and `v` with a z of 0.
+static inline tr_vec2 tr_vec3_xy(tr_vec3 v) {
+    return tr_v2(v.x, v.y);
+}
+static inline tr_vec3 tr_vec3_from_xy(tr_vec2 v) {
+    return tr_v3(v.x, v.y, 0);
+}
+
 /// The angle between two directions of any length, from 0 to pi. It is 0 if either is zero.
 TR_API float tr_vec3_angle_between(tr_vec3 a, tr_vec3 b);
 
@@ -319,6 +327,11 @@ static inline float tr_vec4_dot(tr_vec4 a, tr_vec4 b) {
 /// tr_lerp of each channel.
 static inline tr_color tr_color_lerp(tr_color a, tr_color b, float t) {
     return tr_rgba(tr_lerp(a.r, b.r, t), tr_lerp(a.g, b.g, t), tr_lerp(a.b, b.b, t), tr_lerp(a.a, b.a, t));
+}
+
+/// `color` with its opacity multiplied by `opacity`, which is held between 0 and 1.
+static inline tr_color tr_color_fade(tr_color color, float opacity) {
+    return tr_rgba(color.r, color.g, color.b, color.a * tr_clamp(opacity, 0, 1));
 }
 
 /// A rectangle has its edges of least x and y, and not the other two, so neighbours share no point.

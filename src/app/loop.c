@@ -45,12 +45,24 @@ static void stop_at_desync(tr_app *app, const tr_world *w) {
     app->failed = app->quit = true;
 }
 
+static void rewind_if_held(tr_app *app, tr_world *w) {
+    const char *action = app->game.rewind_action;
+    if (!action || app->skip_tick || w == app->online.match || !tr_app_held(app, action)) return;
+    if (app->config->history == 0) {
+        tr_log_once(TR_LOG_WARN, "the action \"%s\" rewinds nothing; add \"history\": 600 to troupe.json", action);
+        return;
+    }
+    tr_rewind(w, 1);
+    app->skip_tick = true;
+}
+
 static void let_game_act(tr_app *app) {
     tr_world *w = app->level.world;
     uint64_t tick = tr_tick_count(w);
     uint32_t moves = w->epoch;
     app->turn = TR_TURN_GAME;
-    tr_online_between_ticks(app, w);
+    if (app->game.between_ticks) tr_online_between_ticks(app, w);
+    rewind_if_held(app, w);
     app->turn = TR_TURN_HOST;
     stop_at_desync(app, w);
     tr_app_deliver_cues(app);
@@ -103,7 +115,7 @@ static void play_step(tr_app *app) {
     tr_app_take_input(app);
     app->skip_tick = app->moving = false;
     const tr_world *top = app->level.world;
-    if (app->game.between_ticks) let_game_act(app);
+    if (app->game.between_ticks || app->game.rewind_action) let_game_act(app);
     if (!app->quit) advance(app, top);
     // Recorded or not, so that recording alters nothing.
     for (size_t depth = 0; depth < tr_app_depth(app); depth++) tr_sync(tr_app_level(app, depth)->world);

@@ -74,6 +74,10 @@ tr_control_info tr_app_control(const tr_app *app, int player, const char *action
                              device_of(found->control)};
 }
 
+const char *tr_app_prompt(const tr_app *app, const char *action) {
+    return tr_app_control(app, 0, action, TR_ANY_DEVICE, 0).label;
+}
+
 // ---- Changing ----
 
 static void finish_change(tr_app *app) {

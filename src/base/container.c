@@ -18,12 +18,12 @@ enum { FREE_SIZE = 1 << 20, MOST_GAIN = 1024 };
 
 static const tr_bytes nothing;
 
-void tr_container_begin(tr_bytes *out, const tr_format *format) {
+void tr_container_begin(tr_bytes *out, const tr_container_format *format) {
     tr_bytes_add(out, format->signature, sizeof format->signature);
     tr_bytes_add(out, &format->version, sizeof format->version);
 }
 
-uint32_t tr_container_open(tr_reader *in, const tr_format *format, const char *file, tr_error *error) {
+uint32_t tr_container_open(tr_reader *in, const tr_container_format *format, const char *file, tr_error *error) {
     const size_t seen = in->left < sizeof format->signature ? in->left : sizeof format->signature;
     if (seen == 0) return tr_error_set(error, file, 0, 0, "this is no %s: the file is empty", format->noun);
     if (memcmp(in->at, format->signature, seen) != 0)

@@ -11,16 +11,16 @@ enum {
     TR_SECTION_LIMIT = 1 << 30 // of bytes in a section, unpacked
 };
 
-typedef struct tr_format {
+typedef struct tr_container_format {
     char signature[8];
     uint32_t version; // what is written, and the newest that is read
     const char *noun; // for errors: "saved game"
-} tr_format;
+} tr_container_format;
 
-TR_INTERNAL void tr_container_begin(tr_bytes *out, const tr_format *format);
+TR_INTERNAL void tr_container_begin(tr_bytes *out, const tr_container_format *format);
 
 /// Passes the head, and gives the file's version. Zero and an error for another kind of file, or a newer one.
-TR_INTERNAL uint32_t tr_container_open(tr_reader *in, const tr_format *format, const char *file, tr_error *error);
+TR_INTERNAL uint32_t tr_container_open(tr_reader *in, const tr_container_format *format, const char *file, tr_error *error);
 
 /// Appends a section of at most TR_SECTION_LIMIT bytes. What the data share with `earlier`, which may be NULL, takes
 /// next to no room; unpacking then needs the same bytes.

@@ -12,9 +12,4 @@ static inline tr_color tr_color_or(tr_color color, tr_color otherwise) {
     return tr_color_is_set(color) ? color : otherwise;
 }
 
-static inline tr_color tr_faded(tr_color color, float opacity) {
-    color.a *= opacity;
-    return color;
-}
-
 #endif

@@ -101,7 +101,7 @@ static void draw_handle(const viewport *v, const gizmo *g, gizmo_handle handle) 
     const bool lit = handle == v->handle;
     const tr_color color = lit ? LIT : handle == GIZMO_FREE ? PLAIN : view_axis_color((int)handle % 3);
     const float width = (shape.filled || handle == GIZMO_FREE ? 1.5f : lit ? 3.5f : 2.5f) * gui_scale();
-    if (shape.filled) gui_draw_convex(shape.points, shape.count, view_faded(color, lit ? 0.6f : 0.3f));
+    if (shape.filled) gui_draw_convex(shape.points, shape.count, tr_color_fade(color, lit ? 0.6f : 0.3f));
     gui_draw_polyline(shape.points, shape.count, shape.filled, SHADOW, width + 2 * gui_scale());
     gui_draw_polyline(shape.points, shape.count, shape.filled, color, width);
     if (g->tool != GIZMO_ROTATE && handle <= GIZMO_Z) draw_tip(g->tool, shape.points[0], shape.points[1], color);
@@ -122,7 +122,7 @@ static void draw_sweep(const viewport *v) {
         const tr_vec3 spoke = tr_quat_rotate(turn, tr_vec3_normalize(tr_vec3_sub(start, origin)));
         if (!tr_view_project(&v->view, view_along(origin, spoke, radius), &points[i + 1])) return;
     }
-    gui_draw_convex(points, GIZMO_RING_SIDES + 2, view_faded(LIT, 0.25f)); // a fan from its first point
+    gui_draw_convex(points, GIZMO_RING_SIDES + 2, tr_color_fade(LIT, 0.25f)); // a fan from its first point
     gui_draw_polyline((tr_vec2[]){points[1], points[0], points[GIZMO_RING_SIDES + 1]}, 3, false, LIT, gui_scale());
 }
 
@@ -159,7 +159,7 @@ void tool_draw(const viewport *v) {
         const tr_vec3 axis = moved.axes[v->handle];
         const float far = 4 * v->area.width * view_pixel_size(&v->view, moved.origin);
         outline_line(v, view_along(moved.origin, axis, -far), view_along(moved.origin, axis, far),
-                     view_faded(view_axis_color((int)v->handle), 0.7f), 1);
+                     tr_color_fade(view_axis_color((int)v->handle), 0.7f), 1);
     }
     draw_handle(v, &moved, v->handle);
     draw_amount(&v->drag);

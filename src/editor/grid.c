@@ -19,7 +19,7 @@ static float strength_of(spacing s, int64_t line) {
 
 // The line through the origin has the colour of the axis that it runs along.
 static tr_color color_of(spacing s, int64_t line, int along, float opacity) {
-    return line == 0 ? view_faded(view_axis_color(along), 0.75f)
+    return line == 0 ? tr_color_fade(view_axis_color(along), 0.75f)
                      : tr_rgba(0.5f, 0.52f, 0.57f, opacity * strength_of(s, line));
 }
 

@@ -107,7 +107,7 @@ static bool draw_wire(void *context, const tr_wire *wire) {
     wire_pen *pen = context;
     const bool flat = pen->v->view.lens == TR_LENS_2D;
     if (flat) outline_line(pen->v, wire->from, wire->to, tr_rgba(0, 0, 0, 0.55f), 3.5f); // for bright art
-    outline_line(pen->v, wire->from, wire->to, view_faded(colors[wire->kind], flat ? 1 : 0.75f), flat ? 1.5f : 1);
+    outline_line(pen->v, wire->from, wire->to, tr_color_fade(colors[wire->kind], flat ? 1 : 0.75f), flat ? 1.5f : 1);
     return --pen->left > 0;
 }
 

@@ -135,7 +135,7 @@ void controls_compass(viewport *v) {
     static const char *const names[3][2] = {{"##-X", "##X"}, {"##-Y", "##Y"}, {"##-Z", "##Z"}};
     const float arm = 30 * gui_scale(), radius = 9 * gui_scale(), reach = arm + radius + 2 * gui_scale();
     const tr_vec2 center = tr_v2(v->area.x + v->area.width - reach - radius, v->area.y + reach + radius);
-    gui_draw_circle(center, reach, view_faded(gui_color(GUI_GAP), 0.45f), 0);
+    gui_draw_circle(center, reach, tr_color_fade(gui_color(GUI_GAP), 0.45f), 0);
     pole poles[6];
     find_poles(&v->view.eye, poles);
     for (const pole *p = poles; p < poles + 6; p++) {
@@ -145,7 +145,7 @@ void controls_compass(viewport *v) {
         if (gui_area(name, tr_v2(2 * radius, 2 * radius))) look_from(v, *p);
         const tr_color color = gui_item_hovered() ? gui_color(GUI_TEXT) : view_axis_color(p->axis);
         if (!p->positive) {
-            gui_draw_circle(at, 0.7f * radius, view_faded(color, 0.55f), 0);
+            gui_draw_circle(at, 0.7f * radius, tr_color_fade(color, 0.55f), 0);
             continue;
         }
         gui_draw_line(center, at, color, 2 * gui_scale());

@@ -78,7 +78,7 @@ void icons_draw(const viewport *v) {
     const size_t count = icons_find(v, icons);
     for (const view_icon *icon = icons; icon < icons + count; icon++) {
         const bool selected = editor_is_selected(v->ed, icon->obj);
-        gui_draw_circle(icon->pixel, icons_radius(), view_faded(gui_color(GUI_GAP), 0.5f), 0);
+        gui_draw_circle(icon->pixel, icons_radius(), tr_color_fade(gui_color(GUI_GAP), 0.5f), 0);
         icon->draw(icon->pixel, icons_radius(),
                    selected                   ? VIEW_SELECTED
                    : icon->draw == draw_light ? tr_rgb(1, 0.92f, 0.6f)

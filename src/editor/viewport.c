@@ -111,7 +111,7 @@ static void draw_overlay(viewport *v) {
     gui_push_clip(v->area);
     tool_draw(v);
     if (v->gesture == VIEW_BOXING) {
-        gui_draw_rect(dragged_box(v), 0, view_faded(gui_color(GUI_ACCENT), 0.15f), 0);
+        gui_draw_rect(dragged_box(v), 0, tr_color_fade(gui_color(GUI_ACCENT), 0.15f), 0);
         gui_draw_rect(dragged_box(v), 0, gui_color(GUI_ACCENT), gui_scale());
     }
     tr_vec2 mark;

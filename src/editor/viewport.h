@@ -66,10 +66,6 @@ static inline float viewport_step(const viewport *v, gizmo_tool tool) {
     return v->settings.snapping != gui_ctrl() ? v->settings.steps[tool] : 0;
 }
 
-static inline tr_color view_faded(tr_color color, float opacity) {
-    return tr_rgba(color.r, color.g, color.b, color.a * opacity);
-}
-
 static inline tr_color view_axis_color(int axis) {
     return gui_color((gui_tone)(GUI_AXIS_X + axis));
 }

@@ -7,7 +7,7 @@
 
 #include <troupe/recording.h>
 
-extern const tr_format tr_recording_format;
+extern const tr_container_format tr_recording_format;
 
 enum {
     TR_SECTION_TITLE = 'T', // two texts: the game and the origin

@@ -13,7 +13,7 @@ enum { STEPS_IN_A_BLOCK = 60, BYTES_IN_A_BLOCK = 1 << 16 };
 // What ends a salvaged block beside its noise: the CRASH, and the noise's size.
 enum { SALVAGE_ROOM = 2 + sizeof(uint32_t) };
 
-const tr_format tr_recording_format = {
+const tr_container_format tr_recording_format = {
     {'\x89', 'T', 'R', 'R', 'E', 'C', '\r', '\n'}, TR_RECORDING_VERSION, "recording"};
 
 void tr_tape_fail(tr_tape *tape, const char *format, ...) {

@@ -64,10 +64,10 @@ static void paint_button(const tr_ui_painter *p) {
         tr_color fill =
             tr_color_lerp(theme->control, theme->accent, theme->focus_skin.texture.path.hash ? 0 : memory->glow);
         tr_paint_box(p, box, p->radius, tr_rgba(fill.r * down, fill.g * down, fill.b * down, fill.a));
-        tr_paint_outline(p, box, p->radius, p->hair, tr_faded(theme->text, 0.07f * fill.a));
+        tr_paint_outline(p, box, p->radius, p->hair, tr_color_fade(theme->text, 0.07f * fill.a));
         if (!theme->focus_skin.texture.path.hash) text = tr_color_lerp(text, on_accent(theme), memory->glow);
     } else if (!theme->focus_skin.texture.path.hash) {
-        tr_paint_outline(p, box, p->radius, 2 * p->hair, tr_faded(theme->accent, memory->glow));
+        tr_paint_outline(p, box, p->radius, 2 * p->hair, tr_color_fade(theme->accent, memory->glow));
     }
     tr_paint_skin(p, box, &theme->focus_skin, tr_rgba(down, down, down, memory->glow));
     paint_caption(p, TR_TEXT_CENTER, text);
@@ -75,9 +75,9 @@ static void paint_button(const tr_ui_painter *p) {
 
 static void paint_row(const tr_ui_painter *p) {
     const float glow = p->node->memory.glow;
-    if (!tr_paint_skin(p, p->node->box, &p->theme->focus_skin, tr_faded(white, glow))) {
-        tr_paint_box(p, p->node->box, p->radius, tr_faded(p->theme->control, 0.7f * glow));
-        tr_paint_outline(p, p->node->box, p->radius, p->hair, tr_faded(p->theme->accent, glow));
+    if (!tr_paint_skin(p, p->node->box, &p->theme->focus_skin, tr_color_fade(white, glow))) {
+        tr_paint_box(p, p->node->box, p->radius, tr_color_fade(p->theme->control, 0.7f * glow));
+        tr_paint_outline(p, p->node->box, p->radius, p->hair, tr_color_fade(p->theme->accent, glow));
     }
     paint_caption(p, TR_TEXT_LEFT, p->theme->text);
 }
@@ -105,7 +105,7 @@ static void paint_slider(const tr_ui_painter *p) {
     const tr_rect part = tr_ui_part(p->ui, p->node), travel = is_bar ? part : tr_ui_travel(p->ui, p->node);
     const float x = travel.x + travel.width * (fraction > 0 ? tr_min(fraction, 1) : 0);
     const tr_rect track = tr_inset(part, 0, part.height / 2 - (is_bar ? 0.35f : 0.17f) * p->em);
-    tr_paint_box(p, track, pill(p, track), is_bar ? p->theme->control : tr_faded(p->theme->text, 0.17f));
+    tr_paint_box(p, track, pill(p, track), is_bar ? p->theme->control : tr_color_fade(p->theme->text, 0.17f));
     tr_paint_box(p, (tr_rect){track.x, track.y, x - track.x, track.height}, pill(p, track), p->theme->accent);
     if (!is_bar) paint_knob(p, x, part, p->em, knob_color(p->theme));
 }
@@ -114,14 +114,14 @@ static void paint_toggle(const tr_ui_painter *p) {
     ease(p, &p->node->memory.knob, tr_ui_number(p->ui, p->node) != 0);
     const float on = tr_smoothstep(0, 1, p->node->memory.knob);
     const tr_rect part = tr_ui_part(p->ui, p->node), track = tr_inset(part, 0, part.height / 2 - 0.62f * p->em);
-    tr_paint_box(p, track, pill(p, track), tr_color_lerp(tr_faded(p->theme->text, 0.17f), p->theme->accent, on));
+    tr_paint_box(p, track, pill(p, track), tr_color_lerp(tr_color_fade(p->theme->text, 0.17f), p->theme->accent, on));
     const float x = track.x + tr_lerp(track.height / 2, track.width - track.height / 2, on);
     paint_knob(p, x, track, roundf(track.height) - 2 * roundf(0.14f * p->em), knob_color(p->theme));
 }
 
 static void paint_choice(const tr_ui_painter *p) {
     const tr_rect part = tr_ui_part(p->ui, p->node);
-    const tr_color color = tr_color_lerp(tr_faded(p->theme->text, 0.55f), p->theme->accent, p->node->memory.glow);
+    const tr_color color = tr_color_lerp(tr_color_fade(p->theme->text, 0.55f), p->theme->accent, p->node->memory.glow);
     const float y = part.y + part.height / 2, reach = 0.28f * p->em;
     for (int side = -1; side <= 1; side += 2) {
         const float tip = part.x + part.width / 2 + (float)side * (part.width / 2 - reach),
@@ -137,7 +137,7 @@ static void paint_choice(const tr_ui_painter *p) {
 static void paint_well(const tr_ui_painter *p, bool listening) {
     const tr_rect part = tr_ui_part(p->ui, p->node);
     tr_paint_box(p, part, 0.7f * p->radius, well(p->theme));
-    tr_paint_outline(p, part, 0.7f * p->radius, p->hair, tr_faded(p->theme->text, listening ? 0.4f : 0.1f));
+    tr_paint_outline(p, part, 0.7f * p->radius, p->hair, tr_color_fade(p->theme->text, listening ? 0.4f : 0.1f));
 }
 
 static void paint_field(const tr_ui_painter *p) {
@@ -155,7 +155,7 @@ static void paint_field(const tr_ui_painter *p) {
     tr_paint_within(p, tr_inset(line, -p->hair, -0.2f * p->em));
     tr_rect marked = {typed.start + tr_min(typed.from, typed.to), line.y, fabsf(typed.to - typed.from), line.height};
     if (*edit->composition) marked = (tr_rect){marked.x, line.y + line.height - p->hair, marked.width, p->hair};
-    tr_paint_box(p, marked, 0, tr_faded(p->theme->accent, *edit->composition ? 1 : 0.35f));
+    tr_paint_box(p, marked, 0, tr_color_fade(p->theme->accent, *edit->composition ? 1 : 0.35f));
     tr_paint_words(p, (tr_rect){typed.start, line.y, 0, line.height},
                    *text ? text : tr_name_text(p->node->control.field->hint), style);
     if (editing && (!(p->frame->dt > 0) || fmodf(edit->idle, BLINK) < BLINK / 2))
@@ -172,7 +172,7 @@ static void paint_rebind(const tr_ui_painter *p) {
         tr_paint_box(p, tr_ui_part(p->ui, p->node), 0.7f * p->radius, p->theme->accent);
         paint_value(p, line, ". . .", on_accent(p->theme));
     } else {
-        paint_value(p, line, *label ? label : "-", tr_faded(p->theme->text, *label ? 1 : 0.4f));
+        paint_value(p, line, *label ? label : "-", tr_color_fade(p->theme->text, *label ? 1 : 0.4f));
     }
 }
 

@@ -19,7 +19,7 @@ static void paint_panel(const tr_ui_painter *p) {
     const float radius = 1.8f * p->radius;
     if (color.a > 0.9f && radius > 0) tr_paint_shadow(p, box, radius, 1.8f * p->em, 0.4f);
     tr_paint_box(p, box, radius, color);
-    tr_paint_outline(p, box, radius, p->hair, tr_faded(p->theme->text, 0.08f * color.a));
+    tr_paint_outline(p, box, radius, p->hair, tr_color_fade(p->theme->text, 0.08f * color.a));
 }
 
 static void paint_image(const tr_ui_painter *p) {
@@ -52,8 +52,8 @@ static void paint_bars(const tr_ui_painter *p) {
     for (int axis = 0; axis < 2; axis++) {
         if (p->node->spans[axis].overflow == 0) continue;
         tr_rect bars[] = {tr_ui_track(p->ui, p->node, axis), tr_ui_thumb(p->ui, p->node, axis)};
-        const tr_color colors[] = {tr_faded(p->theme->text, 0.08f),
-                                   lit ? p->theme->accent : tr_faded(p->theme->text, 0.4f)};
+        const tr_color colors[] = {tr_color_fade(p->theme->text, 0.08f),
+                                   lit ? p->theme->accent : tr_color_fade(p->theme->text, 0.4f)};
         for (int i = 0; i < 2; i++) {
             const tr_rect r = bars[i];
             tr_paint_box(

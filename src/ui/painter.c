@@ -7,7 +7,7 @@ static tr_rect snapped(tr_rect box) {
 
 static tr_pen pen_of(const tr_ui_painter *p, tr_color color) {
     return (tr_pen){
-        .color = tr_faded(color, p->opacity),
+        .color = tr_color_fade(color, p->opacity),
         .layer = p->node->canvas->layer,
         .screen = true,
         .matrix = &p->to_screen,
@@ -43,7 +43,7 @@ void tr_paint_picture(const tr_ui_painter *p, tr_rect box, tr_quad quad) {
     box = snapped(box);
     quad.position = tr_v2(box.x, box.y);
     quad.size = tr_v2(box.width, box.height);
-    quad.tint = tr_faded(quad.tint, p->opacity);
+    quad.tint = tr_color_fade(quad.tint, p->opacity);
     quad.matrix = &p->to_screen;
     quad.layer = p->node->canvas->layer;
     quad.screen = true;
@@ -70,7 +70,7 @@ void tr_paint_words(const tr_ui_painter *p, tr_rect box, const char *text, tr_te
     style.matrix = &matrix;
     style.valign = TR_TEXT_MIDDLE;
     style.layer = p->node->canvas->layer;
-    style.color = tr_faded(style.color, p->opacity);
+    style.color = tr_color_fade(style.color, p->opacity);
     if (*text && style.color.a > 0) tr_draw_text(p->frame, tr_v2(0, 0), text, &style);
 }
 

@@ -23,13 +23,13 @@ static void gather(tr_world *w, tr_obj player, Player *self, float dt) {
                       (tr_particles, .burst = 60, .once = true, .speed = tr_v2(3, 12), .drag = 4, .smooth = true,
                        .size = tr_v2(0.2f, 0.5f), .color = tr_rgb(1, 0.8f, 0.3f), .blend = TR_BLEND_ADD));
         const tr_vec2 next = tr_rng_vec2(tr_world_rng(w), tr_v2(-FIELD.x, -FIELD.y / 2), FIELD);
-        tr_teleport(w, star, tr_v3(next.x, next.y, 0));
+        tr_teleport(w, star, tr_vec3_from_xy(next));
     }
 }
 
 static void draw_glow(tr_frame *frame, const tr_affine *place, tr_color color) {
     const tr_pen pen = {.color = color, .softness = 2.4f, .blend = TR_BLEND_ADD};
-    tr_draw_circle(frame, tr_v2(place->position.x, place->position.y), 1.2f, &pen);
+    tr_draw_circle(frame, tr_vec3_xy(place->position), 1.2f, &pen);
 }
 
 static void draw_player(const tr_world *w, tr_obj player, const Player *self, tr_frame *frame) {

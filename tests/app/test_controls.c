@@ -85,7 +85,7 @@ static void a_prompt_follows_the_device_that_was_used_last(void **state) {
     static const char *const labels[] = {"Space", "Cross", "Space"};
     for (size_t i = 0; i < TR_COUNT(labels); i++) {
         run_to(i + 1);
-        assert_string_equal(tr_app_control(app, 0, "jump", TR_ANY_DEVICE, 0).label, labels[i]);
+        assert_string_equal(tr_app_prompt(app, "jump"), labels[i]);
     }
     assert_string_equal(tr_app_control(app, 0, "move-", TR_GAMEPAD, 0).label, "Left Stick Left");
 }

@@ -1,6 +1,8 @@
 // The main loop, on a clock that the tests move.
 #include "app/rig.h"
 
+#include "support/log.h"
+
 #include <math.h>
 
 static struct {
@@ -16,13 +18,9 @@ static void note_frame(tr_app *app, const tr_world *w, tr_frame *frame) {
 
 static void control_time(tr_app *app, tr_world *w) {
     if (tr_app_pressed(app, "pause")) tr_app_set_paused(app, !tr_app_paused(app));
-    if (tr_app_held(app, "rewind")) {
-        tr_rewind(w, 1);
-        tr_app_skip_tick(app);
-    }
 }
 
-static const tr_game game = {.between_ticks = control_time, .on_draw = note_frame};
+static const tr_game game = {.between_ticks = control_time, .on_draw = note_frame, .rewind_action = "rewind"};
 
 // Starts the game and runs its first frame, which has one step.
 static tr_app *start(const char *settings, const char *script) {
@@ -162,6 +160,31 @@ static void after_a_rewind_the_world_gets_what_is_held_now(void **state) {
     assert_true(rig.seen[10].move == 0 && rig.seen[10].pressed);
 }
 
+static void skip_third_step(tr_app *app, tr_world *w) {
+    if (tr_app_steps(app) == 3) tr_app_skip_tick(app);
+}
+
+static float x_after_rewinding(const char *settings, tr_game with, const tr_net_options *serve) {
+    with.rewind_action = "rewind";
+    rig_start(settings, "3 rewind 1\n4 rewind 0\n5 end",
+              (tr_app_options){.headless = true, .game = &with, .serve = serve, .clock = &rig_clock});
+    for (int step = 0; step < 5; step++) tr_app_run_step(rig.app);
+    return rig_x();
+}
+
+static void the_rewind_action_needs_only_a_history_and_yields_to_a_skipped_tick_and_to_a_match(void **state) {
+    (void)state;
+    const char *history = "\"history\": 9";
+    test_log_capture();
+    assert_true(x_after_rewinding(history, (tr_game){0}, NULL) == 3);
+    assert_true(x_after_rewinding(history, (tr_game){.between_ticks = skip_third_step}, NULL) == 4);
+    assert_true(x_after_rewinding(history, (tr_game){0}, &(tr_net_options){.address = ":0", .host = true}) == 5);
+    assert_int_equal(test_log_count("rewinds nothing"), 0);
+    assert_true(x_after_rewinding("\"history\": 0", (tr_game){0}, NULL) == 5);
+    test_log_release();
+    assert_int_equal(test_log_count("rewinds nothing"), 1);
+}
+
 static void the_hash_does_not_depend_on_how_frames_fall(void **state) {
     (void)state;
     const char *script =
@@ -191,4 +214,5 @@ TEST_MAIN(RIG_TEST(ticks_keep_their_rate_at_any_frame_rate),
           RIG_TEST(the_time_scale_changes_how_often_ticks_come_and_not_their_length),
           RIG_TEST(a_rewind_is_drawn_as_smoothly_as_a_tick_and_rests_where_the_history_ends),
           RIG_TEST(after_a_rewind_the_world_gets_what_is_held_now),
+          RIG_TEST(the_rewind_action_needs_only_a_history_and_yields_to_a_skipped_tick_and_to_a_match),
           RIG_TEST(the_hash_does_not_depend_on_how_frames_fall))

@@ -69,6 +69,11 @@ static void neighbouring_rectangles_share_no_point(void **state) {
     assert_true(!tr_rect_overlaps(left, right) && tr_rect_overlaps(left, across) && !tr_rect_overlaps(left, empty));
     const tr_color blend = tr_color_lerp(tr_rgba(0, 1, 0, 0), tr_rgb(1, 0, 0.5f), 0.25f);
     assert_true(blend.r == 0.25f && blend.g == 0.75f && blend.b == 0.125f && blend.a == 0.25f);
+    const tr_color faded = tr_color_fade(blend, 0.5f);
+    assert_true(faded.r == 0.25f && faded.g == 0.75f && faded.b == 0.125f && faded.a == 0.125f);
+    assert_true(tr_color_fade(blend, 9).a == 0.25f && tr_color_fade(blend, -9).a == 0);
+    const tr_vec3 flattened = tr_vec3_from_xy(tr_vec3_xy(tr_v3(1, 2, 3)));
+    assert_true(flattened.x == 1 && flattened.y == 2 && flattened.z == 0);
 }
 
 static void a_slerp_keeps_an_even_speed_the_shorter_way(void **state) {

@@ -2,7 +2,10 @@
 #include "base/text.h"
 
 #include "support/allocator.h"
+#include "support/log.h"
 #include "support/test.h"
+
+#include <troupe/format.h>
 
 static void a_builder_always_holds_a_string(void **state) {
     (void)state;
@@ -79,6 +82,22 @@ static void slips_get_a_suggestion_and_other_words_none(void **state) {
     assert_string_equal(suggestion(test_format("position%0500d", 0)), "");
 }
 
-TEST_MAIN(TEST(a_builder_always_holds_a_string), TEST(a_builder_that_may_fail_says_so_and_stops),
+static void formatted_texts_last_side_by_side_and_a_long_one_is_cut_between_characters(void **state) {
+    (void)state;
+    test_log_capture();
+    const char *first = tr_format("%d points", 7), *second = tr_format("%s!", first);
+    assert_string_equal(first, "7 points");
+    assert_string_equal(second, "7 points!");
+    assert_int_equal(strlen(tr_format("%*s", TR_FORMAT_SIZE - 1, "")), TR_FORMAT_SIZE - 1);
+    assert_string_equal(test_log_text(), "");
+
+    char small[7];
+    for (int i = 0; i < 2; i++) assert_string_equal(tr_format_into(small, sizeof small, "%d城门", i + 8) + 1, "城");
+    test_log_release();
+    assert_int_equal(test_log_count("is cut at 6 bytes"), 1);
+}
+
+TEST_MAIN(TEST(formatted_texts_last_side_by_side_and_a_long_one_is_cut_between_characters),
+          TEST(a_builder_always_holds_a_string), TEST(a_builder_that_may_fail_says_so_and_stops),
           TEST(every_character_encodes_and_decodes), TEST(what_is_not_utf8_is_found),
           TEST(slips_get_a_suggestion_and_other_words_none))

@@ -5,7 +5,7 @@
 
 enum { ROUND_TRIP, DECOMPRESS, SECTIONS, MODES };
 
-static const tr_format format = {"FUZZING", 1, "sample"};
+static const tr_container_format format = {"FUZZING", 1, "sample"};
 static tr_bytes sample; // for data to build on
 
 static bool round_trip(tr_reader input) {

@@ -7,7 +7,7 @@
 
 #include <troupe/observers.h>
 
-extern const tr_format tr_match_format;
+extern const tr_container_format tr_match_format;
 
 enum {
     TR_MATCH_TITLE = 'T', // two texts, the game and the origin; and the description of the schema

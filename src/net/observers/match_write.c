@@ -14,7 +14,7 @@ static const float BLOCK_TIME = 1;
 
 enum { BLOCK_START = TR_SECTION_HEAD + sizeof(tr_block_head) };
 
-const tr_format tr_match_format = {
+const tr_container_format tr_match_format = {
     {'\x89', 'T', 'R', 'M', 'A', 'T', '\r', '\n'}, TR_MATCH_RECORDING_VERSION, "match recording"};
 
 struct tr_match_writer {

@@ -92,7 +92,7 @@ void fuzz_forget_files(void);
 void fuzz_seed_container(const void *file, size_t size, int chained);
 
 /// Compresses and checksums the pieces. Those of the kind `plain` are not compressed. The caller frees the result.
-tr_bytes fuzz_pack(tr_reader input, const tr_format *format, int plain);
+tr_bytes fuzz_pack(tr_reader input, const tr_container_format *format, int plain);
 
 // ---- Checks ----
 

@@ -120,7 +120,7 @@ void fuzz_seed_container(const void *file, size_t size, int chained) {
     fuzz_seed_bytes(&seed);
 }
 
-tr_bytes fuzz_pack(tr_reader input, const tr_format *format, int plain) {
+tr_bytes fuzz_pack(tr_reader input, const tr_container_format *format, int plain) {
     tr_bytes file = {0};
     fuzz_list earlier = {0}; // which point into the input
     tr_container_begin(&file, format);
