@@ -4,6 +4,9 @@ if(NOT TARGET troupe::troupe)
     return()
 endif()
 
+# As under `troupe run`, a hook need not use all its parameters.
+add_compile_options(-Wno-unused-parameter)
+
 # The templates of `troupe new` are compiled under the project's warnings too.
 file(GLOB_RECURSE template_sources CONFIGURE_DEPENDS ../templates/*.c)
 add_library(templates OBJECT ${template_sources})

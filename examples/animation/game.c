@@ -14,7 +14,6 @@ static void throw_spark(tr_world *w, tr_vec3 from) {
 TR_STRUCT(Smith, (int32_t, sparks, .init = 24, .min = 0));
 
 static void work(tr_world *w, tr_obj smith, Smith *self, const tr_input *input) {
-    (void)self;
     if (tr_pressed(input, "strike")) tr_play_clip(w, smith, "strike");
 }
 

@@ -171,7 +171,6 @@ static void start(tr_app *app) {
 
 // Menus come here too, and so does the second world in which a highlight plays.
 static bool load(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
-    (void)map, (void)error;
     const Session *session = tr_app_state(app);
     view_load(app, w);
     widen_view(app, w);

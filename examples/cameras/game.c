@@ -3,7 +3,7 @@
 #include <troupe/troupe.h>
 
 static void spawn_block(tr_world *w, tr_vec2 at, float size, tr_color tint, int32_t layer) {
-    const tr_obj block = tr_spawn_with(w, NULL, (tr_transform, .position = tr_v3(at.x, at.y, 0))
+    const tr_obj block = tr_spawn_with(w, NULL, (tr_transform, .position = tr_vec3_from_xy(at))
                                        (tr_sprite, .size = tr_v2(size, size), .tint = tint, .layer = layer));
     tr_set_angle(w, block, at.x + at.y);
 }
@@ -11,7 +11,6 @@ static void spawn_block(tr_world *w, tr_vec2 at, float size, tr_color tint, int3
 TR_STRUCT(Field);
 
 static void sow(tr_world *w, tr_obj obj, Field *self) {
-    (void)obj, (void)self;
     for (int i = 0; i < 140; i++) {
         const float x = tr_rng_range(tr_world_rng(w), -32, 32);
         const float y = tr_rng_range(tr_world_rng(w), -18, 18);
@@ -24,13 +23,12 @@ TR_COMPONENT(Field, .on_attach = sow);
 TR_STRUCT(Walker, (float, speed, .init = 10));
 
 static void walk(tr_world *w, tr_obj obj, Walker *self, const tr_input *input) {
-    const float x = tr_axis(input, "right") - tr_axis(input, "left"), y = tr_axis(input, "up") - tr_axis(input, "down");
-    tr_translate(w, obj, tr_vec3_scale(tr_v3(x, y, 0), self->speed * tr_dt(w)));
+    const tr_vec3 way = tr_v3(tr_axis(input, "right"), tr_axis(input, "up"), 0);
+    tr_translate(w, obj, tr_vec3_scale(way, self->speed * tr_dt(w)));
 
     const tr_obj left = tr_find(w, "left");
     tr_camera *camera = tr_mut(w, left, tr_camera);
-    const float zooming = tr_axis(input, "zoom_in") - tr_axis(input, "zoom_out");
-    camera->zoom = tr_clamp(camera->zoom * (1 + zooming * tr_dt(w)), 0.7f, 4);
+    camera->zoom = tr_clamp(camera->zoom * (1 + tr_axis(input, "zoom") * tr_dt(w)), 0.7f, 4);
     if (tr_pressed(input, "knock")) tr_add_shake(w, left, 0.8f);
 
     // The pointer comes through whichever camera it is over.
@@ -49,7 +47,6 @@ TR_COMPONENT(Wanderer, .on_update = wander);
 
 // Screen space lies over both halves.
 static void draw_map(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)app, (void)w;
     const tr_rect map = {tr_screen_size(frame).x / 2 - 64, 8, 128, 72};
     tr_draw_quad(frame, &(tr_quad){.texture = tr_texture_at("map.target"),
                                    .position = {map.x, map.y},

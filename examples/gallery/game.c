@@ -1,36 +1,21 @@
 // A room to walk through. All that is in it stands in scene.json and the prefabs; this is what they cannot say.
 #include <troupe/troupe.h>
 
-#include <stdio.h>
-
 static const tr_vec3 UP = {0, 1, 0};
 
 // ---- The visitor ----
 
 TR_STRUCT(Visitor,
-    (tr_obj,    eyes)
+    (tr_obj,    eyes,          .doc = "A Fly with no speed lets the player turn them")
     (tr_prefab, ball)
     (float,     speed,         .init = 4)
     (float,     jump_speed,    .init = 4.5f)
-    (float,     turn_speed,    .init = 2.5f, .doc = "Radians a second, with a stick")
     (float,     throw_impulse, .init = 70)
-    (float,     yaw)
-    (float,     pitch)
-    (tr_vec2,   mouse,         .unsaved = true, .doc = "The view angles of the last tick")
 );
 
-static void look(tr_world *w, Visitor *self, const tr_input *input) {
-    const tr_vec2 mouse = tr_view_angles(input);
-    const float stick = self->turn_speed * tr_dt(w);
-    self->yaw += tr_angle_difference(self->mouse.x, mouse.x) - stick * tr_axis(input, "turn");
-    self->pitch = tr_clamp(self->pitch + mouse.y - self->mouse.y + stick * tr_axis(input, "tilt"), -1.5f, 1.5f);
-    self->mouse = mouse;
-    tr_mut(w, self->eyes, tr_transform)->rotation = tr_quat_from_euler(tr_v3(self->pitch, self->yaw, 0));
-}
-
-static void walk(tr_character_mover *mover, const Visitor *self, const tr_input *input) {
+static void walk(tr_character_mover *mover, const Visitor *self, float yaw, const tr_input *input) {
     const tr_vec3 wish = tr_vec3_limit(tr_v3(tr_axis(input, "strafe"), 0, -tr_axis(input, "forward")), 1);
-    const tr_vec3 way = tr_quat_rotate(tr_quat_axis_angle(UP, self->yaw), wish);
+    const tr_vec3 way = tr_quat_rotate(tr_quat_axis_angle(UP, yaw), wish);
     mover->velocity.x = way.x * self->speed;
     mover->velocity.z = way.z * self->speed;
     if (mover->on_ground && tr_pressed(input, "jump")) mover->velocity.y = self->jump_speed;
@@ -44,8 +29,7 @@ static void throw_ball(tr_world *w, const Visitor *self) {
 }
 
 static void visit(tr_world *w, tr_obj visitor, Visitor *self, const tr_input *input) {
-    look(w, self, input);
-    walk(tr_mut(w, visitor, tr_character_mover), self, input);
+    walk(tr_mut(w, visitor, tr_character_mover), self, tr_quat_euler(tr_world_rotation(w, self->eyes)).y, input);
     if (tr_pressed(input, "throw")) throw_ball(w, self);
 }
 TR_COMPONENT(Visitor, .needs = TR_TYPES(tr_character_mover), .on_input = visit);
@@ -103,28 +87,18 @@ TR_COMPONENT(Knock, .on_event = knock);
 static void between_ticks(tr_app *app, tr_world *w) {
     if (tr_app_steps(app) == 1 || tr_app_pressed(app, "throw")) tr_app_capture_pointer(app, true);
     if (tr_app_pressed(app, "free_mouse")) tr_app_capture_pointer(app, false);
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-
-// The key or button for an action, on the device that was used last.
-static const char *control(const tr_app *app, const char *action) {
-    return tr_app_control(app, 0, action, TR_ANY_DEVICE, 0).label;
 }
 
 static void draw_hint(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)w;
     const tr_vec2 screen = tr_screen_size(frame);
     if (tr_app_held(app, "rewind"))
         tr_draw_rect(frame, tr_rect_of(0, 0, screen.x, screen.y),
                      &(tr_pen){.color = {0.2f, 0.3f, 0.9f, 0.2f}, .screen = true});
     tr_draw_circle(frame, tr_vec2_scale(screen, 0.5f), 1, &(tr_pen){.color = {1, 1, 1, 0.8f}, .screen = true});
 
-    char hint[200];
-    snprintf(hint, sizeof hint, "%s throws  ·  %s jumps  ·  hold %s to rewind", control(app, "throw"),
-             control(app, "jump"), control(app, "rewind"));
+    const char *hint = tr_format("%s throws  ·  %s jumps  ·  hold %s to rewind", tr_app_prompt(app, "throw"),
+                                 tr_app_prompt(app, "jump"), tr_app_prompt(app, "rewind"));
     tr_draw_text(frame, tr_v2(screen.x / 2, screen.y - 20), hint,
                  &(tr_text_style){.size = 9, .align = TR_TEXT_CENTER, .outline = 0.7f, .screen = true});
 }
-TR_GAME(.between_ticks = between_ticks, .on_draw = draw_hint);
+TR_GAME(.between_ticks = between_ticks, .on_draw = draw_hint, .rewind_action = "rewind");

@@ -7,8 +7,7 @@ static void steer(tr_world *w, tr_obj pawn, Pawn *self, const tr_input *input) {
     const float step = (tr_held(input, "dash") ? 24.0f : 8.0f) * tr_dt(w);
     tr_translate(w, pawn, tr_v3(tr_axis(input, "x") * step, tr_axis(input, "y") * step, 0));
     if (tr_pressed(input, "dash")) tr_emit(w, pawn, tr_rumble, .player = tr_get(w, pawn, tr_controlled)->player);
-    if (tr_pressed(input, "warp"))
-        tr_mut(w, pawn, tr_transform)->position = tr_v3(tr_pointer(input).x, tr_pointer(input).y, 0);
+    if (tr_pressed(input, "warp")) tr_teleport(w, pawn, tr_vec3_from_xy(tr_pointer(input)));
     const int notches = tr_pressed(input, "grow") - tr_pressed(input, "shrink");
     self->radius = tr_clamp(self->radius + 0.25f * (float)notches, 0.5f, 4);
     self->has_pad = tr_held(input, TR_HAS_PAD);
@@ -25,7 +24,6 @@ static void show(const tr_world *w, tr_obj pawn, const Pawn *self, tr_frame *fra
 TR_COMPONENT(Pawn, .needs = TR_TYPES(tr_transform, tr_controlled), .on_input = steer, .on_render = show);
 
 static void between_ticks(tr_app *app, tr_world *w) {
-    (void)w;
     for (int player = 0; player < 2; player++)
         if (tr_app_action(app, player, "rebind").pressed)
             tr_app_rebind(app, &(tr_rebind){.action = "dash", .player = player});
@@ -35,7 +33,6 @@ static void between_ticks(tr_app *app, tr_world *w) {
 
 // Each player's controls, on the device that they used last.
 static void draw_help(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)w;
     static const char *const actions[] = {"x-", "x+", "y-", "y+", "dash", "rebind", "warp", "grow", "name", "help"};
     const tr_text_style style = {.size = 10, .screen = true};
     for (int row = 0; tr_setting_bool(app, "help") && row < 10; row++) {

@@ -19,7 +19,6 @@ static void raise_column(tr_world *w, float x, float z) {
 TR_STRUCT(Evening, (float, night));
 
 static void build(tr_world *w, tr_obj sun, Evening *self) {
-    (void)self;
     tr_look_at(w, sun, tr_v3(1, -0.45f, -0.12f), tr_v3(0, 1, 0));
     for (int i = 0; i < 8; i++) {
         const tr_vec2 way = tr_vec2_from_angle(0.2f + (float)i * (TR_PI - 0.4f) / 7);

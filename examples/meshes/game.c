@@ -32,7 +32,6 @@ static void pick(tr_world *w, tr_obj camera, Picker *self, const tr_input *input
 }
 
 static void show(const tr_world *w, tr_obj camera, const Picker *self, tr_frame *frame) {
-    (void)camera;
     const char *name = tr_alive(w, self->picked) ? tr_name_of(w, self->picked) : "nothing picked";
     tr_draw_text(frame, tr_v2(8, 8), name, &(tr_text_style){.screen = true, .outline = 1});
 }

@@ -16,7 +16,6 @@ static void steer(tr_world *w, tr_obj figure, Walker *self, const tr_input *inpu
 }
 
 static void leave_track(tr_world *w, tr_obj figure, Walker *self, tr_event *event) {
-    (void)self;
     if (!tr_clip_reached(event, "step")) return;
     const tr_obj track = tr_spawn_with(w, "track", (tr_transform, .position = tr_world_position(w, figure), .scale = tr_v3(0.3f, 0.02f, 0.3f))
                       (tr_mesh_renderer, .mesh = tr_mesh_at("cylinder")));
@@ -24,9 +23,4 @@ static void leave_track(tr_world *w, tr_obj figure, Walker *self, tr_event *even
 }
 TR_COMPONENT(Walker, .on_input = steer, .on_event = leave_track);
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-TR_GAME(.between_ticks = between_ticks);
+TR_GAME(.rewind_action = "rewind");

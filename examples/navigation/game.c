@@ -14,7 +14,6 @@ TR_COMPONENT(Block, .needs = TR_TYPES(tr_transform), .on_attach = furnish);
 TR_STRUCT(Leader);
 
 static void muster(tr_world *w, tr_obj camera, Leader *self) {
-    (void)camera, (void)self;
     for (int i = 0; i < 4; i++) {
         const tr_obj bot = tr_spawn_with(w, "bot", (tr_transform, .position = tr_v3(-7, 0, 4.5f - 3 * (float)i))
                                                    (tr_character_mover) (tr_nav_agent));
@@ -26,7 +25,6 @@ static void muster(tr_world *w, tr_obj camera, Leader *self) {
 }
 
 static void command(tr_world *w, tr_obj camera, Leader *self, const tr_input *input) {
-    (void)self;
     const tr_obj gate = tr_find(w, "gate");
     if (tr_pressed(input, "gate")) tr_set_active(w, gate, !tr_is_active(w, gate));
     tr_mesh_hit hit;
@@ -43,14 +41,8 @@ TR_COMPONENT(Leader, .needs = TR_TYPES(tr_camera), .on_attach = muster, .on_inpu
 TR_STRUCT(Lines);
 
 static void show(const tr_world *w, tr_obj map, Lines *self, const tr_frame *frame) {
-    (void)self, (void)frame;
     tr_nav_show(w, map);
 }
 TR_COMPONENT(Lines, .presentation = true, .on_frame = show);
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-TR_GAME(.between_ticks = between_ticks);
+TR_GAME(.rewind_action = "rewind");

@@ -15,7 +15,7 @@ static void explode(tr_world *w, tr_vec3 at) {
 
 static void fly(tr_world *w, tr_obj rocket, Rocket *self, float dt) {
     tr_transform *at = tr_mut(w, rocket, tr_transform);
-    at->position = tr_vec3_add(at->position, tr_v3(self->velocity.x * dt, self->velocity.y * dt, 0));
+    at->position = tr_vec3_add(at->position, tr_vec3_from_xy(tr_vec2_scale(self->velocity, dt)));
     if ((self->fuse -= dt) > 0) return;
     explode(w, at->position);
     tr_destroy(w, rocket);
@@ -26,20 +26,14 @@ TR_STRUCT(Launcher);
 
 // The trail lingers after its rocket.
 static void launch(tr_world *w, tr_obj launcher, Launcher *self, const tr_input *input) {
-    (void)self;
     if (!tr_pressed(input, "fire")) return;
     const tr_vec3 from = tr_world_position(w, launcher);
     tr_spawn_with(w, "rocket", (tr_transform, .position = from)
-                  (Rocket, .velocity = tr_vec2_sub(tr_pointer(input), tr_v2(from.x, from.y)))
+                  (Rocket, .velocity = tr_vec2_sub(tr_pointer(input), tr_vec3_xy(from)))
                   (tr_particles, .rate = 200, .linger = true, .speed = tr_v2(0, 0.6f), .end_scale = 0.2f,
                    .smooth = true, .color = tr_rgb(1, 0.8f, 0.5f), .blend = TR_BLEND_ADD));
     tr_burst_particles(w, launcher, 30);
 }
 TR_COMPONENT(Launcher, .on_input = launch);
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-TR_GAME(.between_ticks = between_ticks);
+TR_GAME(.rewind_action = "rewind");

@@ -9,7 +9,7 @@ static void paint(const tr_world *w, tr_obj o, const Paint *self, tr_frame *fram
     const tr_pen pen = {.color = tr_color_lerp(self->color, tr_rgb(1, 1, 1), self->flash), .matrix = &matrix};
     tr_each (w, o, tr_rigid_collider, c) {
         if (c->shape == TR_COLLIDER_SPHERE)
-            tr_draw_arc(frame, tr_v2(c->center.x, c->center.y), c->radius, 0, 5.8f, &pen);
+            tr_draw_arc(frame, tr_vec3_xy(c->center), c->radius, 0, 5.8f, &pen);
         else
             tr_draw_rounded_rect(
                 frame, tr_rect_of(c->center.x - c->size.x / 2, c->center.y - c->size.y / 2, c->size.x, c->size.y), 0.1f,
@@ -28,7 +28,6 @@ TR_COMPONENT(Paint, .on_render = paint, .on_event = feel);
 TR_STRUCT(Wheel);
 
 static void drive(tr_world *w, tr_obj o, Wheel *self, const tr_input *input) {
-    (void)self;
     tr_mut(w, o, tr_rigid_joint)->motor_speed = -22 * tr_axis(input, "drive");
 }
 TR_COMPONENT(Wheel, .needs = TR_TYPES(tr_rigid_joint), .on_input = drive);
@@ -43,7 +42,6 @@ static tr_obj spawn_box(tr_world *w, float x, float y, tr_vec3 size, float mass,
 TR_STRUCT(Yard);
 
 static void build(tr_world *w, tr_obj yard, Yard *self) {
-    (void)yard, (void)self;
     tr_obj plank = TR_NO_OBJ; // the first hangs from the world
     for (int i = 0; i < 8; i++) {
         const tr_obj last = plank;
@@ -60,9 +58,4 @@ static void build(tr_world *w, tr_obj yard, Yard *self) {
 }
 TR_COMPONENT(Yard, .on_attach = build);
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-TR_GAME(.between_ticks = between_ticks);
+TR_GAME(.rewind_action = "rewind");

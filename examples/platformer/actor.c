@@ -2,7 +2,6 @@
 #include "platformer.h"
 
 static void take_damage(tr_world *w, tr_obj actor, Health *self, tr_event *event) {
-    (void)w, (void)actor;
     const Damage *damage = tr_event_as(event, Damage);
     if (!damage) return;
     if (self->points == 0 || (self->immune > 0 && !damage->fatal)) {

@@ -1,7 +1,6 @@
 // Playing online: who is in the level, what follows a death, and the way to the next. Alone, none of this acts.
 #include "platformer.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // Every client runs the enemies and the items ahead of the server, so that a stomp or a gem counts at once.
@@ -47,8 +46,7 @@ TR_SYSTEM(move_on, (world, tr_world, w), .group = "server") {
     if (!tr_is_online(w) || level->outcome == PLAYING) return;
     Party *party = tr_single(w, Party);
     const char *first = tr_name_text(party->first_level), *extension = strrchr(first, '.');
-    char next[1024];
-    snprintf(next, sizeof next, "%s%s", tr_name_text(level->next), extension ? extension : "");
+    const char *next = tr_format("%s%s", tr_name_text(level->next), extension ? extension : "");
     if (++party->stopped == PAUSE - 1 && level->outcome == LEFT) tr_switch_scene(w, next);
     if (party->stopped == 10 * PAUSE) tr_switch_scene(w, first);
 }

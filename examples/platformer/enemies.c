@@ -5,7 +5,6 @@ static const tr_vec2 HOP = {3.5f, 14}; // tiles a second
 static const float HOP_LENGTH = 2.2f, SIGHT = 8;
 
 static void die(tr_world *w, tr_obj enemy, Enemy *self, tr_event *event) {
-    (void)self;
     const Damage *damage = tr_event_as(event, Damage);
     if (!damage || tr_get(w, enemy, Health)->points > 0) return;
     tr_vec3 middle = tr_world_position(w, enemy);

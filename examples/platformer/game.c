@@ -1,7 +1,6 @@
 // Start here. This is all that happens between ticks: rewinding, dying, pausing, saving, and changing level.
 #include "session.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // Online, coop.c switches the scene, and only the gems go along.
@@ -34,7 +33,7 @@ static bool start_level(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
 }
 
 static void notify(Session *session, const char *notice) {
-    snprintf(session->notice, sizeof session->notice, "%s", notice);
+    tr_format_into(session->notice, sizeof session->notice, "%s", notice);
     session->notice_life = 1.5f;
 }
 
@@ -64,8 +63,7 @@ static bool load(tr_app *app, const char *path, Baggage baggage) {
 // The next map lies beside this one, and has the same extension.
 static void load_next(tr_app *app, const tr_world *w, const Level *level) {
     const char *extension = strrchr(tr_app_scene(app), '.');
-    char path[1024];
-    snprintf(path, sizeof path, "%s%s", tr_name_text(level->next), extension ? extension : "");
+    const char *path = tr_format("%s%s", tr_name_text(level->next), extension ? extension : "");
     const Health *health = tr_get(w, level->player, Health);
     if (load(app, path, (Baggage){level->gems, level->gems_total, health ? health->points : 0}))
         save(app, PROGRESS_SLOT);

@@ -1,8 +1,6 @@
 // What is drawn over the world: hearts, gems, the rewind reserve, messages, and the look of time running backwards.
 #include "session.h"
 
-#include <stdio.h>
-
 typedef enum Icon { HEART, LOST_HEART, GEM, REWIND, HOURGLASS } Icon; // the cells of hud.png
 enum { OVER_THE_WORLD = 1 };                                          // a draw layer
 static const float HINT = 360;                                        // the steps of play for which the controls show
@@ -10,10 +8,6 @@ static const float FONT_SIZE = 10;                                    // at whic
 
 static const tr_color WHITE = {1, 1, 1, 1}, GOLD = {1, 0.84f, 0.42f, 1}, AQUA = {0.5f, 0.93f, 0.93f, 1};
 static const tr_color INK = {0.08f, 0.06f, 0.15f, 1}, VIOLET = {0.25f, 0.2f, 0.75f, 1};
-
-static tr_color faded(tr_color color, float opacity) {
-    return tr_rgba(color.r, color.g, color.b, tr_clamp(opacity, 0, 1));
-}
 
 static void fill(tr_frame *frame, tr_rect area, tr_color color) {
     if (color.a > 0 && area.width > 0) tr_draw_rect(frame, area, &(tr_pen){.color = color, .screen = true});
@@ -40,9 +34,9 @@ static void draw_centered(tr_frame *frame, const char *text, float y, float scal
               (tr_text_style){.size = FONT_SIZE * scale, .color = color, .align = TR_TEXT_CENTER});
 }
 
-// What the player has for an action, on the device that was used last: a value for a phrase.
+// What to press for an action, as a value for a phrase.
 static tr_phrase_value control(const tr_app *app, const char *action) {
-    return (tr_phrase_value){action, .text = tr_app_control(app, 0, action, TR_ANY_DEVICE, 0).label};
+    return (tr_phrase_value){action, .text = tr_app_prompt(app, action)};
 }
 
 static void draw_figure(tr_frame *frame, const tr_sprite *sprite, tr_affine matrix, tr_color tint) {
@@ -58,10 +52,10 @@ static void draw_figure(tr_frame *frame, const tr_sprite *sprite, tr_affine matr
 
 // The world turns violet, with the rolling lines of a tape. The player stays bright, and leaves afterimages.
 static void draw_rewind(const tr_world *w, tr_frame *frame, const Session *session, tr_vec2 screen) {
-    tr_pen violet = {.color = faded(VIOLET, 0.35f * session->haze), .layer = OVER_THE_WORLD};
+    tr_pen violet = {.color = tr_color_fade(VIOLET, 0.35f * session->haze), .layer = OVER_THE_WORLD};
     tr_draw_rect(frame, tr_visible_rect(frame, NULL), &violet);
     for (int y = -(session->rewound % 48); (float)y < screen.y; y += 48)
-        fill(frame, tr_rect_of(0, (float)y, screen.x, 2), faded(AQUA, 0.14f * session->haze));
+        fill(frame, tr_rect_of(0, (float)y, screen.x, 2), tr_color_fade(AQUA, 0.14f * session->haze));
 
     tr_obj player = tr_get_single(w, Level)->player;
     const tr_sprite *sprite = tr_get(w, player, tr_sprite);
@@ -69,9 +63,10 @@ static void draw_rewind(const tr_world *w, tr_frame *frame, const Session *sessi
     const int lifetime = GHOST_COUNT * GHOST_SPACING;
     for (int i = 0; i < GHOST_COUNT && i * GHOST_SPACING < session->rewound; i++) {
         float age = (float)((session->rewound - 1 - i * GHOST_SPACING) % lifetime) / (float)lifetime;
-        draw_figure(frame, &session->ghosts[i].sprite, session->ghosts[i].matrix, faded(AQUA, 0.8f * (1 - age)));
+        draw_figure(frame, &session->ghosts[i].sprite, session->ghosts[i].matrix,
+                    tr_color_fade(AQUA, 0.8f * (1 - age)));
     }
-    draw_figure(frame, sprite, tr_draw_matrix(w, frame, player), faded(WHITE, session->haze));
+    draw_figure(frame, sprite, tr_draw_matrix(w, frame, player), tr_color_fade(WHITE, session->haze));
 }
 
 static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2 screen) {
@@ -81,10 +76,8 @@ static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2
     for (int32_t i = 0; i < health->most; i++)
         draw_icon(frame, i < health->points ? HEART : LOST_HEART, 5 + 14 * (float)i, 4);
 
-    char gems[16];
-    snprintf(gems, sizeof gems, "%d", level->gems);
     draw_icon(frame, GEM, 5, 19);
-    draw_text(frame, gems, tr_v2(22, 21), (tr_text_style){.size = FONT_SIZE, .color = WHITE});
+    draw_text(frame, tr_format("%d", level->gems), tr_v2(22, 21), (tr_text_style){.size = FONT_SIZE, .color = WHITE});
     if (tr_is_online(w)) return;
 
     bool rewinding = tr_app_held(app, "rewind");
@@ -99,8 +92,7 @@ static void draw_status(tr_app *app, const tr_world *w, tr_frame *frame, tr_vec2
 static void draw_party(const tr_world *w, tr_frame *frame, tr_vec2 screen) {
     float y = 4;
     tr_each_object (w, player, .type = TR_TYPE(tr_controlled)) {
-        char name[8];
-        snprintf(name, sizeof name, "P%d", tr_player_of(w, player));
+        const char *name = tr_format("P%d", tr_player_of(w, player));
         const tr_text_style style = {
             .size = FONT_SIZE, .color = tr_get(w, player, tr_sprite)->tint, .align = TR_TEXT_CENTER};
         const tr_vec3 feet = tr_draw_matrix(w, frame, player).position;
@@ -119,11 +111,11 @@ static void draw_party(const tr_world *w, tr_frame *frame, tr_vec2 screen) {
 static void draw_banner(tr_frame *frame, const char *title, const char *first, const char *second, float opacity) {
     tr_vec2 screen = tr_screen_size(frame);
     float y = floorf(screen.y) - 62;
-    fill(frame, tr_rect_of(0, 0, screen.x, screen.y), faded(INK, 0.3f * tr_min(opacity, 1)));
-    fill(frame, tr_rect_of(0, y, screen.x, screen.y - y), faded(INK, 0.75f * tr_min(opacity, 1)));
-    draw_centered(frame, title, y + 3, 2, faded(GOLD, opacity));
-    draw_centered(frame, first, y + 32, 1, faded(WHITE, opacity));
-    draw_centered(frame, second, y + 45, 1, faded(AQUA, opacity));
+    fill(frame, tr_rect_of(0, 0, screen.x, screen.y), tr_color_fade(INK, 0.3f * tr_min(opacity, 1)));
+    fill(frame, tr_rect_of(0, y, screen.x, screen.y - y), tr_color_fade(INK, 0.75f * tr_min(opacity, 1)));
+    draw_centered(frame, title, y + 3, 2, tr_color_fade(GOLD, opacity));
+    draw_centered(frame, first, y + 32, 1, tr_color_fade(WHITE, opacity));
+    draw_centered(frame, second, y + 45, 1, tr_color_fade(AQUA, opacity));
 }
 
 static void draw_outcome(const tr_app *app, tr_frame *frame, const Level *level, int stopped) {
@@ -146,7 +138,7 @@ static void draw_hint(const tr_app *app, tr_frame *frame, float opacity) {
     const char *hint =
         tr_phrase(tr_app_mode_of(app) == TR_APP_ALONE ? "hint" : "hint.online", control(app, "move_left"),
                   control(app, "move_right"), control(app, "jump"), control(app, "rewind"), control(app, "pause"));
-    draw_centered(frame, hint, floorf(tr_screen_size(frame).y) - 17, 1, faded(WHITE, opacity));
+    draw_centered(frame, hint, floorf(tr_screen_size(frame).y) - 17, 1, tr_color_fade(WHITE, opacity));
 }
 
 static void draw_level_hud(tr_app *app, const tr_world *w, tr_frame *frame, const Session *session) {
@@ -158,7 +150,7 @@ static void draw_level_hud(tr_app *app, const tr_world *w, tr_frame *frame, cons
     draw_outcome(app, frame, tr_get_single(w, Level), session->stopped);
     draw_status(app, w, frame, screen);
     if (session->stopped == 0 && tr_app_depth(app) == 1) draw_hint(app, frame, (HINT - (float)session->played) / 30);
-    fill(frame, tr_rect_of(0, 0, screen.x, screen.y), faded(INK, session->curtain));
+    fill(frame, tr_rect_of(0, 0, screen.x, screen.y), tr_color_fade(INK, session->curtain));
 }
 
 // It runs for the level, and then for each page of the menu that is open.
@@ -169,7 +161,7 @@ void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
 
     const tr_error *failure = tr_app_loading(app).failure;
     if (session->notice_life > 0)
-        draw_centered(frame, session->notice, 8, 1, faded(WHITE, session->notice_life * 2));
+        draw_centered(frame, session->notice, 8, 1, tr_color_fade(WHITE, session->notice_life * 2));
     else if (failure)
         draw_centered(frame, failure->message, 24, 1, GOLD);
 }

@@ -16,7 +16,6 @@ static const float JUMP_BUFFER = 0.12f, COYOTE_TIME = 0.1f;
 static const float HANG_TIME = 0.14f, STUN_TIME = 0.3f, DEATH_TIME = 1.2f, LET_GO_TIME = 0.25f;
 
 static void read_controls(tr_world *w, tr_obj player, Controls *self, const tr_input *input) {
-    (void)player;
     self->run = tr_axis(input, "move_right") - tr_axis(input, "move_left");
     self->climb = roundf(tr_axis(input, "move_up") - tr_axis(input, "move_down"));
     self->jump_held = tr_held(input, "jump");
@@ -142,7 +141,6 @@ static const char *clip_for(const Player *self, const tr_body *body) {
 }
 
 static void animate(tr_world *w, tr_obj player, Player *self, float dt) {
-    (void)dt;
     const tr_body *body = tr_get(w, player, tr_body);
     tr_play_clip(w, player, clip_for(self, body));
     tr_mut(w, player, tr_animator)->speed = body->climbing && body->velocity.y == 0 ? 0 : 1;

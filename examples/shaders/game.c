@@ -6,7 +6,6 @@ static const tr_text_style CAPTION = {.size = 0.9f, .align = TR_TEXT_CENTER};
 TR_STRUCT(Caption);
 
 static void show_name(const tr_world *w, tr_obj obj, const Caption *self, tr_frame *frame) {
-    (void)self;
     const tr_vec3 at = tr_draw_matrix(w, frame, obj).position;
     tr_draw_text(frame, tr_v2(at.x, at.y - 3.5f), tr_name_of(w, obj), &CAPTION);
 }
@@ -16,7 +15,6 @@ TR_COMPONENT(Caption, .on_render = show_name);
 TR_STRUCT(Pulse);
 
 static void start_pulse(tr_world *w, tr_obj obj, Pulse *self) {
-    (void)self;
     tr_tween_to(w, obj, tr_effect, values[0], 1, .seconds = 1.2f, .times = TR_FOREVER, .ping_pong = true);
 }
 TR_COMPONENT(Pulse, .needs = TR_TYPES(tr_effect), .on_attach = start_pulse);
@@ -31,7 +29,6 @@ static void flip(tr_world *w, tr_obj camera, Switch *self, const tr_input *input
 TR_COMPONENT(Switch, .needs = TR_TYPES(tr_camera), .on_input = flip);
 
 static void draw_blend_modes(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)app, (void)w;
     static const char *const names[] = {"alpha", "add", "multiply", "screen", "subtract", "exclusion"};
     for (int mode = TR_BLEND_ALPHA; mode <= TR_BLEND_EXCLUSION; mode++) {
         const float x = 6 * (float)mode - 15;

@@ -46,7 +46,6 @@ static void draw_soft_things(tr_frame *frame) {
 TR_STRUCT(Gallery);
 
 static void show(const tr_world *w, tr_obj obj, const Gallery *self, tr_frame *frame) {
-    (void)obj, (void)self;
     const float time = (float)tr_frame_time(w, frame);
     draw_row(frame, 7, time, (tr_pen){.color = CORAL});
     draw_row(frame, 0, time, (tr_pen){.color = MINT, .width = 0.35f});

@@ -4,7 +4,7 @@
 TR_STRUCT(Walker, (float, speed, .init = 10) (bool, quiet));
 
 static void walk(tr_world *w, tr_obj walker, Walker *self, const tr_input *input) {
-    const float step = (tr_axis(input, "right") - tr_axis(input, "left")) * self->speed * tr_dt(w);
+    const float step = tr_axis(input, "right") * self->speed * tr_dt(w);
     tr_transform *at = tr_mut(w, walker, tr_transform);
     at->position.x = tr_clamp(at->position.x + step, -19, 19);
     if (tr_pressed(input, "bell"))
@@ -34,7 +34,6 @@ TR_COMPONENT(Rings, .needs = TR_TYPES(tr_audio_source), .on_render = draw_rings)
 
 // A bus's volume is a setting of the player's, and no part of the world.
 static void between_ticks(tr_app *app, tr_world *w) {
-    (void)w;
     if (tr_app_pressed(app, "mute"))
         tr_setting_set_number(app, "volume.master", tr_setting_number(app, "volume.master") > 0 ? 0 : 1);
 }

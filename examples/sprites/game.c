@@ -12,7 +12,6 @@ static tr_obj spawn_sprite(tr_world *w, tr_rect source, float x, float y) {
 TR_STRUCT(Knight, (tr_vec2, velocity) (bool, steered));
 
 static void steer(tr_world *w, tr_obj knight, Knight *self, const tr_input *input) {
-    (void)w, (void)knight;
     if (self->steered) self->velocity = tr_v2(3 * tr_axis(input, "across"), 3 * tr_axis(input, "up"));
 }
 
@@ -39,7 +38,6 @@ static void spawn_knight(tr_world *w, float y, float pace, tr_color tint) {
 TR_STRUCT(Forest);
 
 static void plant(tr_world *w, tr_obj forest, Forest *self) {
-    (void)forest, (void)self;
     for (int i = 0; i < 40; i++) {
         const float x = tr_rng_range(tr_world_rng(w), -6.5f, 6.5f), y = tr_rng_range(tr_world_rng(w), -3.6f, 1.4f);
         tr_sprite *tree = tr_mut(w, spawn_sprite(w, TREE, x, y), tr_sprite);
@@ -52,7 +50,6 @@ static void plant(tr_world *w, tr_obj forest, Forest *self) {
 }
 
 static void label(const tr_world *w, tr_obj forest, const Forest *self, tr_frame *frame) {
-    (void)w, (void)forest, (void)self;
     const tr_text_style ink = {
         .color = {0.2f, 0.1f, 0.1f, 1}, .align = TR_TEXT_CENTER, .valign = TR_TEXT_MIDDLE, .layer = 2};
     tr_draw_text(frame, tr_v2(0, 3.3f), "Walk in the woods", &ink);

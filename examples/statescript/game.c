@@ -1,12 +1,10 @@
 // Statescript: the rules of this game are in its .states files. The code has a mover, one node and the HUD.
 #include <troupe/troupe.h>
 
-#include <stdio.h>
-
 TR_STRUCT(Mover, (float, speed) (tr_vec2, heading));
 
 static void move(tr_world *w, tr_obj o, Mover *self, float dt) {
-    tr_translate(w, o, tr_vec3_scale(tr_v3(self->heading.x, self->heading.y, 0), self->speed * dt));
+    tr_translate(w, o, tr_vec3_scale(tr_vec3_from_xy(self->heading), self->speed * dt));
 }
 TR_COMPONENT(Mover, .needs = TR_TYPES(tr_transform), .on_update = move);
 
@@ -39,7 +37,6 @@ static void draw_gauge(tr_frame *frame, int place, const char *label, double ful
 }
 
 static void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)app;
     const tr_obj hero = tr_find(w, "hero");
     draw_gauge(frame, 0, tr_in_state(w, hero, "reloading") ? "Reloading" : "Space: fire",
                tr_variable_get(w, hero, "ammo").number / 12);
@@ -51,9 +48,8 @@ static void draw_hud(tr_app *app, const tr_world *w, tr_frame *frame) {
     const tr_statescript *script = tr_get(w, hero, tr_statescript);
     const size_t count = script ? tr_statescript_states(w, script, states, MOST) : 0;
     for (size_t i = 0; i < count && i < MOST; i++) {
-        char line[128];
-        snprintf(line, sizeof line, states[i].seconds > 0.02 ? "%s  (%.1f s)" : "%s", states[i].text,
-                 states[i].seconds);
+        const char *line =
+            states[i].seconds > 0.02 ? tr_format("%s  (%.1f s)", states[i].text, states[i].seconds) : states[i].text;
         write_at(frame, 12 + 12 * (float)states[i].depth, 10 + 13 * (float)i, line,
                  states[i].idle ? tr_rgba(1, 1, 1, 0.4f) : tr_rgb(1, 0.85f, 0.45f));
     }

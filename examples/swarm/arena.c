@@ -23,7 +23,7 @@ static tr_vec3 anywhere(tr_world *w, const Arena *arena, float distance) {
     for (;;) {
         const tr_vec2 at = tr_rng_vec2(tr_world_rng(w), tr_vec2_scale(corner, -1), corner);
         if (tr_vec2_length(at) <= arena->radius && tr_vec2_distance(at, arena->ship) >= distance)
-            return tr_v3(at.x, at.y, 0);
+            return tr_vec3_from_xy(at);
     }
 }
 
@@ -55,7 +55,7 @@ static void add_motes(tr_world *w, Arena *arena) {
         for (; count < BATCH && arena->motes < arena->crowd; count++, arena->motes++) {
             poses[count] = any_pose(w, arena, 0);
             sprites[count] = picture(MOTE_PICTURE, 0.7f, glow(tr_rgb(0.6f, 0.7f, 1), 0.3f), 0);
-            motes[count] = (Mote){flat(poses[count].position), tr_rng_range(tr_world_rng(w), 5, 13), -1};
+            motes[count] = (Mote){tr_vec3_xy(poses[count].position), tr_rng_range(tr_world_rng(w), 5, 13), -1};
         }
         tr_spawn_many(w, count, NULL, (tr_transform, poses) (tr_sprite, sprites) (Mote, motes));
     }

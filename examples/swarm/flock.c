@@ -20,11 +20,11 @@ static inline void steer(tr_transform *at, tr_vec2 toward, float angle, float st
 }
 
 TR_SYSTEM(fly, (read, Mote, mote) (write, tr_transform, at) (read_single, Arena, arena), .after = "follow") {
-    const tr_vec2 away = tr_vec2_sub(flat(at->position), arena->ship);
+    const tr_vec2 away = tr_vec2_sub(tr_vec3_xy(at->position), arena->ship);
     if (tr_vec2_dot(away, away) < arena->dread * arena->dread)
         steer(at, away, 24 * it.dt, 2.5f * mote->speed * it.dt);
     else
-        steer(at, tr_vec2_sub(mote->goal, flat(at->position)), 3.5f * it.dt, mote->speed * it.dt);
+        steer(at, tr_vec2_sub(mote->goal, tr_vec3_xy(at->position)), 3.5f * it.dt, mote->speed * it.dt);
 }
 
 // A mote looks around about once a second. In between it circles where its queen was, which draws the flocks out.
@@ -32,7 +32,7 @@ TR_SYSTEM(seek, (read, tr_transform, at) (read, Mote, mote) (read_single, tr_spa
                 (push, Sighting, sightings)) {
     if ((it.obj.index / 64 + it.tick) % 64 != 0) return;
     tr_search_hit queen;
-    if (tr_search_nearest(tr_search_in(it, index, QUEENS, TR_NO_OBJ), flat(at->position), INFINITY, &queen, 1))
+    if (tr_search_nearest(tr_search_in(it, index, QUEENS, TR_NO_OBJ), tr_vec3_xy(at->position), INFINITY, &queen, 1))
         tr_push(sightings, Sighting, .mote = it.obj, .queen = queen.obj, .position = queen.position);
 }
 
@@ -48,9 +48,9 @@ TR_SYSTEM(follow, (drain, Sighting, seen) (read_any, Queen, queens) (write_any, 
 
 TR_SYSTEM(hunt, (write, Queen, queen) (write, tr_transform, at) (read_single, tr_spatial_index, index)
                 (read_single, Arena, arena) (random, tr_rng, rng), .after = "follow") {
-    const tr_vec2 here = flat(at->position), to_ship = tr_vec2_sub(arena->ship, here);
+    const tr_vec2 here = tr_vec3_xy(at->position), to_ship = tr_vec2_sub(arena->ship, here);
     queen->whim += tr_rng_range(rng, -0.2f, 0.2f);
-    tr_vec2 wish = tr_v2(tr_cos(queen->whim), tr_sin(queen->whim));
+    tr_vec2 wish = tr_vec2_from_angle(queen->whim);
     if (tr_vec2_length(to_ship) < 14 + 10 * arena->fury)
         wish = tr_vec2_add(wish, tr_vec2_scale(tr_vec2_normalize(to_ship), 2));
     if (tr_vec2_length(here) > arena->radius) wish = tr_vec2_scale(tr_vec2_normalize(here), -3);

@@ -1,8 +1,6 @@
 // What lies outside the world: rewinding, and the display of the score, counts and times.
 #include "swarm.h"
 
-#include <stdio.h>
-
 enum { TICKS_TO_A_READING = 20 };
 
 typedef struct Meter {
@@ -11,12 +9,8 @@ typedef struct Meter {
     float frame_ms;
 } Meter;
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (tr_app_held(app, "rewind")) {
-        tr_rewind(w, 1);
-        tr_app_skip_tick(app);
-        return;
-    }
+static void read_meter(tr_app *app, tr_world *w) {
+    if (tr_app_held(app, "rewind")) return;
     Meter *meter = tr_app_state(app);
     if (meter->ticks % TICKS_TO_A_READING == 0) {
         const double total_ms = tr_app_report_of(app).tick_mean_ms * (double)meter->ticks;
@@ -48,22 +42,20 @@ static void draw_display(tr_app *app, const tr_world *w, tr_frame *frame) {
     tr_draw_rect(frame, tr_rect_of(size.x - 108, 4, 104, 50), &shade);
     tr_draw_rect(frame, tr_rect_of(0, size.y - 14, size.x, 14), &shade);
 
-    char text[128];
-    snprintf(text, sizeof text, "score %d  best %d", ship->score, ship->best);
-    tr_draw_text(frame, tr_v2(8, 8), text, &bright);
+    tr_draw_text(frame, tr_v2(8, 8), tr_format("score %d  best %d", ship->score, ship->best), &bright);
     draw_gauge(frame, 20, "shield", (float)ship->shields / (float)SHIELDS, color_of(4));
     draw_gauge(frame, 30, "beam", ship->energy, color_of(1));
     draw_gauge(frame, 40, ship->charge >= NOVA_COST ? "NOVA!" : "nova", (float)ship->charge / (float)NOVA_COST,
                color_of(2));
 
     tr_draw_text(frame, tr_v2(size.x - 104, 8), "motes\nqueens\ntick\nframe", &bright);
-    snprintf(text, sizeof text, "%d\n%d\n%.2f ms\n%.2f ms", arena->motes, arena->queens, meter->tick_ms,
-             (double)meter->frame_ms);
+    const char *figures =
+        tr_format("%d\n%d\n%.2f ms\n%.2f ms", arena->motes, arena->queens, meter->tick_ms, (double)meter->frame_ms);
     bright.align = TR_TEXT_RIGHT;
-    tr_draw_text(frame, tr_v2(size.x - 8, 8), text, &bright);
+    tr_draw_text(frame, tr_v2(size.x - 8, 8), figures, &bright);
     tr_draw_text(frame, tr_v2(8, size.y - 12),
                  "WASD fly   mouse aim   space beam   E nova   R rewind   tab overview   + - crowd",
                  &(tr_text_style){.size = 9, .color = {0.6f, 0.65f, 0.85f, 1}, .screen = true});
 }
 
-TR_GAME(.state_size = sizeof(Meter), .between_ticks = between_ticks, .on_draw = draw_display);
+TR_GAME(.state_size = sizeof(Meter), .between_ticks = read_meter, .on_draw = draw_display, .rewind_action = "rewind");

@@ -14,7 +14,7 @@ static void control(tr_world *w, tr_obj ship, Ship *self, const tr_input *input)
     // It faces the pointer; or until the mouse has moved, the way it flies.
     const tr_vec2 pointer = tr_pointer(input);
     const tr_vec2 facing =
-        tr_vec2_length(pointer) > 0 ? tr_vec2_sub(pointer, flat(tr_world_position(w, ship))) : self->velocity;
+        tr_vec2_length(pointer) > 0 ? tr_vec2_sub(pointer, tr_vec3_xy(tr_world_position(w, ship))) : self->velocity;
     if (tr_vec2_length(facing) > 0.5f) self->aim = tr_vec2_normalize(facing);
 
     const bool fires = tr_held(input, "beam") && self->energy > (self->beam > 0 ? 0 : 0.3f);
@@ -33,10 +33,10 @@ static void control(tr_world *w, tr_obj ship, Ship *self, const tr_input *input)
 static void move(tr_world *w, tr_obj ship, Ship *self, float dt) {
     Arena *arena = tr_single(w, Arena);
     tr_transform *at = tr_mut(w, ship, tr_transform);
-    tr_vec2 to = tr_vec2_add(flat(at->position), tr_vec2_scale(self->velocity, dt));
-    if (tr_vec2_length(to) > arena->radius) to = tr_vec2_scale(tr_vec2_normalize(to), arena->radius);
-    at->position = tr_v3(to.x, to.y, 0);
-    tr_set_angle(w, ship, tr_atan2(self->aim.y, self->aim.x));
+    const tr_vec2 step = tr_vec2_scale(self->velocity, dt);
+    const tr_vec2 to = tr_vec2_limit(tr_vec2_add(tr_vec3_xy(at->position), step), arena->radius);
+    at->position = tr_vec3_from_xy(to);
+    tr_set_angle(w, ship, tr_vec2_angle(self->aim));
 
     self->safe = tr_max(self->safe - dt, 0);
     self->nova = self->nova > 0 && self->nova < nova_reach ? self->nova + 24 * dt : 0;
@@ -57,8 +57,7 @@ static void hurt(Ship *self) {
 
 // This runs after the systems, when the index is of this very tick.
 static void fight(tr_world *w, tr_obj ship, Ship *self, float dt) {
-    (void)dt;
-    const tr_vec2 here = flat(tr_world_position(w, ship)),
+    const tr_vec2 here = tr_vec3_xy(tr_world_position(w, ship)),
                   tip = tr_vec2_add(here, tr_vec2_scale(self->aim, self->beam));
     tr_search_hit hits[8];
     size_t slain = 0;

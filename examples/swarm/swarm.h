@@ -49,10 +49,6 @@ static inline tr_color glow(tr_color color, float strength) {
     return tr_rgba(color.r * strength * 16, color.g * strength * 16, color.b * strength * 16, 1.0f / 16);
 }
 
-static inline tr_vec2 flat(tr_vec3 position) {
-    return tr_v2(position.x, position.y);
-}
-
 // One of a few colours, for any hue from zero up.
 tr_color color_of(int32_t hue);
 

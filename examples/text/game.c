@@ -14,7 +14,6 @@ static void card(tr_frame *frame, float x, float y, const char *heading, const c
 }
 
 static void draw(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)app;
     const uint64_t seconds = tr_tick_count(w) / 60;
     // A text that is a key in languages/*.json is translated. Any other is drawn as it is.
     card(frame, 20, 108, "wrapped", "story", (tr_text_style){.align = TR_TEXT_JUSTIFY});

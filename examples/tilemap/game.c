@@ -15,8 +15,7 @@ static void cut_bush(tr_world *w, tr_vec2 point) {
 }
 
 static void steer(tr_world *w, tr_obj gardener, Gardener *self, const tr_input *input) {
-    const tr_vec2 way =
-        tr_v2(tr_axis(input, "right") - tr_axis(input, "left"), tr_axis(input, "up") - tr_axis(input, "down"));
+    const tr_vec2 way = tr_vec2_limit(tr_v2(tr_axis(input, "right"), tr_axis(input, "up")), 1);
     tr_mut(w, gardener, tr_body)->velocity = tr_vec2_scale(way, self->speed);
     if (!tr_pressed(input, "cut")) return;
     const tr_vec3 feet = tr_world_position(w, gardener);
@@ -26,14 +25,7 @@ static void steer(tr_world *w, tr_obj gardener, Gardener *self, const tr_input *
 TR_COMPONENT(Gardener, .needs = TR_TYPES(tr_body), .on_input = steer);
 
 static bool on_load(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
-    (void)app, (void)error;
     tr_tilemap_set_rules(w, map, NULL, NULL); // what has collision shapes is solid
     return true;
 }
-
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-TR_GAME(.on_load = on_load, .between_ticks = between_ticks);
+TR_GAME(.on_load = on_load, .rewind_action = "rewind");

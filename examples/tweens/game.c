@@ -21,7 +21,6 @@ static void drop_confetti(tr_world *w) {
 TR_STRUCT(Show);
 
 static void start(tr_world *w, tr_obj show, Show *self) {
-    (void)self;
     for (int lane = 0; lane < 7; lane++) {
         const float y = 7.5f - 2.5f * (float)lane;
         const tr_obj track = spawn_square(w, 0, y, tr_rgba(1, 1, 1, 0.15f));
@@ -38,14 +37,8 @@ static void start(tr_world *w, tr_obj show, Show *self) {
 }
 
 static void hear(tr_world *w, tr_obj show, Show *self, tr_event *event) {
-    (void)show, (void)self;
     if (tr_timed_out(event, "confetti")) drop_confetti(w);
 }
 TR_COMPONENT(Show, .on_attach = start, .on_event = hear);
 
-static void between_ticks(tr_app *app, tr_world *w) {
-    if (!tr_app_held(app, "rewind")) return;
-    tr_rewind(w, 1);
-    tr_app_skip_tick(app);
-}
-TR_GAME(.between_ticks = between_ticks);
+TR_GAME(.rewind_action = "rewind");

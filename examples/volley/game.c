@@ -6,8 +6,7 @@ static const float BALL_GRAVITY = 24, HIT_SPEED = 19, TOP_SPEED = 27;
 static const tr_vec2 SERVE = {9.4f, 9};
 
 static tr_vec2 place_of(const tr_world *w, tr_obj o) {
-    const tr_vec3 at = tr_world_position(w, o);
-    return tr_v2(at.x, at.y);
+    return tr_vec3_xy(tr_world_position(w, o));
 }
 
 static void steer(tr_world *w, tr_obj blob, Blob *self, const tr_input *input) {
@@ -69,7 +68,7 @@ static void fly(tr_world *w, tr_obj ball, Ball *self, float dt) {
     if (fabsf(at.x) > COURT - BALL_RADIUS) self->velocity.x = -tr_sign(at.x) * fabsf(self->velocity.x);
 
     tr_transform *transform = tr_mut(w, ball, tr_transform);
-    transform->position = tr_v3(at.x, at.y, 0);
+    transform->position = tr_vec3_from_xy(at);
     transform->rotation = tr_quat_from_angle(-at.x / 2);
     if (at.y < BALL_RADIUS) score(w, ball, self, at.x);
 }

@@ -20,7 +20,8 @@ typedef struct tr_container_format {
 TR_INTERNAL void tr_container_begin(tr_bytes *out, const tr_container_format *format);
 
 /// Passes the head, and gives the file's version. Zero and an error for another kind of file, or a newer one.
-TR_INTERNAL uint32_t tr_container_open(tr_reader *in, const tr_container_format *format, const char *file, tr_error *error);
+TR_INTERNAL uint32_t tr_container_open(tr_reader *in, const tr_container_format *format, const char *file,
+                                       tr_error *error);
 
 /// Appends a section of at most TR_SECTION_LIMIT bytes. What the data share with `earlier`, which may be NULL, takes
 /// next to no room; unpacking then needs the same bytes.

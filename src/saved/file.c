@@ -5,7 +5,8 @@
 #include "base/file.h"
 
 // The first byte and the line end show up a copy that was made as text.
-static const tr_container_format format = {{'\x89', 'T', 'R', 'S', 'A', 'V', '\r', '\n'}, TR_SAVE_VERSION, "saved game"};
+static const tr_container_format format = {
+    {'\x89', 'T', 'R', 'S', 'A', 'V', '\r', '\n'}, TR_SAVE_VERSION, "saved game"};
 
 enum { WORLD_SECTION = 1, ATTACHMENT_SECTION };
 enum { ATTACHMENT_LIMIT = TR_SAVE_MAX_SIZE / 2, FILE_LIMIT = TR_SAVE_MAX_SIZE / 4 * 7 };

@@ -140,9 +140,11 @@ void tr_draw_text(tr_frame *frame, tr_vec2 position, const char *text, const tr_
 
     choose_look(&p, style, outline);
     if (shadow.x != 0 || shadow.y != 0)
-        paint(&p, tr_color_fade(tr_color_or(style->shadow_color, tr_rgba(0, 0, 0, 0.6f)), color.a), shadow, outline, false);
+        paint(&p, tr_color_fade(tr_color_or(style->shadow_color, tr_rgba(0, 0, 0, 0.6f)), color.a), shadow, outline,
+              false);
     if (outline > 0)
-        paint(&p, tr_color_fade(tr_color_or(style->outline_color, tr_rgb(0, 0, 0)), color.a), tr_v2(0, 0), outline, false);
+        paint(&p, tr_color_fade(tr_color_or(style->outline_color, tr_rgb(0, 0, 0)), color.a), tr_v2(0, 0), outline,
+              false);
     paint(&p, color, tr_v2(0, 0), 0, true);
 }
 

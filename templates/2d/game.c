@@ -14,7 +14,6 @@ static void steer(tr_world *w, tr_obj player, Player *self, const tr_input *inpu
 }
 
 static void gather(tr_world *w, tr_obj player, Player *self, float dt) {
-    (void)dt;
     tr_each_object (w, star, .with = TR_TYPES(Pickup)) {
         const tr_vec3 at = tr_world_position(w, star);
         if (tr_vec3_distance(at, tr_world_position(w, player)) > self->reach) continue;
@@ -46,7 +45,6 @@ TR_COMPONENT(Player, .needs = TR_TYPES(tr_transform), .on_input = steer, .on_upd
 // ---- The stars ----
 
 static void draw_star(const tr_world *w, tr_obj star, const Pickup *self, tr_frame *frame) {
-    (void)self;
     const tr_affine place = tr_draw_matrix(w, frame, star);
     tr_vec2 corners[10];
     for (int i = 0; i < 10; i++) corners[i] = tr_vec2_rotate(tr_v2(0, i % 2 ? 0.42f : 0.9f), TR_PI / 5 * (float)i);

@@ -13,7 +13,6 @@ static void steer(tr_world *w, tr_obj player, Player *self, const tr_input *inpu
 }
 
 static void gather(tr_world *w, tr_obj player, Player *self, float dt) {
-    (void)dt;
     tr_each_object (w, gem, .with = TR_TYPES(Pickup)) {
         const tr_vec3 at = tr_world_position(w, gem);
         if (tr_vec3_distance(at, tr_world_position(w, player)) > self->reach) continue;

@@ -2,12 +2,10 @@
 #include "game.h"
 
 static void between_ticks(tr_app *app, tr_world *w) {
-    (void)w;
     if (tr_app_pressed(app, "quit")) tr_app_quit(app);
 }
 
 static void draw_words(tr_app *app, const tr_world *w, tr_frame *frame) {
-    (void)app;
     const tr_vec2 screen = tr_screen_size(frame);
     tr_text_style style = {.screen = true, .size = 28, .align = TR_TEXT_CENTER, .shadow = {0, 1}};
     tr_draw_text(frame, tr_v2(screen.x / 2, 10), tr_format("%d", tr_get_single(w, Score)->points), &style);

@@ -6,7 +6,8 @@
 
 #include <troupe/diff.h>
 
-static const tr_container_format format = {{'\x89', 'T', 'R', 'S', 'A', 'V', '\r', '\n'}, TR_SAVE_VERSION, "saved game"};
+static const tr_container_format format = {
+    {'\x89', 'T', 'R', 'S', 'A', 'V', '\r', '\n'}, TR_SAVE_VERSION, "saved game"};
 
 // A load that fails must leave it as it is, so it need not be made anew.
 static tr_world *w;

@@ -34,7 +34,6 @@ TR_SYSTEM(press_buttons, (world, tr_world, w), .phase = TR_PHASE_LATE, .after = 
 
 // Plays a client of `troupe netsim` or of a load test. Its mind runs in its own world, on what it is sent.
 static void play_by_autopilot(tr_world *w, tr_rng *rng) {
-    (void)rng;
     if (!tr_get_single(w, BotOptions)->autopilot) tr_single(w, BotOptions)->autopilot = true;
     const Wish *wish = tr_get(w, tr_possessed(w, tr_local_player(w)), Wish);
     if (wish) give_input(w, 0, wish);

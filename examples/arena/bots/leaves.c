@@ -10,14 +10,12 @@ static const float VANGUARD = 7;
 
 TR_STRUCT(IsWaiting);
 static bool is_waiting(const tr_world *w, tr_obj o, const IsWaiting *self) {
-    (void)self;
     return !is_living(w, o) || tr_get_single(w, Rules)->frozen;
 }
 TR_LEAF(IsWaiting, .test = is_waiting);
 
 TR_STRUCT(IsHurt);
 static bool is_hurt(const tr_world *w, tr_obj o, const IsHurt *self) {
-    (void)self;
     const Bot *bot = tr_get(w, o, Bot);
     return bot->health < skill_of(bot)->retreat_below;
 }
@@ -25,7 +23,6 @@ TR_LEAF(IsHurt, .test = is_hurt);
 
 TR_STRUCT(IsWell);
 static bool is_well(const tr_world *w, tr_obj o, const IsWell *self) {
-    (void)self;
     return tr_get(w, o, Bot)->health > WELL;
 }
 TR_LEAF(IsWell, .test = is_well);
@@ -33,7 +30,6 @@ TR_LEAF(IsWell, .test = is_well);
 // A tank is there to be shot at.
 TR_STRUCT(IsPinned);
 static bool is_pinned(const tr_world *w, tr_obj o, const IsPinned *self) {
-    (void)self;
     const Bot *bot = tr_get(w, o, Bot);
     return bot->shock > 0.3f && skill_of(bot)->teamwork && card_of(w, o)->role != ROLE_TANK;
 }
@@ -58,7 +54,6 @@ TR_LEAF(InHazard, .test = in_hazard);
 
 TR_STRUCT(InFight);
 static bool in_fight(const tr_world *w, tr_obj o, const InFight *self) {
-    (void)self;
     const tr_percept *foe = foe_of(w, o);
     return foe && tr_vec3_distance(foe->position, tr_world_position(w, o)) < card_of(w, o)->best_range + 14;
 }
@@ -66,7 +61,6 @@ TR_LEAF(InFight, .test = in_fight);
 
 TR_STRUCT(HasPatient);
 static bool has_patient(const tr_world *w, tr_obj o, const HasPatient *self) {
-    (void)self;
     return patient_of(w, o);
 }
 TR_LEAF(HasPatient, .test = has_patient);
@@ -75,7 +69,6 @@ TR_LEAF(HasPatient, .test = has_patient);
 
 TR_STRUCT(IsAnchor);
 static bool is_anchor(const tr_world *w, tr_obj o, const IsAnchor *self) {
-    (void)self;
     const int seat = allegiance_of(w, o).seat;
     return seat < SEAT_COUNT && plan_of(w, o)->anchors >> seat & 1;
 }
@@ -84,14 +77,12 @@ TR_LEAF(IsAnchor, .test = is_anchor);
 // Its team would lose if it left.
 TR_STRUCT(IsNeeded);
 static bool is_needed(const tr_world *w, tr_obj o, const IsNeeded *self) {
-    (void)self;
     return plan_of(w, o)->urgent && objective_of(w).heads[allegiance_of(w, o).team] <= 2;
 }
 TR_LEAF(IsNeeded, .test = is_needed);
 
 TR_STRUCT(ShouldGather);
 static bool should_gather(const tr_world *w, tr_obj o, const ShouldGather *self) {
-    (void)self;
     return plan_of(w, o)->gathering &&
            tr_vec3_distance(objective_of(w).position, tr_world_position(w, o)) < STAGING_RANGE;
 }
@@ -100,7 +91,6 @@ TR_LEAF(ShouldGather, .test = should_gather);
 // It would come upon its foes alone.
 TR_STRUCT(IsAhead);
 static bool is_ahead(const tr_world *w, tr_obj o, const IsAhead *self) {
-    (void)self;
     const Objective objective = objective_of(w);
     const Team team = allegiance_of(w, o).team;
     const float distance = tr_vec3_distance(objective.position, tr_world_position(w, o));
@@ -111,7 +101,6 @@ TR_LEAF(IsAhead, .test = is_ahead);
 
 TR_STRUCT(Perches);
 static bool perches(const tr_world *w, tr_obj o, const Perches *self) {
-    (void)self;
     return tr_get(w, o, Bot)->perches;
 }
 TR_LEAF(Perches, .test = perches);
@@ -132,7 +121,6 @@ static tr_obj nearest_pack(const tr_world *w, tr_obj o) {
 
 TR_STRUCT(NearHealth);
 static bool near_health(const tr_world *w, tr_obj o, const NearHealth *self) {
-    (void)self;
     return tr_alive(w, nearest_pack(w, o));
 }
 TR_LEAF(NearHealth, .test = near_health);
@@ -168,7 +156,6 @@ static int crowding(const tr_world *w, const Seat *own, int choice) {
 // not both rush into one gap.
 TR_STRUCT(PickHero);
 static void pick_hero(tr_world *w, tr_obj o, PickHero *self) {
-    (void)self;
     tr_mut(w, o, tr_nav_agent)->seeking = false;
     const Seat *seat = seat_at(w, allegiance_of(w, o).seat);
     if (!seat || !hero_card(w, seat->choice) || seat->charge > 60 || match_is_over(w)) return;

@@ -127,7 +127,6 @@ TR_NODE(Enlist, .on_begin = enlist);
 TR_STRUCT(Mount, (tr_obj, rider));
 
 static void mount(tr_world *w, tr_obj o, Mount *self) {
-    (void)o;
     const tr_vec3 at = tr_world_position(w, self->rider);
     tr_physics_hit floor;
     if (tr_physics_raycast(w, tr_v3(at.x, at.y + 0.1f, at.z), tr_v3(at.x, at.y - 1, at.z),

@@ -43,7 +43,6 @@ TR_NODE(Footing, .compute = footing);
 TR_STRUCT(Middle, (tr_obj, of) (tr_vec3, result));
 
 static void middle(const tr_world *w, tr_obj o, Middle *self) {
-    (void)o;
     self->result = middle_of(w, self->of);
 }
 TR_NODE(Middle, .compute = middle);

@@ -17,7 +17,6 @@ static void free_scenery(void *data) {
 }
 
 void view_load(tr_app *app, tr_world *w) {
-    (void)app;
     Scenery *scenery = calloc(1, sizeof *scenery);
     if (!scenery) return;
     scenery->prefabs = tr_world_prefabs(w);
