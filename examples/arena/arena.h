@@ -1,6 +1,6 @@
 // What every part of the arena shares. The game keeps five rules, which docs/arena.md teaches:
 //
-//   1. A component is data. It has no hooks, and nothing in these headers does anything by itself.
+//   1. A component is data. It has no hooks, but for the one that draws the scenery.
 //   2. A system has no state, and calls no other system.
 //   3. What two systems share is a utility: a small function that reads little and changes nothing.
 //   4. A big side effect is put on a queue, and happens in the one system that drains it.

@@ -1,4 +1,5 @@
 // Start here, and then read arena.h. This is all that happens outside the ticks, but for the menus and the HUD in ui/.
+#include "bots/bots.h"
 #include "ui/hud.h"
 #include "ui/menus.h"
 #include "view/view.h"
@@ -69,8 +70,7 @@ static void widen_view(const tr_app *app, tr_world *w) {
 
 const Seat *own_seat(const tr_app *app) {
     const tr_world *match = match_of(app);
-    const bool connects = tr_app_mode_of(app) == TR_APP_CLIENT && !tr_is_online(match);
-    if (connects || tr_audience_of(match) != TR_AUDIENCE_PLAYER) return NULL;
+    if (is_connecting(app, match) || tr_audience_of(match) != TR_AUDIENCE_PLAYER) return NULL;
     return seat_of_player(match, tr_local_player(match));
 }
 
@@ -99,8 +99,14 @@ static void sit_down(tr_app *app, tr_world *match, Session *session) {
     if (session->choice >= 0) tr_net_send(match, TR_SERVER, ChooseHero, .choice = (uint8_t)session->choice);
 }
 
+// As under `troupe join --bot`. It chooses its own hero, and leaves the mouse free.
+static bool is_played_by_bot(const tr_app *app) {
+    return tr_get_single(match_of(app), BotOptions)->autopilot;
+}
+
 // Alone, the match waits under a menu. So a run from the command line, which may have nobody to close it, gets none.
 static bool is_offer_due(const tr_app *app, const Session *session) {
+    if (is_played_by_bot(app)) return false;
     const bool is_wanted = session->from_menu || (session->drawn && tr_app_mode_of(app) != TR_APP_ALONE);
     return is_wanted && !session->visit.offered && tr_app_steps(app) >= session->visit.seated + OFFER_STEPS;
 }
@@ -172,7 +178,6 @@ static void start(tr_app *app) {
 // Menus come here too, and so does the second world in which a highlight plays.
 static bool load(tr_app *app, tr_world *w, tr_obj map, tr_error *error) {
     const Session *session = tr_app_state(app);
-    view_load(app, w);
     widen_view(app, w);
     fill_page(app, w);
     if (tr_get_single(w, Plan)->adjustable) adjust_plan(app, w, session);
@@ -206,7 +211,7 @@ static void between_ticks(tr_app *app, tr_world *w) {
     if (w == match && !seat) watch(app, match);
     run_menus(app);
 
-    const bool aims = tr_app_depth(app) == 1 && !is_title(match_of(app)) && own_seat(app);
+    const bool aims = tr_app_depth(app) == 1 && !is_title(match_of(app)) && own_seat(app) && !is_played_by_bot(app);
     if (aims != session->captured) tr_app_capture_pointer(app, session->captured = aims);
 }
 
@@ -217,7 +222,6 @@ static void hear(tr_app *app, const tr_world *w, const tr_cue *cue) {
 
 static void draw(tr_app *app, const tr_world *w, tr_frame *frame) {
     ((Session *)tr_app_state(app))->drawn = true;
-    view_draw(w, frame);
     draw_hud(app, w, frame);
 }
 

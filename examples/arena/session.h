@@ -30,13 +30,13 @@ typedef struct Session {
     Ledger ledger;
     Moderation moderation;
 
-    bool watches;     ///< The player leaves its matches to the bots.
-    bool from_menu;   ///< It chose to play at the title, and not on the command line.
-    bool drawn;       ///< Somebody is looking.
-    bool captured;    ///< The pointer is.
-    int choice;       ///< The hero that it last chose, or -1.
-    int matches;      ///< That have ended.
-    char notice[512]; ///< Why the last game ended, or could not start.
+    bool watches;                ///< The player leaves its matches to the bots.
+    bool from_menu;              ///< It chose to play at the title, and not on the command line.
+    bool drawn;                  ///< Somebody is looking.
+    bool captured;               ///< The pointer is.
+    int choice;                  ///< The hero that it last chose, or -1.
+    int matches;                 ///< That have ended.
+    char notice[TR_FORMAT_SIZE]; ///< Why the last game ended, or could not start.
 
     uint32_t earned;     ///< A bit for each achievement that the player has been told of.
     int award;           ///< The latest of those,
@@ -50,6 +50,16 @@ static inline tr_world *match_of(const tr_app *app) {
 
 static inline bool is_title(const tr_world *w) {
     return tr_alive(w, tr_find(w, "title"));
+}
+
+/// Whether `w` only fills the time until a server has named its scene.
+static inline bool is_connecting(const tr_app *app, const tr_world *w) {
+    return tr_app_mode_of(app) == TR_APP_CLIENT && !tr_is_online(w);
+}
+
+/// By a moderator.
+static inline bool is_paused(const tr_app *app) {
+    return tr_app_net(app) && tr_net_status_of(tr_app_net(app)).paused;
 }
 
 /// The local player's, or NULL for a spectator, on a dedicated server, and while a client connects.

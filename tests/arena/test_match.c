@@ -190,10 +190,6 @@ static tr_app *join(const tr_app *server, uint64_t client_id, const char *set) {
     return lobby_start(NULL, (tr_app_options){.join = &net, .set = set});
 }
 
-static bool is_paused(const tr_app *app) {
-    return tr_net_status_of(tr_app_net(app)).paused;
-}
-
 static void only_the_moderator_can_pause_resume_and_kick_and_a_pause_ends_if_it_leaves(void **state) {
     tr_app *server =
         lobby_start(NULL, (tr_app_options){.serve = &(tr_net_options){.address = ":0"}, .set = "moderator=7"});
@@ -259,6 +255,38 @@ static void a_client_gets_its_kill_cam_and_a_spectator_watches_without_a_seat_or
     assert_int_equal(viewed_seat(seen)->number, 0);
 }
 
+static tr_app *spectate(const tr_app *server, uint64_t client_id) {
+    const tr_net_options net = {.address = address_of(server), .client_id = client_id, .spectate = TR_SPECTATE_ALL};
+    tr_app *spectator = lobby_start(NULL, (tr_app_options){.join = &net});
+    lobby_run(30);
+    return spectator;
+}
+
+static void spectators_who_are_kicked_stay_out_and_others_may_come(void **state) {
+    const tr_net_options net = {.address = ":0", .host = true, .max_spectators = 2};
+    tr_app *host = lobby_start(NULL, (tr_app_options){.serve = &net}), *spectator = spectate(host, 5);
+    assert_int_equal(tr_net_status_of(tr_app_net(host)).spectators, 1);
+    lobby_tap(host, "menu");
+    lobby_press(host, "Moderate");
+    lobby_press(host, "Kick spectators");
+    lobby_run(30);
+    assert_contains(tr_app_report_of(spectator).failure->message, "may not spectate");
+    assert_contains(tr_app_report_of(spectate(host, 5)).failure->message, "may not spectate");
+    assert_int_equal(tr_audience_of(match_of(spectate(host, 6))), TR_AUDIENCE_SPECTATOR);
+}
+
+static void a_client_that_is_drawn_is_offered_the_heroes_unless_a_bot_plays_it(void **state) {
+    tr_app *server = lobby_start(NULL, (tr_app_options){.serve = &(tr_net_options){.address = ":0"}});
+    tr_app *person = join(server, 1, NULL), *bot = join(server, 2, NULL);
+    session_of(person)->drawn = session_of(bot)->drawn = true;
+    for (int step = 0; step < 70; step++) {
+        lobby_run(1);
+        if (tr_net_status_of(tr_app_net(bot)).state == TR_NET_PLAYING) tr_bot_play(match_of(bot), &(tr_rng){0});
+    }
+    assert_contains(tr_app_scene(person), "ui/heroes.json");
+    assert_true(own_seat(bot) && tr_app_depth(bot) == 1 && !session_of(bot)->captured);
+}
+
 static void a_key_file_that_is_missing_is_told_of_on_the_page(void **state) {
     tr_app *app = lobby_start(NULL, (tr_app_options){.set = "key=no-such.key"});
     lobby_run(2);
@@ -279,4 +307,6 @@ TEST_MAIN(LOBBY_TEST(keys_alone_lead_from_the_title_into_a_match_with_the_chosen
           LOBBY_TEST(a_career_from_a_newer_version_is_told_of_and_never_written),
           LOBBY_TEST(only_the_moderator_can_pause_resume_and_kick_and_a_pause_ends_if_it_leaves),
           LOBBY_TEST(a_client_gets_its_kill_cam_and_a_spectator_watches_without_a_seat_or_a_career),
+          LOBBY_TEST(spectators_who_are_kicked_stay_out_and_others_may_come),
+          LOBBY_TEST(a_client_that_is_drawn_is_offered_the_heroes_unless_a_bot_plays_it),
           LOBBY_TEST(a_key_file_that_is_missing_is_told_of_on_the_page))

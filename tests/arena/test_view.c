@@ -17,7 +17,6 @@ static void draw(void) {
     tr_frame frame = {.alpha = 1};
     const tr_view view = tr_camera_view(w, &frame, 320, 180);
     tr_draw_begin(&list, w, &frame, &view);
-    view_draw(w, &frame);
     tr_draw_end(&list, w, &frame);
 }
 
@@ -41,7 +40,6 @@ static int open_view(void **state) {
     w = range_open();
     camera = tr_spawn_with(w, "camera",
                            (Viewpoint) (tr_camera, .lens = TR_LENS_PERSPECTIVE, .hidden_layers = TR_LAYER(UNSEEN_LAYER)));
-    view_load(NULL, w);
     draw();
     stage = scenery_of(w)->world;
     return 0;
@@ -132,18 +130,54 @@ static void marks_that_overlap_lie_off_the_wall_and_are_drawn_oldest_first(void 
 
 static void a_mark_shrinks_from_an_edge_and_none_is_left_on_what_moves(void **state) {
     const tr_obj wall = range_wall(tr_v3(0, 5, -1), tr_v3(4, 4, 2));
-    Contact middle = {MARK_SCORCH, {0, 5, 0.1f}, {0.125f, 0, 1}, 1}, edge = {MARK_SCORCH, {1.5f, 5, 0}, OUTWARD, 1};
+    Contact middle = {MARK_SCORCH, {0, 5, 0.1f}, {0.125f, 0, 1}, .radius = 1},
+            edge = {MARK_SCORCH, {1.5f, 5, 0}, OUTWARD, .radius = 1};
     assert_true(fit_contact(w, &middle) && fit_contact(w, &edge));
     assert_true(middle.radius == 1 && fabsf(middle.at.z) < 1e-3f && middle.normal.z > 0.9999f);
     assert_true(edge.radius > 0.3f && edge.radius < 0.6f);
-    assert_false(fit_contact(w, &(Contact){MARK_SCORCH, {0, 5, 2}, OUTWARD, 1}));
+    assert_false(fit_contact(w, &(Contact){MARK_SCORCH, {0, 5, 2}, OUTWARD, .radius = 1}));
 
     tr_add(w, wall, tr_rigid_body, .motion = TR_MOTION_KINEMATIC);
     tr_tick(w);
     assert_false(fit_contact(w, &middle));
 }
 
+static void the_hole_of_a_shot_that_did_not_happen_goes_and_the_others_stay(void **state) {
+    const tr_vec3 first = {0, 3, -8}, second = {2, 3, -8};
+    range_wall(tr_v3(0, 3, -8.1f), tr_v3(12, 6, 0.2f));
+    const tr_obj gunner = own_hero(FLICKER);
+    fire_at(gunner, first);
+    tr_snapshot *before = tr_snapshot_take(w);
+    fire_at(gunner, second);
+    assert_int_equal(marks_near(MARK_HOLE, second, 0.1f), 1);
+
+    tr_snapshot_restore(w, before);
+    tr_snapshot_free(before);
+    watch(0.05);
+    assert_int_equal(marks_near(MARK_HOLE, second, 0.1f), 0);
+    assert_int_equal(marks_near(MARK_HOLE, first, 0.1f), 1);
+}
+
 // ---- Looks ----
+
+static void a_world_that_never_ticks_shows_its_looks_as_they_are_edited(void **state) {
+    tr_world *running = w;
+    w = tr_world_create(NULL);
+    tr_world_set_assets(w, tr_world_assets(running));
+    tr_world_set_prefabs(w, tr_world_prefabs(running));
+    tr_spawn_with(w, "camera", (Viewpoint) (tr_camera, .lens = TR_LENS_ORTHOGRAPHIC));
+    draw();
+    const tr_obj jars = tr_spawn_with(w, "jars", (tr_transform) (Look, .name = tr_intern("jars")));
+    draw();
+    tr_translate(w, jars, tr_v3(0, 0, -5));
+    draw();
+    assert_true(tr_world_position(scenery_of(w)->world, stand_in(jars)->look).z == -5);
+    assert_int_equal(list.worlds.count, 2);
+    tr_destroy(w, jars);
+    draw();
+    assert_null(stand_in(jars));
+    tr_world_destroy(w);
+}
 
 static const char *clip_of(tr_obj hero) {
     return tr_name_text(tr_get(stage, stand_in(hero)->look, tr_model_animator)->playing);
@@ -306,7 +340,6 @@ static tr_world *load_range(void *context, tr_error *error) {
     tr_world_set_prefabs(loaded, tr_world_prefabs(model));
     assert_true(tr_scene_load(loaded, test_source_path("tests/arena/data/range.json"), error));
     tr_spawn_with(loaded, "camera", (Viewpoint) (tr_camera, .lens = TR_LENS_PERSPECTIVE));
-    view_load(NULL, loaded);
     return loaded;
 }
 
@@ -346,6 +379,8 @@ static void a_client_sees_from_its_predicted_hero_and_is_shown_the_shots_of_othe
 TEST_MAIN(VIEW_TEST(a_scorch_mark_replaces_the_bullet_holes_under_it_and_no_others),
           VIEW_TEST(marks_that_overlap_lie_off_the_wall_and_are_drawn_oldest_first),
           VIEW_TEST(a_mark_shrinks_from_an_edge_and_none_is_left_on_what_moves),
+          VIEW_TEST(the_hole_of_a_shot_that_did_not_happen_goes_and_the_others_stay),
+          VIEW_TEST(a_world_that_never_ticks_shows_its_looks_as_they_are_edited),
           VIEW_TEST(a_stand_in_moves_as_its_hero_does_and_goes_with_it),
           VIEW_TEST(the_camera_is_in_its_heros_head_until_that_dies_and_then_faces_the_killer),
           VIEW_TEST(every_ability_shows_and_leaves_nothing_behind_and_the_match_as_it_was),

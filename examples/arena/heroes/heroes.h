@@ -116,6 +116,11 @@ tr_vec3 middle_of(const tr_world *w, tr_obj o);
 /// The way that the input asks to walk, on the level. Its length is at most 1.
 tr_vec3 wished_way(const tr_input *input);
 
+/// Of a way or a velocity, less its rise or fall.
+static inline float level_length(tr_vec3 v) {
+    return tr_vec2_length(tr_v2(v.x, v.z));
+}
+
 /// Between view angles and a direction.
 tr_vec3 aim_direction(tr_vec2 angles);
 tr_vec2 aim_angles(tr_vec3 direction);

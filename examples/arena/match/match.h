@@ -121,6 +121,7 @@ typedef struct Objective {
     tr_vec3 position;
     float radius;
     Team holders; ///< Who wins if nothing changes: the point's owners, or the payload's defenders.
+    Team owners;  ///< Whose colour it has: the point's owners, or the payload's attackers.
     int heads[TEAM_COUNT];
     float progress; ///< Of the payload, from 0 to 1.
 } Objective;

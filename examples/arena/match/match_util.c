@@ -9,22 +9,23 @@ TR_COMPONENT(Badge);
 Objective objective_of(const tr_world *w) {
     const Plan *plan = tr_get_single(w, Plan);
     const Contest *contest = tr_get_single(w, Contest);
-    if (plan->mode == MODE_PRACTICE) return (Objective){.holders = TEAM_NONE};
+    if (plan->mode == MODE_PRACTICE) return (Objective){.holders = TEAM_NONE, .owners = TEAM_NONE};
     tr_each_object (w, o, .type = plan->mode == MODE_CAPTURE ? TR_TYPE(CapturePoint) : TR_TYPE(Payload)) {
         Objective objective = {.obj = o,
                                .position = tr_world_position(w, o),
                                .radius = tr_get(w, o, tr_zone)->radius,
                                .heads = {contest->heads[TEAM_BLUE], contest->heads[TEAM_RED]}};
         if (plan->mode == MODE_CAPTURE) {
-            objective.holders = tr_get(w, o, CapturePoint)->owners;
+            objective.holders = objective.owners = tr_get(w, o, CapturePoint)->owners;
         } else {
             const float along = tr_get(w, o, tr_path_mover)->progress;
+            objective.owners = plan->attackers;
             objective.holders = other_team(plan->attackers);
             objective.progress = plan->attackers == TEAM_RED ? 1 - along : along;
         }
         return objective;
     }
-    return (Objective){.holders = TEAM_NONE};
+    return (Objective){.holders = TEAM_NONE, .owners = TEAM_NONE};
 }
 
 const Seat *viewed_seat(const tr_world *w) {

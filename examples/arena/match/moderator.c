@@ -21,12 +21,30 @@ static bool is_banned(const Moderation *moderation, uint64_t client_id) {
     return false;
 }
 
+static void ban(Moderation *moderation, uint64_t client_id) {
+    if (client_id) moderation->banned[moderation->bans++ % MOST_BANNED] = client_id;
+}
+
+static bool may_spectate(void *moderation, const tr_spectator *who) {
+    return !is_banned(moderation, who->client_id);
+}
+
+static bool ban_spectator(void *moderation, const tr_spectator *who) {
+    ban(moderation, who->client_id);
+    return false;
+}
+
+// A new rule is put to all who are there. They have no names to be told apart by, so they go together.
+static void kick_spectators(tr_net *net, Moderation *moderation) {
+    tr_net_set_spectator_rule(net, ban_spectator, moderation);
+    tr_net_set_spectator_rule(net, may_spectate, moderation);
+}
+
 static void kick(tr_net *net, Moderation *moderation, const char *number) {
     char *end;
     const long player = strtol(number, &end, 10);
     if (*end || player < 1 || player >= TR_MAX_PLAYERS || is_moderator(net, moderation, (int)player)) return;
-    const uint64_t client_id = client_id_of(net, (int)player);
-    if (client_id) moderation->banned[moderation->bans++ % MOST_BANNED] = client_id;
+    ban(moderation, client_id_of(net, (int)player));
     tr_net_kick(net, (int)player, "the moderator's decision");
 }
 
@@ -34,7 +52,10 @@ static void obey(tr_net *net, Moderation *moderation, const char *order) {
     tr_log(TR_LOG_INFO, "the moderator orders: %s", order);
     if (strcmp(order, "pause") == 0) tr_net_set_paused(net, true);
     if (strcmp(order, "resume") == 0) tr_net_set_paused(net, false);
-    if (strncmp(order, "kick ", strlen("kick ")) == 0) kick(net, moderation, order + strlen("kick "));
+    if (strcmp(order, "kick spectators") == 0)
+        kick_spectators(net, moderation);
+    else if (strncmp(order, "kick ", strlen("kick ")) == 0)
+        kick(net, moderation, order + strlen("kick "));
 }
 
 // What changes in a paused world is still sent.
@@ -62,6 +83,7 @@ void moderate(tr_net *net, tr_world *match, Moderation *moderation) {
         if (moderation->bans && is_banned(moderation, client_id_of(net, player)))
             tr_net_kick(net, player, "the moderator's decision");
     }
+    if (moderation->bans) tr_net_set_spectator_rule(net, may_spectate, moderation);
     if (!is_present) tr_net_set_paused(net, false); // or nobody could end the pause
 
     mark_badges(net, match, moderation);

@@ -17,7 +17,7 @@ typedef struct Moderation {
 /// On a server, between ticks: carries out the moderator's orders, and ignores everybody else's.
 void moderate(tr_net *net, tr_world *match, Moderation *moderation);
 
-/// From the local player: "pause", "resume" or "kick PLAYER". The server decides whether it counts.
+/// From the local player: "pause", "resume", "kick PLAYER" or "kick spectators". The server decides whether it counts.
 void give_order(tr_net *net, Moderation *moderation, const char *order);
 
 #endif

@@ -21,14 +21,14 @@ static void draw_ultimate(const Hud *hud, const HeroCard *card, AbilityStatus st
     const char *icon = tr_name_text(card->abilities[SLOT_ULTIMATE].icon);
     if (status.ready || status.engaged) {
         const float pulse = fmodf((float)tr_frame_time(hud->w, hud->frame), 1.2f) / 1.2f;
-        paint_ring(hud, at, 40 + 12 * pulse, 3, 0, 1, faded(UI_GOLD, 1 - pulse));
+        paint_ring(hud, at, 40 + 12 * pulse, 3, 0, 1, tr_color_fade(UI_GOLD, 1 - pulse));
         paint_disc(hud, at, 38, status.engaged ? UI_WHITE : UI_GOLD);
         paint_icon(hud, icon, at, 46, UI_INK);
         if (status.ready) paint_key(hud, ability_action(SLOT_ULTIMATE), tr_v2(at.x, at.y + 54), TR_TEXT_CENTER);
         return;
     }
     paint_disc(hud, at, 38, UI_PANEL);
-    paint_ring(hud, at, 38, 6, 0, 1, faded(UI_WHITE, 0.2f));
+    paint_ring(hud, at, 38, 6, 0, 1, tr_color_fade(UI_WHITE, 0.2f));
     paint_ring(hud, at, 38, 6, 0, status.readiness, UI_GOLD);
     paint_text(hud, at, (Type){.size = 21, .align = TR_TEXT_CENTER, .bold = true}, "%d%%",
                (int)(status.readiness * 100 + 0.5f));
@@ -38,10 +38,14 @@ static void draw_ability(const Hud *hud, const HeroCard *card, AbilitySlot slot,
     const AbilityStatus status = ability_status(hud->w, hud->seat->hero, slot);
     const bool is_lit = status.ready || status.engaged;
     const tr_rect tile = tr_rect_of(at.x - 30, at.y - 30, 60, 60);
-    paint_box(hud, tile, 8, status.engaged ? UI_GOLD : is_lit ? faded(UI_WHITE, 0.9f) : faded(UI_INK, 0.6f));
+    paint_box(hud, tile, 8,
+              status.engaged ? UI_GOLD
+              : is_lit       ? tr_color_fade(UI_WHITE, 0.9f)
+                             : tr_color_fade(UI_INK, 0.6f));
     const float filled = is_lit ? 0 : tile.height * status.readiness;
-    paint_box(hud, tr_rect_of(tile.x, tile.y + tile.height - filled, tile.width, filled), 8, faded(UI_GOLD, 0.4f));
-    paint_icon(hud, tr_name_text(card->abilities[slot].icon), at, 42, is_lit ? UI_INK : faded(UI_WHITE, 0.2f));
+    paint_box(hud, tr_rect_of(tile.x, tile.y + tile.height - filled, tile.width, filled), 8,
+              tr_color_fade(UI_GOLD, 0.4f));
+    paint_icon(hud, tr_name_text(card->abilities[slot].icon), at, 42, is_lit ? UI_INK : tr_color_fade(UI_WHITE, 0.2f));
     if (!is_lit && status.seconds > 0)
         paint_text(hud, at, (Type){.size = 28, .align = TR_TEXT_CENTER, .bold = true}, "%d",
                    (int)ceilf(status.seconds));
@@ -68,11 +72,10 @@ static void draw_weapon(const Hud *hud, const HeroCard *card, AbilityStatus stat
 // Four strokes about the middle of the screen, with a dark edge so that they show on anything.
 static void draw_strokes(const Hud *hud, float turn, float from, float to, float width, tr_color color) {
     for (int i = 0; i < 4; i++) {
-        const float angle = (turn + (float)i / 4) * 2 * TR_PI;
-        const tr_vec2 way = tr_v2(tr_cos(angle), tr_sin(angle));
+        const tr_vec2 way = tr_vec2_from_angle((turn + (float)i / 4) * 2 * TR_PI);
         const tr_vec2 start = tr_vec2_add(hud->center, tr_vec2_scale(way, from));
         const tr_vec2 end = tr_vec2_add(hud->center, tr_vec2_scale(way, to));
-        paint_line(hud, start, end, width + 2, faded(UI_INK, 0.6f));
+        paint_line(hud, start, end, width + 2, tr_color_fade(UI_INK, 0.6f));
         paint_line(hud, start, end, width, color);
     }
 }
@@ -80,10 +83,10 @@ static void draw_strokes(const Hud *hud, float turn, float from, float to, float
 static void draw_crosshair(const Hud *hud, const Stance *stance) {
     const Feedback *feedback = &hud->session->visit.feedback;
     const float gap = stance->engaged[SLOT_WEAPON] ? 8 : 6;
-    paint_disc(hud, hud->center, 2.5f, faded(UI_INK, 0.6f));
+    paint_disc(hud, hud->center, 2.5f, tr_color_fade(UI_INK, 0.6f));
     paint_disc(hud, hud->center, 1.5f, UI_WHITE);
     if (stance->reloading) {
-        paint_ring(hud, hud->center, 14, 4, 0, 1, faded(UI_INK, 0.35f));
+        paint_ring(hud, hud->center, 14, 4, 0, 1, tr_color_fade(UI_INK, 0.35f));
         paint_ring(hud, hud->center, 13, 2, fmodf((float)tr_frame_time(hud->w, hud->frame) * 1.5f, 1), 0.3f, UI_WHITE);
     } else {
         draw_strokes(hud, 0, gap, gap + 6, 2, UI_WHITE);
@@ -102,10 +105,12 @@ static void draw_danger(const Hud *hud, const Hero *hero, const Health *health) 
     const float low = tr_max(1 - health_fraction(health) / LOW_HEALTH, 0);
     const float alarm = tr_max(0.55f * low, 0.3f * fade_of(since_step(hud, feedback->hurt), 0.35f));
     if (alarm > 0)
-        tr_draw_rounded_rect(
-            hud->frame, tr_rect_of(-200, -200, hud->width + 400, hud->height + 400), 300,
-            &(tr_pen){
-                .color = faded(UI_RED, alarm), .width = 220, .softness = 160, .screen = true, .matrix = &hud->matrix});
+        tr_draw_rounded_rect(hud->frame, tr_rect_of(-200, -200, hud->width + 400, hud->height + 400), 300,
+                             &(tr_pen){.color = tr_color_fade(UI_RED, alarm),
+                                       .width = 220,
+                                       .softness = 160,
+                                       .screen = true,
+                                       .matrix = &hud->matrix});
 
     const tr_vec3 here = tr_world_position(hud->w, hud->seat->hero);
     for (int number = 0; number < SEAT_COUNT; number++) {
@@ -114,7 +119,7 @@ static void draw_danger(const Hud *hud, const Hero *hero, const Health *health) 
         if (opacity == 0 || !attacker || !tr_alive(hud->w, attacker->hero)) continue;
         const float yaw = aim_angles(tr_vec3_sub(tr_world_position(hud->w, attacker->hero), here)).x;
         const float bearing = (hero->aim.x - yaw) / (2 * TR_PI);
-        paint_ring(hud, hud->center, 130, 7, bearing - 0.045f, 0.09f, faded(UI_RED, 0.85f * opacity));
+        paint_ring(hud, hud->center, 130, 7, bearing - 0.045f, 0.09f, tr_color_fade(UI_RED, 0.85f * opacity));
     }
 }
 

@@ -54,11 +54,10 @@ static void draw_verdict(const Hud *hud, float y, float size) {
 
 static void draw_news(const Hud *hud, News news) {
     const Hud banner = fainter(hud, fade_of(since_tick(hud, news.tick), NEWS_SECONDS));
-    const Payload *payload = tr_get(hud->w, objective_of(hud->w).obj, Payload);
-    const tr_color color = ui_team_color(news.team);
-    char bonus[32];
-    snprintf(bonus, sizeof bonus, "%d more seconds", payload ? (int)payload->bonus_seconds : 0);
     if (banner.opacity == 0) return;
+    const Payload *payload = tr_get(hud->w, objective_of(hud->w).obj, Payload);
+    const char *bonus = payload ? tr_format("%d more seconds", (int)payload->bonus_seconds) : "";
+    const tr_color color = ui_team_color(news.team);
     switch (news.kind) {
     case NEWS_FIGHT: draw_banner(&banner, 190, 52, UI_GOLD, "FIGHT!", mission_of(hud->w, hud->team)); break;
     case NEWS_CHECKPOINT: draw_banner(&banner, 180, 34, color, "CHECKPOINT", bonus); break;
@@ -73,9 +72,7 @@ static void draw_news(const Hud *hud, News news) {
 static void draw_countdown(const Hud *hud, int seconds) {
     static const Hint hints[] = {{"fire", "Fire"},          {"jump", "Jump"},         {"reload", "Reload"},
                                  {"change_hero", "Heroes"}, {"scoreboard", "Scores"}, {"menu", "Menu"}};
-    char title[32];
-    snprintf(title, sizeof title, "GET READY  %d", seconds);
-    draw_banner(hud, 190, 44, UI_WHITE, title, mission_of(hud->w, hud->team));
+    draw_banner(hud, 190, 44, UI_WHITE, tr_format("GET READY  %d", seconds), mission_of(hud->w, hud->team));
     if (own_seat(hud->app))
         paint_hints(hud, tr_v2(hud->center.x, hud->height - 160), hints, sizeof hints / sizeof *hints);
 }
@@ -83,11 +80,9 @@ static void draw_countdown(const Hud *hud, int seconds) {
 static void draw_respawn(const Hud *hud) {
     const Dead *dead = tr_get(hud->w, hud->seat->hero, Dead);
     if (!dead) return;
-    char title[64], line[32];
-    snprintf(title, sizeof title, "ELIMINATED%s%s", dead->killer == NO_SEAT ? "" : " BY ",
-             seat_name(hud->w, dead->killer));
-    snprintf(line, sizeof line, "Back in %d", hud->seat->respawn_in);
-    draw_banner(hud, hud->height - 190, 30, UI_RED, title, line);
+    const char *title =
+        dead->killer == NO_SEAT ? "ELIMINATED" : tr_format("ELIMINATED BY %s", seat_name(hud->w, dead->killer));
+    draw_banner(hud, hud->height - 190, 30, UI_RED, title, tr_format("Back in %d", hud->seat->respawn_in));
     if (own_seat(hud->app))
         paint_hints(hud, tr_v2(hud->center.x, hud->height - 96), &(Hint){"change_hero", "Change hero"}, 1);
 }
@@ -97,7 +92,7 @@ static void draw_award(const Hud *hud) {
     if (toast.opacity == 0) return;
     const Achievement achievement = achievement_of(&hud->session->ledger.saved, hud->session->award);
     const tr_rect box = tr_rect_of(20, hud->height - 216, 300, 68);
-    paint_box(&toast, box, 8, faded(UI_INK, 0.85f));
+    paint_box(&toast, box, 8, tr_color_fade(UI_INK, 0.85f));
     paint_icon(&toast, "star", tr_v2(box.x + 32, box.y + 34), 36, UI_GOLD);
     paint_text(&toast, tr_v2(box.x + 62, box.y + 15), (Type){.size = 10, .color = UI_GOLD, .bold = true},
                "ACHIEVEMENT");
@@ -117,13 +112,25 @@ static void draw_subtitle(const Hud *hud) {
 
 // ---- Screens ----
 
+// What it is like to be out of the world.
+static void draw_haze(const Hud *hud) {
+    const Stance *stance = tr_get(hud->w, hud->seat->hero, Stance);
+    if (!stance || !stance->phased) return;
+    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, hud->height + 4), 0, tr_rgba(0.2f, 0.75f, 1, 0.45f));
+    const tr_pen pen = {
+        .color = {0.8f, 1, 1, 0.5f}, .width = 12, .softness = 12, .screen = true, .matrix = &hud->matrix};
+    const float inward = 1 - (float)fmod(tr_frame_time(hud->w, hud->frame) * 5, 1);
+    for (int i = 0; i < 4; i++)
+        tr_draw_circle(hud->frame, hud->center, hud->width * 0.04f * tr_exp2((float)i + inward), &pen);
+}
+
 // What it is a replay of, and how soon the player is back, only the match itself knows.
 static void draw_caption(const Hud *hud) {
     const tr_world *match = match_of(hud->app);
     const BestPlay *best = match_is_over(match) ? tr_get_single(match, BestPlay) : NULL;
     const float bar = 64, y = hud->height - 62;
     const tr_color color = ui_team_color(hud->team);
-    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, bar), 0, faded(UI_INK, 0.92f));
+    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, bar), 0, tr_color_fade(UI_INK, 0.92f));
     paint_text(hud, tr_v2(40, bar / 2), (Type){.size = 32, .color = best ? UI_GOLD : UI_WHITE, .loud = true}, "%s",
                best ? "PLAY OF THE GAME" : "KILL CAM");
     const Seat *own = own_seat(hud->app);
@@ -138,7 +145,7 @@ static void draw_caption(const Hud *hud) {
     const Hero *hero = tr_get(hud->w, hud->seat->hero, Hero);
     const HeroCard *card = hero ? hero_card(hud->w, hero->card) : NULL;
     if (!card) return;
-    paint_box(hud, tr_rect_of(28, y - 38, 400, 76), 10, faded(UI_INK, 0.85f));
+    paint_box(hud, tr_rect_of(28, y - 38, 400, 76), 10, tr_color_fade(UI_INK, 0.85f));
     paint_portrait(hud, hero->card, tr_rect_of(40, y - 26, 52, 52), dimmed(color, 0.3f));
     const float name = paint_text(hud, tr_v2(106, y - 10), (Type){.size = 24, .color = color, .loud = true}, "%s",
                                   seat_name(hud->w, hud->seat->number));
@@ -150,7 +157,7 @@ static void draw_caption(const Hud *hud) {
 static void draw_results(const Hud *hud) {
     const Plan *plan = tr_get_single(hud->w, Plan);
     const float top = hud->center.y - 250, y = top + 530, left = hud->center.x - 456;
-    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, hud->height + 4), 0, faded(UI_INK, 0.72f));
+    paint_box(hud, tr_rect_of(-2, -2, hud->width + 4, hud->height + 4), 0, tr_color_fade(UI_INK, 0.72f));
     draw_verdict(hud, top - 50, 56);
     draw_scoreboard(hud, top);
     if (plan->next.hash && !plan->last && tr_get_single(hud->w, Match)->phase == PHASE_RESULTS)
@@ -168,8 +175,7 @@ static void draw_results(const Hud *hud) {
 
 static void draw_watching(const Hud *hud) {
     const tr_vec2 at = tr_v2(hud->center.x, hud->height - 148);
-    char next[64];
-    snprintf(next, sizeof next, "Watching %s: next hero", seat_name(hud->w, hud->seat->number));
+    const char *next = tr_format("Watching %s: next hero", seat_name(hud->w, hud->seat->number));
     if (tr_audience_of(hud->w) != TR_AUDIENCE_RECORDING) paint_hints(hud, at, &(Hint){"fire", next}, 1);
 }
 
@@ -204,10 +210,10 @@ static bool has_results(const Match *match) {
 }
 
 void draw_hud(const tr_app *app, const tr_world *w, tr_frame *frame) {
-    const bool connects = tr_app_mode_of(app) == TR_APP_CLIENT && !tr_is_online(w);
-    if (!tr_frame_view(frame) || tr_app_depth(app) > 1 || connects) return;
+    if (!tr_frame_view(frame) || tr_app_depth(app) > 1 || is_connecting(app, w)) return;
     const Hud hud = open_hud(app, w, frame);
     if (!hud.seat) return;
+    draw_haze(&hud);
     if (tr_audience_of(w) == TR_AUDIENCE_HIGHLIGHT) {
         draw_markers(&hud);
         draw_hero(&hud);
@@ -219,6 +225,6 @@ void draw_hud(const tr_app *app, const tr_world *w, tr_frame *frame) {
         draw_play(&hud);
     }
     draw_award(&hud);
-    if (tr_app_net(app) && tr_net_status_of(tr_app_net(app)).paused)
+    if (is_paused(app))
         draw_banner(&hud, hud.center.y - 14, 56, UI_WHITE, "PAUSED", "The moderator has stopped the match");
 }

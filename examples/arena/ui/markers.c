@@ -11,7 +11,7 @@ static bool is_in_sight(const Hud *hud, tr_vec3 point) {
 
 static void draw_pointer(const Hud *hud, tr_vec2 at, tr_color color) {
     paint_polygon(hud, (tr_vec2[]){{at.x - 7, at.y - 8}, {at.x + 7, at.y - 8}, {at.x, at.y + 1}}, 3,
-                  faded(UI_INK, 0.5f));
+                  tr_color_fade(UI_INK, 0.5f));
     paint_polygon(hud, (tr_vec2[]){{at.x - 5, at.y - 7}, {at.x + 5, at.y - 7}, {at.x, at.y - 1}}, 3, color);
 }
 
@@ -36,7 +36,7 @@ static void draw_plate(const Hud *hud, const Seat *seat) {
 
     const Hud plate = fainter(hud, opacity);
     const float y = at.y - (is_friend ? 18 : 8);
-    paint_box(&plate, tr_rect_of(at.x - 35.5f, y - 1.5f, 70, 10), 2, faded(UI_INK, 0.7f));
+    paint_box(&plate, tr_rect_of(at.x - 35.5f, y - 1.5f, 70, 10), 2, tr_color_fade(UI_INK, 0.7f));
     paint_health(&plate, tr_rect_of(at.x - 34, y, 68, 7), health, is_friend ? UI_WHITE : color);
     paint_text(&plate, tr_v2(at.x, y - 11),
                (Type){.size = 13, .color = light, .align = TR_TEXT_CENTER, .bold = true, .edged = true}, "%s",
@@ -50,7 +50,7 @@ static void draw_waypoint(const Hud *hud) {
     const tr_affine eye = tr_frame_view(hud->frame)->eye;
     const tr_vec3 point = tr_vec3_add(tr_frame_matrix(hud->w, hud->frame, objective.obj).position, tr_v3(0, 3, 0));
     const tr_vec3 away = tr_vec3_sub(point, eye.position);
-    const float distance = tr_vec2_length(tr_v2(away.x, away.z));
+    const float distance = level_length(away);
     if (distance < objective.radius) return;
 
     tr_vec2 at;
@@ -58,8 +58,8 @@ static void draw_waypoint(const Hud *hud) {
     at = tr_v2(tr_clamp(at.x, 48, hud->width - 48), tr_clamp(at.y, 190, hud->height - 190));
     const Hud marker = fainter(hud, tr_max(tr_vec2_distance(at, hud->center) / 110, 0.35f));
     const bool is_point = tr_has(hud->w, objective.obj, CapturePoint);
-    const tr_color color = ui_team_color(is_point ? objective.holders : other_team(objective.holders));
-    paint_disc(&marker, at, 16, faded(UI_INK, 0.6f));
+    const tr_color color = ui_team_color(objective.owners);
+    paint_disc(&marker, at, 16, tr_color_fade(UI_INK, 0.6f));
     paint_ring(&marker, at, 16, 2.5f, 0, 1, color);
     paint_icon(&marker, is_point ? "flag" : "payload", at, 19, color);
     paint_text(&marker, tr_v2(at.x, at.y + 26),
@@ -69,7 +69,8 @@ static void draw_waypoint(const Hud *hud) {
 void draw_markers(const Hud *hud) {
     for (int number = 0; number < SEAT_COUNT; number++) {
         const Seat *seat = seat_at(hud->w, number);
-        if (seat && seat != hud->seat && is_living(hud->w, seat->hero)) draw_plate(hud, seat);
+        const Stance *stance = seat && seat != hud->seat ? tr_get(hud->w, seat->hero, Stance) : NULL;
+        if (stance && !stance->phased && is_living(hud->w, seat->hero)) draw_plate(hud, seat);
     }
     if (tr_audience_of(hud->w) != TR_AUDIENCE_HIGHLIGHT) draw_waypoint(hud);
 }

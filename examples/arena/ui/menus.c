@@ -1,8 +1,6 @@
 // What the menus' buttons do: starting, joining and leaving games, and passing choices on to the match.
 #include "ui/menus.h"
 
-#include <stdio.h>
-
 enum { SPECTATORS = 8 }; // that a host from the menu admits
 
 TR_COMPONENT(Errand);
@@ -59,8 +57,8 @@ static void watch_connection(tr_app *app, Session *session) {
     if (status.state != TR_NET_ENDED && !was_called_off) return;
     const bool had_joined = tr_is_online(match_of(app));
     if (!was_called_off)
-        snprintf(session->notice, sizeof session->notice, "%s: %s.", had_joined ? "Disconnected" : "Cannot join",
-                 status.reason);
+        tr_format_into(session->notice, sizeof session->notice, "%s: %s.", had_joined ? "Disconnected" : "Cannot join",
+                       status.reason);
     if (is_title(match_of(app)))
         tr_app_leave(app);
     else
@@ -76,19 +74,12 @@ static void begin(tr_app *app, Deed deed, Session *session) {
     *session->notice = 0;
     if (deed == DEED_PLAY || deed == DEED_WATCH ? go_to(app, chosen_scene(app), &error) : go_online(app, deed, &error))
         return;
-    snprintf(session->notice, sizeof session->notice, "%.150s%s%.350s.", error.file, *error.file ? ": " : "",
-             error.message);
+    tr_format_into(session->notice, sizeof session->notice, "%s%s%s.", error.file, *error.file ? ": " : "",
+                   error.message);
 }
 
-static void moderate_from_menu(tr_app *app, Errand errand, Session *session) {
-    tr_net *net = tr_app_net(app);
-    if (!net) return;
-    char kick[32];
-    snprintf(kick, sizeof kick, "kick %d", errand.number);
-    give_order(net, &session->moderation,
-               errand.deed == DEED_KICK       ? kick
-               : tr_net_status_of(net).paused ? "resume"
-                                              : "pause");
+static void order(tr_app *app, Session *session, const char *words) {
+    if (tr_app_net(app)) give_order(tr_app_net(app), &session->moderation, words);
 }
 
 static void run_errand(tr_app *app, Errand errand, Session *session) {
@@ -103,8 +94,9 @@ static void run_errand(tr_app *app, Errand errand, Session *session) {
         tr_net_send(match_of(app), TR_SERVER, ChooseHero, .choice = (uint8_t)errand.number);
         close_pages(app);
         break;
-    case DEED_PAUSE:
-    case DEED_KICK: moderate_from_menu(app, errand, session); break;
+    case DEED_PAUSE: order(app, session, is_paused(app) ? "resume" : "pause"); break;
+    case DEED_KICK: order(app, session, tr_format("kick %d", errand.number)); break;
+    case DEED_KICK_SPECTATORS: order(app, session, "kick spectators"); break;
     default: begin(app, errand.deed, session);
     }
 }

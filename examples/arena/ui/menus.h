@@ -5,7 +5,7 @@
 #include "session.h"
 
 TR_ENUM(Deed, DEED_NONE, DEED_PLAY, DEED_WATCH, DEED_HOST, DEED_JOIN, DEED_SPECTATE, DEED_LEAVE, DEED_CHANGE_HERO,
-        DEED_CHOOSE_HERO, DEED_PAUSE, DEED_KICK);
+        DEED_CHOOSE_HERO, DEED_PAUSE, DEED_KICK, DEED_KICK_SPECTATORS);
 
 /// On a button that does what no world can: it is carried out after the tick in which it was pressed.
 TR_STRUCT(Errand, (Deed, deed) (int32_t, number, .doc = "A hero or a player"));

@@ -59,7 +59,8 @@ static void draw_collider(const Hud *hud, const Chart *chart, tr_obj o, const tr
         for (int i = 0; i < 4; i++) points[i] = place_on(chart, corners[i]);
         paint_polygon(hud, points, 4, color);
     } else if (solid->shape < TR_COLLIDER_HULL) {
-        paint_disc(hud, place_on(chart, tr_world_position(hud->w, o)), solid->radius * chart->scale, color);
+        const tr_vec3 middle = tr_affine_point(tr_world_matrix(hud->w, o), solid->center);
+        paint_disc(hud, place_on(chart, middle), solid->radius * chart->scale, color);
     }
 }
 
@@ -83,12 +84,12 @@ static void draw_goal(const Hud *hud, const Chart *chart) {
     const Objective objective = objective_of(hud->w);
     if (!tr_alive(hud->w, objective.obj)) return;
     const tr_path_mover *mover = tr_get(hud->w, objective.obj, tr_path_mover);
-    const tr_color color = ui_team_color(mover ? other_team(objective.holders) : objective.holders);
+    const tr_color color = ui_team_color(objective.owners);
     for (size_t i = 1; mover && i < mover->points.count; i++)
         paint_line(hud, place_on(chart, tr_list_get(hud->w, &mover->points, i - 1)->position),
                    place_on(chart, tr_list_get(hud->w, &mover->points, i)->position), 1.5f, UI_GOLD);
     const tr_vec2 at = place_on(chart, objective.position);
-    paint_disc(hud, at, objective.radius * chart->scale, faded(color, 0.3f));
+    paint_disc(hud, at, objective.radius * chart->scale, tr_color_fade(color, 0.3f));
     paint_ring(hud, at, objective.radius * chart->scale, 1.5f, 0, 1, color);
 }
 

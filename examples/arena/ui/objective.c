@@ -62,7 +62,7 @@ static void draw_capture(const Hud *hud, const CapturePoint *point, const Object
     draw_score(hud, point, objective, hud->team);
     draw_score(hud, point, objective, foes);
     paint_disc(hud, at, 26, UI_PANEL);
-    paint_disc(hud, at, 19, point->owners == TEAM_NONE ? faded(UI_WHITE, 0.15f) : ui_team_color(point->owners));
+    paint_disc(hud, at, 19, point->owners == TEAM_NONE ? tr_color_fade(UI_WHITE, 0.15f) : ui_team_color(point->owners));
     paint_ring(hud, at, 26, 5, 0, (float)point->taken / 100, ui_team_color(point->takers));
     paint_icon(hud, "flag", at, 22, UI_WHITE);
 
@@ -78,7 +78,7 @@ static void draw_capture(const Hud *hud, const CapturePoint *point, const Object
 // ---- Escort ----
 
 static void draw_escort(const Hud *hud, const Payload *payload, const Objective *objective) {
-    const Team defenders = objective->holders, attackers = other_team(defenders);
+    const Team defenders = objective->holders, attackers = objective->owners;
     const tr_color color = ui_team_color(attackers);
     const tr_rect track = tr_rect_of(hud->center.x - 170, 61, 340, 6);
     paint_box(hud, tr_rect_of(track.x - 22, 46, track.width + 44, 36), 18, UI_PANEL);

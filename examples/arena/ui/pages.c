@@ -8,6 +8,11 @@ static tr_obj add_label(tr_world *w, tr_obj parent, const char *text, float size
     return o;
 }
 
+// An empty label, for what a player has typed.
+static void add_name(tr_world *w, tr_obj parent, float size, tr_color color, bool bold) {
+    tr_mut(w, add_label(w, parent, "", size, color, bold), tr_label)->verbatim = true;
+}
+
 static tr_obj add_row(tr_world *w, tr_obj parent, float gap) {
     return tr_ui_add(w, parent, NULL, (tr_stack, .row = true, .gap = gap, .align = TR_ALIGN_CENTER));
 }
@@ -24,8 +29,8 @@ static tr_obj add_picture(tr_world *w, tr_obj parent, tr_texture texture, float 
 }
 
 static void add_bar(tr_world *w, tr_obj parent, float fraction, float height, tr_color color) {
-    const tr_obj track =
-        tr_ui_add(w, parent, NULL, (tr_ui_image, .tint = faded(UI_WHITE, 0.12f))(tr_widget, .size = tr_v2(0, height)));
+    const tr_obj track = tr_ui_add(
+        w, parent, NULL, (tr_ui_image, .tint = tr_color_fade(UI_WHITE, 0.12f))(tr_widget, .size = tr_v2(0, height)));
     if (fraction <= 0) return;
     tr_ui_add(w, track, NULL,
               (tr_ui_image, .tint = color)(tr_widget, .anchor = tr_v2(0, 0), .grow = tr_v2(tr_min(fraction, 1), 1)));
@@ -42,7 +47,7 @@ static void add_ability(const tr_app *app, tr_world *w, tr_obj parent, const Her
     const tr_obj words = add_column(w, row, 1), head = add_row(w, words, 8);
     tr_mut(w, head, tr_stack)->justify = TR_ALIGN_FILL;
     add_label(w, head, tr_name_text(ability->title), 16, UI_WHITE, true);
-    add_label(w, head, key_for(app, ability_action(slot)), 12, UI_GOLD, false);
+    add_label(w, head, tr_app_prompt(app, ability_action(slot)), 12, UI_GOLD, false);
     add_label(w, words, tr_name_text(ability->description), 13, UI_MUTED, false);
 }
 
@@ -93,11 +98,10 @@ static void refresh_team(const tr_app *app, tr_world *w, tr_obj holder) {
                 (tr_stack, .gap = 3, .align = TR_ALIGN_CENTER)(tr_widget, .size = tr_v2(76, 0))(tr_theme, .radius = 2));
             tr_add(w, add_picture(w, column, (tr_texture){0}, 44, UI_WHITE), tr_panel, .padding = tr_v2(2, 2),
                    .color = dimmed(ui_team_color(own->team), 0.45f));
-            add_label(w, column, "", 12, number == own->number ? UI_GOLD : UI_MUTED, false);
+            add_name(w, column, 12, number == own->number ? UI_GOLD : UI_MUTED, false);
         }
         const tr_obj picture = tr_first_child(w, column);
         if (card) tr_mut(w, picture, tr_ui_image)->texture = portrait_of(card);
-        tr_mut(w, tr_next_sibling(w, picture), tr_label)->verbatim = true;
         tr_ui_set_text(w, tr_next_sibling(w, picture), "%s", number == own->number ? "You" : seat_name(match, number));
     }
 
@@ -123,9 +127,9 @@ static void add_achievement(tr_world *w, tr_obj row, Achievement achievement) {
     const bool earned = achievement.count >= achievement.goal;
     const tr_obj tile =
         tr_ui_add(w, row, achievement.title,
-                  (tr_panel, .padding = tr_v2(12, 10), .color = faded(UI_WHITE, earned ? 0.1f : 0.04f))(
+                  (tr_panel, .padding = tr_v2(12, 10), .color = tr_color_fade(UI_WHITE, earned ? 0.1f : 0.04f))(
                       tr_stack, .row = true, .gap = 12, .align = TR_ALIGN_CENTER)(tr_widget, .size = tr_v2(312, 0)));
-    add_picture(w, tile, icon_at("star"), 32, earned ? UI_GOLD : faded(UI_WHITE, 0.16f));
+    add_picture(w, tile, icon_at("star"), 32, earned ? UI_GOLD : tr_color_fade(UI_WHITE, 0.16f));
     const tr_obj words = add_column(w, tile, 3);
     add_label(w, words, achievement.title, 15, earned ? UI_WHITE : UI_MUTED, true);
     add_label(w, words, achievement.description, 12, UI_MUTED, false);
@@ -162,7 +166,7 @@ static void fill_players(tr_world *w, tr_obj holder) {
         const tr_obj row = add_row(w, holder, 8);
         tr_mut(w, row, tr_stack)->justify = TR_ALIGN_FILL;
         const tr_color color = ui_team_color((Team)(number % TEAM_COUNT));
-        tr_mut(w, add_label(w, row, "", 18, color, true), tr_label)->verbatim = true;
+        add_name(w, row, 18, color, true);
         tr_ui_add(w, row, "Kick", (tr_button)(Errand, .deed = DEED_KICK)(tr_theme, .text_size = 15));
     }
 }
@@ -182,9 +186,8 @@ static void refresh_players(const tr_app *app, tr_world *w, tr_obj holder) {
         tr_ui_set_text(w, name, "%s", seat_name(match, number));
         tr_mut(w, tr_next_sibling(w, name), Errand)->number = seat->player;
     }
-    const bool paused = tr_app_net(app) && tr_net_status_of(tr_app_net(app)).paused;
     tr_set_active(w, tr_find(w, "nobody"), !any);
-    tr_ui_set_text(w, tr_find(w, "Pause"), "%s", paused ? "Resume the match" : "Pause the match");
+    tr_ui_set_text(w, tr_find(w, "Pause"), "%s", is_paused(app) ? "Resume the match" : "Pause the match");
 }
 
 // ---- Any page ----

@@ -2,6 +2,7 @@
 #include "ui/hud.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 
 enum { HEALTH_CELL = 25 };
 static const float SHEET_WIDTH = 1280, SHEET_HEIGHT = 720, LONG_AGO = 1e6f;
@@ -51,7 +52,8 @@ bool project(const Hud *hud, tr_vec3 point, tr_vec2 *at) {
 // ---- Shapes ----
 
 static tr_pen pen_of(const Hud *hud, tr_color color, float width) {
-    return (tr_pen){.color = faded(color, hud->opacity), .width = width, .screen = true, .matrix = &hud->matrix};
+    return (tr_pen){
+        .color = tr_color_fade(color, hud->opacity), .width = width, .screen = true, .matrix = &hud->matrix};
 }
 
 void paint_outline(const Hud *hud, tr_rect box, float radius, float width, tr_color color) {
@@ -88,7 +90,7 @@ void paint_ring(const Hud *hud, tr_vec2 center, float radius, float width, float
 }
 
 void paint_bar(const Hud *hud, tr_rect box, float fraction, tr_color color) {
-    paint_box(hud, box, box.height / 2, faded(UI_WHITE, 0.2f));
+    paint_box(hud, box, box.height / 2, tr_color_fade(UI_WHITE, 0.2f));
     box.width *= tr_clamp(fraction, 0, 1);
     paint_box(hud, box, box.height / 2, color);
 }
@@ -99,7 +101,7 @@ static void paint_cells(const Hud *hud, tr_rect box, float x, float per_point, i
     for (int from = 0; from < most; from += HEALTH_CELL) {
         const float holds = tr_min(HEALTH_CELL, (float)(most - from));
         tr_rect cell = tr_rect_of(x + (float)from * per_point, box.y, holds * per_point - gap, box.height);
-        paint_box(hud, cell, radius, faded(UI_WHITE, 0.2f));
+        paint_box(hud, cell, radius, tr_color_fade(UI_WHITE, 0.2f));
         cell.width *= tr_clamp((float)(points - from) / holds, 0, 1);
         paint_box(hud, cell, radius, color);
     }
@@ -120,7 +122,7 @@ static void paint_picture(const Hud *hud, tr_texture texture, tr_rect box, tr_co
                                         .position = tr_v2(box.x, box.y),
                                         .size = tr_v2(box.width, box.height),
                                         .matrix = &hud->matrix,
-                                        .tint = faded(tint, hud->opacity),
+                                        .tint = tr_color_fade(tint, hud->opacity),
                                         .screen = true,
                                         .smooth = true});
 }
@@ -143,9 +145,9 @@ static tr_text_style style_of(const Hud *hud, Type type) {
     return (tr_text_style){.size = type.size,
                            .align = type.align,
                            .valign = TR_TEXT_MIDDLE,
-                           .color = faded(color, hud->opacity),
+                           .color = tr_color_fade(color, hud->opacity),
                            .outline = type.edged ? 1.25f : 0,
-                           .outline_color = faded(UI_INK, 0.8f),
+                           .outline_color = tr_color_fade(UI_INK, 0.8f),
                            .matrix = &hud->matrix,
                            .screen = true,
                            .bold = type.bold || type.loud,
@@ -173,13 +175,13 @@ static const Type KEY_TYPE = {.size = 12, .color = {0.04f, 0.06f, 0.11f, 1}, .al
 static const Type HINT_TYPE = {.size = 15};
 
 static float key_width(const Hud *hud, const char *action) {
-    return tr_max(text_width(hud, KEY_TYPE, key_for(hud->app, action)) + 12, 20);
+    return tr_max(text_width(hud, KEY_TYPE, tr_app_prompt(hud->app, action)) + 12, 20);
 }
 
 float paint_key(const Hud *hud, const char *action, tr_vec2 at, tr_text_align align) {
     const float width = key_width(hud, action), left = at.x - (align == TR_TEXT_CENTER ? width / 2 : 0);
-    paint_box(hud, tr_rect_of(left, at.y - 9, width, 18), 4, faded(UI_WHITE, 0.9f));
-    paint_text(hud, tr_v2(left + width / 2, at.y), KEY_TYPE, "%s", key_for(hud->app, action));
+    paint_box(hud, tr_rect_of(left, at.y - 9, width, 18), 4, tr_color_fade(UI_WHITE, 0.9f));
+    paint_text(hud, tr_v2(left + width / 2, at.y), KEY_TYPE, "%s", tr_app_prompt(hud->app, action));
     return width;
 }
 

@@ -4,8 +4,6 @@
 
 #include "arena.h"
 
-#include <stdio.h>
-
 static const tr_color UI_WHITE = {1, 1, 1, 1}, UI_MUTED = {0.68f, 0.74f, 0.84f, 1}, UI_INK = {0.04f, 0.06f, 0.11f, 1};
 static const tr_color UI_PANEL = {0.04f, 0.06f, 0.11f, 0.78f};
 static const tr_color UI_GOLD = {1, 0.76f, 0.29f, 1}, UI_GREEN = {0.45f, 0.93f, 0.6f, 1};
@@ -15,10 +13,6 @@ static inline tr_color ui_team_color(Team team) {
     return team == TEAM_BLUE ? UI_BLUE : team == TEAM_RED ? UI_RED : UI_WHITE;
 }
 
-static inline tr_color faded(tr_color color, float opacity) {
-    return tr_rgba(color.r, color.g, color.b, color.a * tr_clamp(opacity, 0, 1));
-}
-
 /// That colour, so far towards the ink.
 static inline tr_color dimmed(tr_color color, float amount) {
     return tr_color_lerp(color, UI_INK, amount);
@@ -26,20 +20,11 @@ static inline tr_color dimmed(tr_color color, float amount) {
 
 /// A white picture, which icons.py draws.
 static inline tr_texture icon_at(const char *name) {
-    char path[256];
-    snprintf(path, sizeof path, "ui/icons/%s.png", name);
-    return tr_texture_at(path);
+    return tr_texture_at(tr_format("ui/icons/%s.png", name));
 }
 
 static inline tr_texture portrait_of(const HeroCard *card) {
-    char path[256];
-    snprintf(path, sizeof path, "assets/portraits/%s.png", tr_name_text(card->look));
-    return tr_texture_at(path);
-}
-
-/// What the player has for an action, on the device that was used last.
-static inline const char *key_for(const tr_app *app, const char *action) {
-    return tr_app_control(app, 0, action, TR_ANY_DEVICE, 0).label;
+    return tr_texture_at(tr_format("assets/portraits/%s.png", tr_name_text(card->look)));
 }
 
 /// What a team is to do.

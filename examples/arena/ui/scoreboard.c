@@ -14,7 +14,7 @@ static void draw_row(const Hud *hud, const Seat *seat, tr_vec2 corner) {
     const tr_rect row = tr_rect_of(corner.x, corner.y, WIDTH, ROW);
     const float y = corner.y + ROW / 2;
     paint_box(hud, row, 4, dimmed(color, seat == hud->seat ? 0.5f : 0.78f));
-    if (!stats || !card) return;
+    if (!stats || !badge || !card) return;
 
     const bool is_up = is_living(hud->w, seat->hero);
     const Hud face = fainter(hud, is_up ? 1 : 0.3f);
@@ -37,7 +37,7 @@ static void draw_row(const Hud *hud, const Seat *seat, tr_vec2 corner) {
                                      f->healing, f->blocked, f->objective_seconds};
     for (int i = 0; i < COLUMNS; i++) {
         const tr_vec2 at = tr_v2(row.x + FIRST_COLUMN + COLUMN * (float)i, y);
-        const Type type = {.size = 16, .color = faded(UI_WHITE, values[i] ? 1 : 0.4f), .align = TR_TEXT_CENTER};
+        const Type type = {.size = 16, .color = tr_color_fade(UI_WHITE, values[i] ? 1 : 0.4f), .align = TR_TEXT_CENTER};
         if (i == COLUMNS - 1)
             paint_text(hud, at, type, "%d:%02d", values[i] / 60, values[i] % 60);
         else
@@ -63,7 +63,7 @@ static float draw_team(const Hud *hud, Team team, tr_vec2 corner) {
 
 void draw_scoreboard(const Hud *hud, float top) {
     const float left = hud->center.x - WIDTH / 2, height = 2 * (24 + (float)TEAM_SIZE * (ROW + GAP)) + 8;
-    paint_box(hud, tr_rect_of(left - 16, top, WIDTH + 32, height + 24), 10, faded(UI_INK, 0.92f));
+    paint_box(hud, tr_rect_of(left - 16, top, WIDTH + 32, height + 24), 10, tr_color_fade(UI_INK, 0.92f));
     const float middle = draw_team(hud, hud->team, tr_v2(left, top + 10));
     draw_team(hud, other_team(hud->team), tr_v2(left, middle + 8));
 }

@@ -25,9 +25,8 @@ static void bend_knees(Viewpoint *view, const Hero *hero, const Pace *pace, floa
 
 static tr_transform in_the_head(const tr_world *w, tr_obj o, const Viewpoint *view) {
     const tr_vec2 aim = tr_get(w, o, Hero)->aim;
-    return tr_value(
-        tr_transform, .position = tr_vec3_sub(eye_of(w, o), tr_v3(0, view->dip, 0)),
-        .rotation = tr_quat_mul(tr_quat_axis_angle(tr_v3(0, 1, 0), aim.x), tr_quat_axis_angle(tr_v3(1, 0, 0), aim.y)));
+    return tr_value(tr_transform, .position = tr_vec3_sub(eye_of(w, o), tr_v3(0, view->dip, 0)),
+                    .rotation = tr_quat_from_euler(tr_v3(aim.y, aim.x, 0)));
 }
 
 // It drifts to where both the body and the killer are in view, and stops short of walls.
@@ -57,7 +56,7 @@ static void feel(tr_world *w, tr_obj camera, Viewpoint *view) {
     view->health = left;
     bend_knees(view, tr_get(w, view->hero, Hero), pace, tr_dt(w));
 
-    const float speed = tr_vec2_length(tr_v2(pace->velocity.x, pace->velocity.z));
+    const float speed = level_length(pace->velocity);
     const float wide = view->field_of_view * (1 + 0.12f * tr_smoothstep(RUNNING, DASHING, speed));
     tr_camera *lens = tr_mut(w, camera, tr_camera);
     lens->field_of_view = tr_lerp(lens->field_of_view, wide, tr_smoothing(0.05f, tr_dt(w)));

@@ -1,7 +1,5 @@
-// The components of the view's headers.
+// The components of scenery.h.
 #include "view/scenery.h"
-
-TR_COMPONENT(Viewpoint, .needs = TR_TYPES(tr_camera, tr_shake));
 
 TR_COMPONENT(Likeness);
 TR_COMPONENT(Repertoire, .needs = TR_TYPES(tr_transform));

@@ -28,7 +28,7 @@ static bool is_backed(const tr_world *w, const Contact *contact) {
     const tr_quat facing = tr_quat_look(contact->normal, tr_v3(0, 1, 0));
     for (int i = 0; i < 8; i++) {
         const tr_vec2 way = tr_vec2_scale(tr_vec2_from_angle((float)i * TR_PI / 4), contact->radius * 0.8f);
-        const tr_vec3 rim = tr_vec3_add(contact->at, tr_quat_rotate(facing, tr_v3(way.x, way.y, 0)));
+        const tr_vec3 rim = tr_vec3_add(contact->at, tr_quat_rotate(facing, tr_vec3_from_xy(way)));
         if (!probe(w, rim, contact->normal, 0.1f, &(tr_physics_hit){0})) return false;
     }
     return true;
@@ -60,7 +60,12 @@ static bool replaces(const Contact *fresh, const Contact *old) {
 /// A singleton: how many marks there have been.
 TR_STRUCT(MarkCount, (uint32_t, made));
 
-TR_SYSTEM(resolve_contacts, (drain, Contact, contact) (world, tr_world, w), .phase = TR_PHASE_LATE, .group = "scenery") {
+static void erase_mark(tr_world *w, uint64_t cue) {
+    tr_each_object (w, o, .type = TR_TYPE(Mark))
+        if (tr_get(w, o, Mark)->contact.cue == cue) tr_destroy(w, o);
+}
+
+static void make_mark(tr_world *w, const Contact *contact) {
     const uint32_t serial = tr_single(w, MarkCount)->made++;
     tr_each_object (w, o, .type = TR_TYPE(Mark)) {
         const Mark *old = tr_get(w, o, Mark);
@@ -74,4 +79,11 @@ TR_SYSTEM(resolve_contacts, (drain, Contact, contact) (world, tr_world, w), .pha
                    .size = tr_v2(2 * contact->radius, 2 * contact->radius), .order = (float)serial)
                   (Flare, .life = LOOKS[contact->kind].seconds, .fade = 0.25f)
                   (Mark, .contact = *contact, .serial = serial));
+}
+
+TR_SYSTEM(resolve_contacts, (drain, Contact, contact) (world, tr_world, w), .phase = TR_PHASE_LATE, .group = "scenery") {
+    if (contact->cancelled)
+        erase_mark(w, contact->cue);
+    else
+        make_mark(w, contact);
 }

@@ -1,5 +1,5 @@
-// Turning the match's cues into effects, marks and speech. All of those are brief or harmless, so a cue that is
-// cancelled is left to run its course.
+// Turning the match's cues into effects, marks and speech. A cue that is cancelled takes its mark with it. The rest
+// is brief, and left to run its course.
 #include "match/match.h"
 #include "view/scenery.h"
 
@@ -21,7 +21,8 @@ static void play_at(const Showing *s, const char *path, tr_vec3 position) {
     tr_defer(s->stage, Play, .effect = tr_prefab_at(path), .position = position, .team = s->team);
 }
 
-static void leave_mark(const Showing *s, Contact contact) {
+static void leave_mark(const Showing *s, MarkKind kind, tr_vec3 at, tr_vec3 normal, float radius) {
+    Contact contact = {.kind = kind, .at = at, .normal = normal, .radius = radius, .cue = s->cue->id};
     if (fit_contact(s->w, &contact)) tr_queue_push(s->stage, TR_TYPE(Contact), &contact);
 }
 
@@ -46,7 +47,7 @@ static void show_shot(const Showing *s, const Shot *shot) {
              .scale = tr_v3(1, 1, tr_max(tr_vec3_distance(from, to), 0.01f)), .team = s->team);
     if (shot->struck != STRUCK_NOTHING && !at_camera)
         play_at(s, impacts[shot->struck], tr_vec3_add(shot->to, tr_vec3_scale(shot->normal, 0.12f)));
-    if (shot->struck == STRUCK_WORLD) leave_mark(s, (Contact){MARK_HOLE, shot->to, shot->normal, HOLE_RADIUS});
+    if (shot->struck == STRUCK_WORLD) leave_mark(s, MARK_HOLE, shot->to, shot->normal, HOLE_RADIUS);
 }
 
 // What a hero sets off around itself is a shock, with no flames.
@@ -55,7 +56,7 @@ static void show_blast(const Showing *s, const Blast *blast) {
     tr_defer(s->stage, Play, .effect = tr_prefab_at(burns ? "assets/effects/blast.json" : "assets/effects/shock.json"),
              .position = tr_vec3_add(blast->at, tr_vec3_scale(blast->normal, 0.25f)), .team = blast->team,
              .scale = tr_v3(blast->radius, blast->radius, blast->radius));
-    leave_mark(s, (Contact){MARK_SCORCH, blast->at, blast->normal, blast->radius * 0.4f});
+    leave_mark(s, MARK_SCORCH, blast->at, blast->normal, blast->radius * 0.4f);
 }
 
 static void show_hit(const Showing *s, const Hit *hit) {
@@ -116,7 +117,8 @@ static void show_ability(const Showing *s, AbilitySlot slot) {
 
 // ---- Any cue ----
 
-static void show(const Showing *s, const tr_cue *cue) {
+static void show(const Showing *s) {
+    const tr_cue *cue = s->cue;
     if (cue->type == TR_TYPE(Shot)) show_shot(s, cue->data);
     if (cue->type == TR_TYPE(Launch)) show_firing(s);
     if (cue->type == TR_TYPE(Blast)) show_blast(s, cue->data);
@@ -132,7 +134,11 @@ static void show(const Showing *s, const tr_cue *cue) {
 
 void view_cue(tr_app *app, const tr_world *w, const tr_cue *cue) {
     Scenery *scenery = scenery_of(w);
-    if (!scenery || !scenery->world || cue->cancelled) return;
+    if (!scenery) return;
+    if (cue->cancelled) {
+        tr_defer(scenery->world, Contact, .cue = cue->id, .cancelled = true);
+        return;
+    }
     const bool heard = app && (!tr_app_highlight(app) || tr_app_highlight(app) == w);
     tr_audio *audio = heard ? tr_app_audio(app) : NULL;
     catch_up(scenery, w, tr_tick_count(w) - 1, audio); // so its next tick is the one that shows this
@@ -141,6 +147,5 @@ void view_cue(tr_app *app, const tr_world *w, const tr_cue *cue) {
     const Repertoire none = tr_value(Repertoire);
     const Repertoire *effects = source ? tr_get(scenery->world, source->look, Repertoire) : NULL;
     show(&(Showing){scenery, scenery->world, w, cue, audio, source ? source : &nobody, effects ? effects : &none,
-                    allegiance_of(w, cue->source).team},
-         cue);
+                    allegiance_of(w, cue->source).team});
 }

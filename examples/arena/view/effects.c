@@ -8,7 +8,7 @@ static const float THROWN = 11; // metres a second: more than any jump
 TR_SYSTEM(perform, (write, Repertoire, can) (write, Likeness, is) (push, Play, plays), .group = "scenery") {
     const Likeness *was = &can->before;
     const bool walks = !is->airborne && !is->dead;
-    can->walked += walks ? tr_min(tr_vec2_length(tr_v2(is->velocity.x, is->velocity.z)), 9) * it.dt : 0;
+    can->walked += walks ? tr_min(level_length(is->velocity), 9) * it.dt : 0;
     const struct {
         bool due;
         tr_prefab effect;

@@ -2,9 +2,7 @@
 #include "view/scenery.h"
 
 static tr_quat turned(float pitch, float yaw, float roll) {
-    const tr_quat aimed =
-        tr_quat_mul(tr_quat_axis_angle(tr_v3(0, 1, 0), yaw), tr_quat_axis_angle(tr_v3(1, 0, 0), pitch));
-    return tr_quat_mul(aimed, tr_quat_from_angle(roll));
+    return tr_quat_from_euler(tr_v3(pitch, yaw, roll));
 }
 
 // ---- Heroes ----
@@ -39,7 +37,7 @@ static void draw_outline(tr_world *w, tr_obj outline, const Likeness *is) {
 TR_SYSTEM(animate_figures, (world, tr_world, w), .after = "perform", .group = "scenery") {
     tr_each_object (w, o, .with = TR_TYPES(Figure, Likeness, tr_model_animator)) {
         const Likeness *is = tr_get(w, o, Likeness);
-        const float speed = tr_vec2_length(tr_v2(is->velocity.x, is->velocity.z));
+        const float speed = level_length(is->velocity);
         const bool runs = !is->dead && !is->airborne && speed > 0.6f;
         if (!is->dead) tr_mut(w, o, tr_transform)->rotation = turned(0, is->aim.x, 0);
         tr_cross_fade(w, o, gait_of(is), 0.12f);
@@ -55,7 +53,7 @@ TR_SYSTEM(animate_figures, (world, tr_world, w), .after = "perform", .group = "s
 
 TR_SYSTEM(swivel_heads, (read, Swivel, swivel) (read, Likeness, is) (write_any, tr_transform, places),
           .group = "scenery") {
-    const tr_vec3 ahead = tr_affine_direction(tr_world_matrix(places.may_write_tr_transform, it.obj), tr_v3(0, 0, -1));
+    const tr_vec3 ahead = tr_affine_direction(tr_world_matrix_any(places, it.obj), tr_v3(0, 0, -1));
     tr_transform *head = tr_mut_any(places, swivel->head, tr_transform);
     const tr_quat aimed = turned(is->aim.y, is->aim.x - aim_angles(ahead).x, 0);
     if (head) head->rotation = tr_quat_approach(head->rotation, aimed, 14 * it.dt);
@@ -70,7 +68,7 @@ TR_SYSTEM(hold_weapons, (write, Grip, grip) (write, tr_transform, at) (read_any,
     const Likeness *is = tr_get_any(likenesses, grip->holder, Likeness);
     if (!is) return;
     const float ease = tr_smoothing(0.05f, it.dt);
-    const float speed = is->airborne ? 0 : tr_min(tr_vec2_length(tr_v2(is->velocity.x, is->velocity.z)), 8);
+    const float speed = is->airborne ? 0 : tr_min(level_length(is->velocity), 8);
     const tr_vec2 lag =
         tr_vec2_limit(tr_v2(tr_angle_difference(is->aim.x, grip->aim.x), grip->aim.y - is->aim.y), 0.3f);
     grip->aim = tr_vec2_add(is->aim, tr_vec2_scale(lag, 1 - ease));

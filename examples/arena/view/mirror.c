@@ -2,8 +2,6 @@
 #include "match/match.h"
 #include "view/scenery.h"
 
-#include <stdio.h>
-
 // A first-person weapon is a small copy, held as much nearer to the eye. It looks the same, and reaches into no wall.
 static const float WEAPON_SCALE = 0.25f;
 
@@ -59,7 +57,7 @@ static void describe(Likeness *is, const tr_world *w, tr_obj o) {
     if (stance) describe_stance(is, w, o, stance);
     if (pack) is->engaged[0] = pack->ready;
     if (tr_has(w, o, Payload)) {
-        is->team = other_team(objective_of(w).holders);
+        is->team = objective_of(w).owners;
         is->engaged[0] = tr_get(w, o, tr_path_mover)->rate != 0;
     }
 }
@@ -71,8 +69,7 @@ static tr_obj spawn_holder(tr_world *scenery, const char *name, float scale) {
 }
 
 static StandIn make_stand_in(tr_world *scenery, tr_obj original, tr_name name) {
-    char path[128];
-    snprintf(path, sizeof path, "assets/looks/%s.json", tr_name_text(name));
+    const char *path = tr_format("assets/looks/%s.json", tr_name_text(name));
     StandIn s = {original, name, .place = spawn_holder(scenery, tr_name_text(name), 1)};
     s.look = tr_spawn_prefab(scenery, tr_prefab_at(path), &(tr_spawn_options){.parent = s.place});
     tr_add(scenery, s.look, Repertoire);
@@ -125,11 +122,15 @@ static void update(tr_world *scenery, StandIn *s, const tr_world *w, tr_obj came
 }
 
 // After a rollback, a handle may be another object's.
+static bool is_stale(const StandIn *s, const tr_world *w) {
+    const Look *look = tr_get(w, s->original, Look);
+    return !look || !tr_name_same(look->name, s->name) || !tr_is_active(w, s->original);
+}
+
 static void drop_stale(Scenery *scenery, const tr_world *w) {
     for (size_t i = scenery->count; i-- > 0;) {
         StandIn *s = &scenery->stand_ins[i];
-        const Look *look = tr_get(w, s->original, Look);
-        if (look && tr_name_same(look->name, s->name) && tr_is_active(w, s->original)) continue;
+        if (!is_stale(s, w)) continue;
         tr_destroy(scenery->world, s->place);
         tr_destroy(scenery->world, s->weapon);
         tr_destroy(scenery->world, s->beam);
@@ -189,7 +190,7 @@ void place_stand_ins(Scenery *scenery, const tr_world *w, const tr_frame *frame)
     const tr_view *view = tr_frame_view(frame);
     const tr_affine eye = view ? view->eye : tr_world_matrix(w, camera_of(w));
     for (const StandIn *s = scenery->stand_ins; s < scenery->stand_ins + scenery->count; s++) {
-        if (!tr_alive(w, s->original)) continue;
+        if (is_stale(s, w)) continue;
         put_at(scenery->world, s->place, tr_frame_matrix(w, frame, s->original));
         put_at(scenery->world, s->weapon, eye);
         if (tr_alive(scenery->world, s->beam)) lay_beam(scenery->world, s, w, frame);

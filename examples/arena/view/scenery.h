@@ -133,7 +133,14 @@ enum { MOST_MARKS = 96 };
 TR_ENUM(MarkKind, MARK_HOLE, MARK_SCORCH);
 
 /// A queue, which "resolve_contacts" drains: something has struck a flat surface.
-TR_STRUCT(Contact, (MarkKind, kind) (tr_vec3, at) (tr_vec3, normal) (float, radius));
+TR_STRUCT(Contact,
+    (MarkKind, kind)
+    (tr_vec3,  at)
+    (tr_vec3,  normal)
+    (float,    radius)
+    (uint64_t, cue,       .doc = "That told of it")
+    (bool,     cancelled, .doc = "That cue was a wrong prediction, so its mark goes")
+);
 
 /// What is left of one.
 TR_STRUCT(Mark, (Contact, contact) (uint32_t, serial));
@@ -159,8 +166,7 @@ enum { MOST_STAND_INS = 256 };
 
 /// A module of the match's world, and so no part of its state.
 typedef struct Scenery {
-    tr_world *world; ///< NULL until the match is first drawn.
-    tr_prefabs *prefabs;
+    tr_world *world;
     uint64_t tick; ///< The match's, that it has caught up with.
     StandIn stand_ins[MOST_STAND_INS];
     size_t count;
@@ -171,7 +177,7 @@ typedef struct Scenery {
     } speech;
 } Scenery;
 
-/// NULL before view_load.
+/// NULL until the match is first drawn.
 Scenery *scenery_of(const tr_world *w);
 
 /// Ticks the scenery until it has had as many as the match has at `tick`. Its sounds go to `audio`, unless that is
@@ -191,7 +197,7 @@ StandIn *stand_in_of(Scenery *scenery, tr_obj original);
 tr_obj muzzle_of(const tr_world *scenery, const StandIn *stand_in);
 tr_vec3 muzzle_position(const tr_world *scenery, const StandIn *stand_in);
 
-// ---- Utilities ----
+// ---- subtrees.c. Unlike utilities these write, but only how things are drawn. ----
 
 tr_color glow_of(Team team);
 

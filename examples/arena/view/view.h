@@ -5,7 +5,7 @@
 
 #include "arena.h"
 
-/// On the camera, which "follow_hero" moves.
+/// On the camera, which "follow_hero" moves. It brings the scenery into any 3D view of its world, the editor's too.
 TR_STRUCT(Viewpoint,
     (float,   field_of_view, .init = 1.2f, .min = 0.1, .max = 3)
     (tr_obj,  hero,          .unsaved = true, .doc = "As of the last tick")
@@ -22,10 +22,8 @@ TR_ENUM(Line, LINE_BOAST, LINE_HELP, LINE_DYING, LINE_ULTIMATE, LINE_FIGHT, LINE
 /// A cue, from a hero or else from the announcer.
 TR_STRUCT(VoiceLine, (Line, line) (Team, audience, .init = TEAM_NONE, .doc = "None is everybody"));
 
-/// For the game's `on_load`, `on_cue` and `on_draw`. Nothing is loaded or simulated until a world is first drawn.
-void view_load(tr_app *app, tr_world *w);
+/// For the game's `on_cue`. Nothing is loaded or simulated until a world is first drawn.
 void view_cue(tr_app *app, const tr_world *w, const tr_cue *cue);
-void view_draw(const tr_world *w, tr_frame *frame);
 
 /// The words that are being spoken, or NULL.
 const char *view_subtitle(const tr_world *w);
