@@ -12,6 +12,7 @@ function read_table_line(    i, below) {
     if ($1 == "tool") { current = $2; tools[current] }
     for (i = 2; i <= NF; i++) {
         if ($1 == "public") public_layer[$i] = current
+        if ($1 == "unstable") public_layer["unstable/" $i] = current
         if ($1 == "outside") { outside[$i]; may_outside[current, $i]; may_outside["src/" current, $i] }
         if ($1 == "uses") for (below in layers) if (($i, below) in may) may[current, below]
     }
@@ -21,6 +22,8 @@ function report(place, cause) {
     print place ": " cause > "/dev/stderr"
     failed = 1
 }
+
+function is_unstable(path) { return path ~ /^include\/troupe\/unstable\// }
 
 function first_folder(path) { return match(path, /^[^\/]*\//) ? substr(path, 1, RLENGTH) : "" }
 
@@ -69,6 +72,8 @@ function objection(from, name,    owner, target, other) {
     }
     other = owner_of(target)
     if (from ~ /^include\// && target !~ /^include\//) return "a public header may not include a private one"
+    if (is_unstable(target) && from ~ /^(include|examples)\// && !is_unstable(from))
+        return "examples and promised headers may include no unstable one"
     if (!(owner in layers)) return other == owner || target ~ /^include\// ? "" : owner " may include public headers only"
     return other == "" || (owner, other) in may ? "" : "the layer " owner " may not include " other
 }

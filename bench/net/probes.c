@@ -1,6 +1,8 @@
 // Measurements that suit any game.
 #include "probes.h"
 
+#include <troupe/unstable/match_recording.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 
 #include <troupe/observers.h>
 #include <troupe/troupe.h>
+#include <troupe/unstable/netsim.h>
 
 /// A game that its clients have joined, with a fixed seed and an empty report.
 tr_netsim *warm_up(tr_netsim_options options);

@@ -1,7 +1,7 @@
 // Reading .scen and .map files.
 #include "problems.h"
 
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
 
 #include <stdio.h>
 #include <stdlib.h>

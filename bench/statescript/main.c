@@ -1,6 +1,7 @@
 // statescript-bench [INSTANCES]: what a tick costs with so many running scripts, 10,000 by default. Run it from the
 // root of the checkout. The scripts are beside this file.
 #include <troupe/troupe.h>
+#include <troupe/unstable/assets.h>
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -9,6 +9,7 @@
 #include <troupe/config.h>
 #include <troupe/game.h>
 #include <troupe/online.h>
+#include <troupe/profile.h>
 #include <troupe/recording.h>
 
 TR_BEGIN_C_
@@ -41,20 +42,19 @@ typedef struct tr_app_options {
     /// headless or has a script or a clock: such a run has none.
     const char *settings;
 
-    bool idle; ///< Starts as tr_app_end_game leaves it, for a tool to begin the game.
-
     /// One of these starts the app online, as troupe/online.h describes. A server's match is the first scene. A
     /// headless app then keeps to the clock.
     const tr_net_options *serve, *join;
 
-    /// Puts the window in one part of the desktop, counted from zero, of so many: for several players at one machine.
-    int tile, tiles;
-
-    /// What tr_app_mode_of gives in an app that takes no step, and only loads a world for a session of the caller's.
-    tr_app_mode loads_for;
-
     /// Values of settings for this run alone, over the player's own: "volume.music=0,mode=escort".
     const char *set;
+
+    // The engine's, for the `troupe` command and the editor.
+    bool idle; ///< Starts as tr_app_end_game leaves it, for a tool to begin the game.
+    /// Puts the window in one part of the desktop, counted from zero, of so many: for several players at one machine.
+    int tile, tiles;
+    /// What tr_app_mode_of gives in an app that takes no step, and only loads a world for a session of the caller's.
+    tr_app_mode loads_for;
 } tr_app_options;
 
 /// Plays the game in the folder `game` to its end, with the code that is linked into this program. `game` is as for
@@ -111,9 +111,6 @@ TR_API const tr_replay *tr_app_replay(tr_app *app, const tr_recording *recording
 
 /// Takes a replaying app to a step, as tr_replay_seek does.
 TR_API bool tr_app_seek(tr_app *app, uint64_t step, tr_error *error);
-
-/// Runs the tick that the recorded game crashed in, as tr_replay_crash does.
-TR_API bool tr_app_replay_crash(tr_app *app, tr_error *error);
 
 TR_END_C_
 

@@ -57,9 +57,6 @@ typedef struct tr_assets_status {
 } tr_assets_status;
 TR_API tr_assets_status tr_assets_status_of(tr_assets *assets);
 
-/// Loads an asset now, with all that it refers to. `type` is such as TR_TYPE(tr_mesh). Gives false and the first error.
-TR_API bool tr_assets_check(tr_assets *assets, const tr_type *type, tr_name path, tr_error *error);
-
 // ---- Unloading and reloading ----
 // An app does both by itself. Neither is for a hook or a system, or for a time when another thread of yours uses the
 // cache or one of its worlds. Each gives how many assets it changed.

@@ -123,6 +123,8 @@ typedef struct tr_view {
     tr_lens lens;  ///< In 2D, the rest plays no part.
     tr_affine eye; ///< The camera in space, with no scale.
     float near_plane, far_plane;
+
+    // The engine's.
     float dimming; ///< How many times the strength of every light is halved.
 } tr_view;
 

@@ -5,7 +5,6 @@
 #include <troupe/error.h>
 #include <troupe/log.h>
 #include <troupe/net.h>
-#include <troupe/scene.h>
 
 TR_BEGIN_C_
 
@@ -39,28 +38,24 @@ typedef struct tr_config {
     } volumes;
     tr_log_level log_level;
 
-    /// "input" and "players": which keys, buttons and axes drive which actions.
-    const struct tr_bindings *bindings;
-
     const char *id; ///< What tells this game's saved games from other games'. Its name by default.
 
     int players; ///< How many share this machine's devices.
     int voices;  ///< How many sounds are heard at once.
 
-    /// "settings": the game's own, and the defaults of the engine's.
-    const struct tr_setting_list *settings;
-
     int max_players;              ///< On a server, its host included. Zero leaves it to the server.
     tr_rollback_options rollback; ///< All zero unless the game is played online that way.
+
+    // The engine's.
+    /// "input" and "players": which keys, buttons and axes drive which actions.
+    const struct tr_bindings *bindings;
+    /// "settings": the game's own, and the defaults of the engine's.
+    const struct tr_setting_list *settings;
 } tr_config;
 
 /// Reads the troupe.json in the folder `game`, or the file `game` itself. NULL gives the defaults, with no code and the
 /// working folder as the game's. Gives NULL and an error for a file that is missing or wrong; unknown keys only warn.
 TR_API tr_config *tr_config_load(const char *game, tr_error *error);
-
-/// The same, but passes every error to `handler` and goes on: a wrong setting keeps its default. NULL only if the file
-/// cannot be read as a configuration at all.
-TR_API tr_config *tr_config_check(const char *game, tr_error_handler *handler, void *context);
 
 /// Frees a configuration. NULL is fine.
 TR_API void tr_config_free(tr_config *config);

@@ -2,18 +2,15 @@
 #ifndef TROUPE_CORE_H
 #define TROUPE_CORE_H
 
-#include <troupe/authoring.h>
 #include <troupe/clock.h>
 #include <troupe/component.h>
 #include <troupe/cue.h>
 #include <troupe/debug.h>
 #include <troupe/declare.h>
-#include <troupe/diff.h>
-#include <troupe/draft.h>
+#include <troupe/desync.h>
 #include <troupe/easing.h>
 #include <troupe/error.h>
 #include <troupe/event.h>
-#include <troupe/file.h>
 #include <troupe/format.h>
 #include <troupe/frame.h>
 #include <troupe/history.h>
@@ -33,7 +30,6 @@
 #include <troupe/recording.h>
 #include <troupe/save.h>
 #include <troupe/scene.h>
-#include <troupe/schedule.h>
 #include <troupe/stage.h>
 #include <troupe/system.h>
 #include <troupe/transform.h>

@@ -15,6 +15,9 @@ typedef struct tr_error {
     char file[1024];   ///< Empty where there is no file.
 } tr_error;
 
+/// Receives an error, which is valid during the call.
+typedef void tr_error_handler(void *context, const tr_error *error);
+
 /// Fills `error`, unless it is NULL, and gives false, so that a loader can `return tr_error_set(...)`. `file` may be
 /// NULL. Long text is cut between characters. The arguments may point into `error`, to add to what it says.
 TR_API bool tr_error_set(tr_error *error, const char *file, int line, int column, const char *format, ...)

@@ -46,8 +46,8 @@ typedef struct tr_game {
     /// Once, if `on_start` had its turn, after the last world is gone: the place to free what the state owns.
     void (*on_quit)(tr_app *app);
 
-    /// The state holds no pointers or handles to outside things, so recordings keep it, and `on_draw` sees in a replay
-    /// what it saw in play. Otherwise it sees the state as the game's start left it.
+    /// The state holds no pointers or handles to outside things, so recordings keep it, up to 512 KiB, and `on_draw`
+    /// sees in a replay what it saw in play. Otherwise it sees the state as the game's start left it.
     bool plain_state;
 
     /// The type of the state's first member, if saved games are to hold it: a TR_STRUCT with no list or tr_string. It

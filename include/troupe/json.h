@@ -9,8 +9,6 @@
 
 #include <troupe/error.h>
 
-#include <stdio.h>
-
 TR_BEGIN_C_
 
 // ---- Documents ----
@@ -34,9 +32,6 @@ TR_API tr_json_document *tr_json_load(const char *path, const tr_json_options *o
 /// As tr_json_load, from `size` bytes, which are copied. `file` is for errors, and may be NULL.
 TR_API tr_json_document *tr_json_parse(const void *text, size_t size, const char *file, const tr_json_options *options,
                                        tr_error *error);
-
-/// Whether the text had comments, which a tool that rewrites the file would lose.
-TR_API bool tr_json_has_comments(const tr_json_document *document);
 
 /// Frees a document. NULL is fine.
 TR_API void tr_json_free(tr_json_document *document);
@@ -116,7 +111,6 @@ TR_API bool tr_json_choice(tr_json value, const char *const *names, size_t count
 
 /// An array of exactly `count` numbers. On failure the items before the bad one have been stored.
 TR_API bool tr_json_floats(tr_json array, float *out, size_t count, tr_error *error);
-TR_API bool tr_json_uint32s(tr_json array, uint32_t *out, size_t count, tr_error *error);
 
 /// Checks that `object` is one, and has no key but these `count`. The error gives the nearest spelling.
 TR_API bool tr_json_only_keys(tr_json object, const char *const *keys, size_t count, tr_error *error);
@@ -135,15 +129,6 @@ TR_API bool tr_json_fail(tr_json value, tr_error *error, const char *format, ...
 
 /// Logs a warning that starts with the place of `value`.
 TR_API void tr_json_warn(tr_json value, const char *format, ...) TR_PRINTF_(2, 3);
-
-// ---- Printing, for a tool's output ----
-
-/// Prints text in quotes, with the escapes that it needs. Bytes that are not UTF-8 become U+FFFD.
-TR_API void tr_json_print_string(FILE *stream, const char *text);
-
-/// Prints the shortest number that reads back to the same bits, in any locale; for NaN or infinity, `null`.
-TR_API void tr_json_print_float(FILE *stream, float value);
-TR_API void tr_json_print_double(FILE *stream, double value);
 
 TR_END_C_
 

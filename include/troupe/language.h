@@ -56,14 +56,6 @@ TR_API void tr_assets_set_language(tr_assets *assets, const char *tag);
 /// The table that is nearest to what was asked for, or else the fallback. Its texts are "" if there is neither.
 TR_API tr_language tr_assets_language(tr_assets *assets);
 
-// ---- Checking ----
-
-/// Gets one fault of a string table. An error costs the table, or one of its strings; a warning costs nothing.
-typedef void tr_language_report(void *context, const tr_error *fault, bool is_error);
-
-/// Reads the table at `path`, and reports what is wrong with it: in itself, and against the fallback table beside it.
-TR_API void tr_language_check(const char *path, tr_language_report *report, void *context);
-
 TR_END_C_
 
 #endif

@@ -33,7 +33,7 @@ TR_BUILTIN_STRUCT(tr_path_mover,
     (tr_list(tr_waypoint), points, .net = true, .doc = "With none, it only spins")
     (tr_path_end, end,       .net = true)
     (float,       speed,     .net = true, .init = 1, .min = 1e-3, .max = 1e6, .doc = "Units a second, at a rate of 1")
-    (tr_easing,   easing,    .net = true, .doc = "Of each leg")
+    (tr_easing,   curve,     .net = true, .doc = "Of each leg")
     (float,       face_path, .net = true, .min = 0, .max = 1e6, .doc = "If set, its -z points along the path, and takes this long a stretch to turn a corner")
     (tr_vec3,     spin,      .net = true, .doc = "Radians a second about an axis of its own, on top of the rest")
     (float,       rate,      .net = true, .init = 1, .min = -1e3, .max = 1e3, .doc = "How fast its time runs")

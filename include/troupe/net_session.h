@@ -92,7 +92,7 @@ TR_API void tr_net_kick(tr_net *net, int player, const char *reason);
 // they come in a pause too, and are in no recording. Whether their sender may ask is the game's to check.
 
 /// The bytes of one, with its zero; and how many of one player's can wait. Further ones are dropped.
-enum { TR_NET_REQUEST_SIZE = 128, TR_NET_WAITING_REQUESTS = 4 };
+enum { TR_NET_REQUEST_SIZE = 128, TR_NET_MAX_REQUESTS = 4 };
 
 /// From a client that is playing: sends a copy, once and in order. False from any other session, and for text that is
 /// too long, is not UTF-8 or has control characters.
@@ -151,35 +151,6 @@ typedef struct tr_net_stats {
 
 /// Of a server's connection to `player`, or of a client's own, whatever `player` is. False if there is none.
 TR_API bool tr_net_stats_of(const tr_net *net, int player, tr_net_stats *stats);
-
-/// What one type has cost.
-typedef struct tr_net_traffic {
-    const char *name; ///< A type's, or "(objects)" for their names, parents and addressing.
-    uint64_t bytes;   ///< Of state and cues, that a server has sent to all or a client has received.
-} tr_net_traffic;
-
-/// Writes up to `capacity` of the types that have had traffic, the most first, and returns how many it wrote.
-TR_API size_t tr_net_traffic_of(const tr_net *net, tr_net_traffic *types, size_t capacity);
-
-/// Something that a client predicted wrongly.
-typedef struct tr_net_miss {
-    const char *object;       ///< Its name, or "".
-    const char *type, *field; ///< The first that was wrong. With a type of "", `field` says what else was.
-    uint64_t count;           ///< Of corrections.
-} tr_net_miss;
-
-/// Writes up to `capacity` of the first 32 causes of a client's corrections in this scene, and returns how many it
-/// wrote.
-TR_API size_t tr_net_misses_of(const tr_net *net, tr_net_miss *misses, size_t capacity);
-
-/// How many datagrams were dropped for one cause.
-typedef struct tr_net_drop {
-    const char *cause; ///< Such as "forged" or "token_expired".
-    uint64_t count;
-} tr_net_drop;
-
-/// Writes up to `capacity` of the causes for which the transport drops datagrams, and returns how many it wrote.
-TR_API size_t tr_net_drops_of(const tr_net *net, tr_net_drop *drops, size_t capacity);
 
 TR_END_C_
 

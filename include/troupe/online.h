@@ -36,8 +36,12 @@ TR_API tr_world *tr_app_highlight(const tr_app *app);
 /// Ends that highlight, if there is one. From `between_ticks` or your own loop.
 TR_API void tr_app_skip_highlight(tr_app *app);
 
+/// From `between_ticks`, or a sink of the log: on a server of many matches, the number of the one that this thread is
+/// running. Otherwise zero.
+TR_API uint64_t tr_hosted_match(void);
+
 // ---- From `on_start`, `between_ticks` or your own loop ----
-// In the options, `clock` defaults to the app's, `build` to the game's id with its tr_code_fingerprint and troupe's
+// In the options, `clock` defaults to the app's, `build` to the game's id with a hash of its code and troupe's
 // version, and `max_clients` and `rollback` to what that says. Each gives false and an error if it cannot start, and
 // the app then runs on as it was.
 
@@ -52,13 +56,6 @@ TR_API bool tr_app_join(tr_app *app, const tr_net_options *options, tr_error *er
 /// Says goodbye, and goes on alone in the world as it is, so a switch should follow. A client also leaves by a switch
 /// that clears the stack from a pushed scene, and by any switch once its connection has ended.
 TR_API void tr_app_leave(tr_app *app);
-
-// ---- From your own loop ----
-
-/// As tr_app_replay, for a match recording, whose scenes the app loads from the game's folder. `player` is as for
-/// tr_match_replay_watch. tr_app_seek moves it.
-TR_API const tr_match_replay *tr_app_replay_match(tr_app *app, const tr_match_recording *match, int player,
-                                                  tr_error *error);
 
 TR_END_C_
 

@@ -73,17 +73,10 @@ TR_API bool tr_recorder_flush(tr_recorder *recorder, tr_error *error);
 /// Ends the recording and frees the recorder. Gives false and an error unless all was written. NULL gives true.
 TR_API bool tr_recorder_finish(tr_recorder *recorder, tr_error *error);
 
-/// For a process that is about to die: writes what is waiting, with the input of the running tick. It neither allocates
-/// nor locks, so a signal handler on any thread may call it. Gives false if it could not. Nothing is recorded after it.
-TR_API bool tr_recorder_salvage(tr_recorder *recorder);
-
 // ---- Opening ----
 
 /// A recording that has been read. It never changes.
 typedef struct tr_recording tr_recording;
-
-/// Whether the bytes start as a recording does. The first eight are enough.
-TR_API bool tr_is_recording(const void *bytes, size_t size);
 
 /// Reads a recording and checks its checksums, with none of the game's code. One that is cut short or damaged opens
 /// with the steps before the fault: see its `ending`. Gives NULL and an error if not even its start is there.
@@ -99,7 +92,7 @@ TR_API void tr_recording_close(tr_recording *recording);
 typedef enum tr_recording_ending {
     TR_RECORDING_WHOLE,
     TR_RECORDING_CUT,     ///< It was never finished, or the file has lost its end.
-    TR_RECORDING_CRASHED, ///< It was salvaged.
+    TR_RECORDING_CRASHED, ///< The game crashed, and this is what it had by then.
     TR_RECORDING_DAMAGED, ///< What follows its last step here is not what was written.
 } tr_recording_ending;
 
@@ -117,21 +110,6 @@ typedef struct tr_recording_info {
 
 /// It lasts as long as the recording.
 TR_API const tr_recording_info *tr_recording_info_of(const tr_recording *recording);
-
-/// Checks what opening left packed, the key frames, as far as that needs none of the game's code. Gives false and an
-/// error for a damaged recording, but not for one that is only cut short.
-TR_API bool tr_recording_check(const tr_recording *recording, tr_error *error);
-
-/// What the recording itself knows of a step's topmost world, whatever a replay makes of it.
-typedef struct tr_recorded_step {
-    bool key;      ///< It has a key frame, so a replay shows it as it was even if the game has changed.
-    bool replaced; ///< It is another world than in the step before.
-    bool rewound;  ///< The step went back in time.
-    bool hashed;   ///< Its tick has a hash, by which a replay tells whether it has parted.
-} tr_recorded_step;
-
-/// All zero past the last step.
-TR_API tr_recorded_step tr_recording_step(const tr_recording *recording, uint64_t step);
 
 // ---- Playing ----
 
@@ -170,10 +148,6 @@ TR_API uint64_t tr_replay_position(const tr_replay *replay);
 /// hash or save, but not to change. tr_rewind_reach gives what it gave in the recorded run.
 TR_API tr_world *tr_replay_world(const tr_replay *replay);
 TR_API tr_recorder_view tr_replay_view(const tr_replay *replay);
-
-/// Goes to the last step, and runs the ticks that a salvaged recording holds beyond it, which should crash as the game
-/// did. Gives false and an error if the crash was in no tick.
-TR_API bool tr_replay_crash(tr_replay *replay, tr_error *error);
 
 /// Where a replay and its recording part. From each later key frame it goes on as recorded.
 typedef struct tr_parting {

@@ -30,7 +30,7 @@ TR_API bool tr_scene_load_text(tr_world *w, const void *text, size_t size, const
 
 /// Writes the world's objects and singletons, in one canonical form, and leaves the world as it was. Gives false and an
 /// error for what a load would refuse, or if the file cannot be written; the old file then stays whole. The old file's
-/// comments are not kept: see tr_json_has_comments.
+/// comments are not kept.
 TR_API bool tr_scene_save(tr_world *w, const char *path, tr_error *error);
 
 /// As tr_scene_save, to text that the caller frees with tr_bytes_free. It has `*size` bytes and a zero after them;
@@ -42,16 +42,7 @@ TR_API char *tr_scene_save_text(tr_world *w, size_t *size, tr_error *error);
 /// A scene that has been read and found sound, with its prefabs. It never changes, so any threads may share it.
 typedef struct tr_scene tr_scene;
 
-/// Receives an error, which is valid during the call.
-typedef void tr_error_handler(void *context, const tr_error *error);
-
-/// A field that a file sets to an asset. The pointers are valid during the call that gets it.
-typedef struct tr_asset_use {
-    const tr_type *type; ///< Such as that of tr_texture.
-    tr_name path;
-    tr_json_place place;
-    const char *object; ///< Its path, as errors give it, or "" for a singleton.
-} tr_asset_use;
+struct tr_asset_use;
 
 /// Zero means the default. The functions are called on the thread that reads.
 typedef struct tr_scene_options {
@@ -60,11 +51,12 @@ typedef struct tr_scene_options {
     tr_prefabs *prefabs;
     /// With this, reading goes on after an error, and each is passed to it, those in prefabs included.
     tr_error_handler *on_error;
-    /// Told of each asset that the file names, and those of the prefabs that it holds, each prefab once.
-    void (*on_asset)(void *context, const tr_asset_use *use);
     /// Told now and then how much is done, from 0 to 1. Giving false makes the reading fail.
     bool (*on_progress)(void *context, float done);
     void *context;
+
+    // The engine's. See unstable/authoring.h.
+    void (*on_asset)(void *context, const struct tr_asset_use *use);
 } tr_scene_options;
 
 /// The slow step, which needs no world and can run on any thread: reads and checks a file and its prefabs. Gives a
@@ -84,25 +76,6 @@ TR_API size_t tr_scene_root_count(const tr_scene *scene);
 /// `parent`, which may be TR_NO_OBJ, and are stored in `roots`, which may be NULL. Gives false and an error, with the
 /// world as it was, only if the parent is dead or the world has no room.
 TR_API bool tr_scene_add(tr_world *w, const tr_scene *scene, tr_obj parent, tr_obj *roots, tr_error *error);
-
-/// For tools: a new world with the scene in it, on which no hook has run. Read it or save it, and then destroy it,
-/// which runs none either.
-TR_API tr_world *tr_scene_preview(const tr_scene *scene);
-
-// ---- Merging ----
-
-/// How a merge went.
-typedef enum tr_merge_result {
-    TR_MERGE_CLEAN,
-    TR_MERGE_CONFLICTS, ///< The rest is merged. Of two values ours is taken, and what only one side deleted stays.
-    TR_MERGE_REFUSED,   ///< Nothing is written: a file is no scene, has comments, or cannot be read or written.
-} tr_merge_result;
-
-/// Brings into the file `ours` the changes that lead from `base` to `theirs`, object by object and field by field. It
-/// needs none of the game's types or prefabs. `base` may be an empty file. Each conflict, or the reason for a refusal,
-/// is passed to `handler`, which may be NULL. Any thread may call it.
-TR_API tr_merge_result tr_scene_merge(const char *base, const char *ours, const char *theirs, tr_error_handler *handler,
-                                      void *context);
 
 // ---- Single values ----
 

@@ -1,4 +1,4 @@
-// A game's fragment shaders: references for components to hold, and compiling ahead. effect.h draws with them.
+// A game's fragment shaders: references for components to hold. effect.h draws with them.
 //
 // A shader is a GLSL file that defines one function, from a place in the picture to a colour:
 //
@@ -13,7 +13,6 @@
 #define TROUPE_SHADER_H
 
 #include <troupe/declare.h>
-#include <troupe/error.h>
 
 TR_BEGIN_C_
 
@@ -25,12 +24,6 @@ TR_ASSET(tr_shader);
 
 /// The shader at a path such as "shaders/flash.glsl". It reads no file, and any thread may call it.
 TR_API tr_shader tr_shader_at(const char *path);
-
-/// Whether the file at `path` would draw. If not, the error has its first fault. It needs no device.
-TR_API bool tr_shader_check(const char *path, tr_error *error);
-
-/// Compiles the GLSL file at `path` into `path`.spv, with which a game needs neither the compiler nor the source.
-TR_API bool tr_shader_compile(const char *path, tr_error *error);
 
 TR_END_C_
 

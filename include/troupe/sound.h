@@ -8,7 +8,7 @@
 #include <troupe/sound_file.h>
 
 /// The distances that sounds have by default. They suit the default camera, which shows some 40 units across.
-enum { TR_SOUND_MIN_DISTANCE = 8, TR_SOUND_MAX_DISTANCE = 60 };
+enum { TR_SOUND_NEAR = 8, TR_SOUND_FAR = 60 };
 
 // ---- One-shot sounds ----
 
@@ -21,8 +21,8 @@ TR_BUILTIN_STRUCT(tr_sound_cue,
     (int32_t,  priority,     .doc = "Where voices are short, a higher one wins however loud the other is")
     (bool,     positional,   .init = true, .doc = "False is heard alike from everywhere")
     (tr_vec3,  position,     .doc = "In world space. It follows its object from there, while that lives")
-    (float,    min_distance, .init = TR_SOUND_MIN_DISTANCE, .min = 0, .doc = "Within this it has its full volume")
-    (float,    max_distance, .init = TR_SOUND_MAX_DISTANCE, .min = 0, .doc = "Beyond this it is silent")
+    (float,    min_distance, .init = TR_SOUND_NEAR, .min = 0, .doc = "Within this it has its full volume")
+    (float,    max_distance, .init = TR_SOUND_FAR, .min = 0, .doc = "Beyond this it is silent")
     (bool,     real_time,    .doc = "Takes no notice of pauses and the time scale, as suits a menu")
 );
 
@@ -56,8 +56,8 @@ TR_BUILTIN_STRUCT(tr_audio_source,
     (float,    fade_to,      .min = 0, .doc = "The volume that it will have when fade_time has run out")
     (float,    fade_time,    .min = 0, .doc = "Seconds that are left of a fade")
     (bool,     positional,   .init = true, .doc = "False is heard alike from everywhere")
-    (float,    min_distance, .init = TR_SOUND_MIN_DISTANCE, .min = 0, .doc = "Within this it has its full volume")
-    (float,    max_distance, .init = TR_SOUND_MAX_DISTANCE, .min = 0, .doc = "Beyond this it is silent")
+    (float,    min_distance, .init = TR_SOUND_NEAR, .min = 0, .doc = "Within this it has its full volume")
+    (float,    max_distance, .init = TR_SOUND_FAR, .min = 0, .doc = "Beyond this it is silent")
     (float,    cone_inner,   .min = 0, .doc = "The width in radians, about -z or in 2D about x, that has full volume")
     (float,    cone_outer,   .min = 0, .doc = "The width outside which it has cone_volume. Zero is no cone")
     (float,    cone_volume,  .min = 0, .max = 1)

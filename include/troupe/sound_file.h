@@ -31,18 +31,6 @@ typedef struct tr_sound_info {
 /// loaded, which is logged once.
 TR_API const tr_sound_info *tr_assets_sound(tr_assets *assets, tr_sound sound);
 
-/// What decoding a whole file shows. The levels are over all samples, and full scale is 1.
-typedef struct tr_sound_levels {
-    tr_sound_info info;
-    float peak, rms;
-} tr_sound_levels;
-
-/// Decodes a file from end to end, past the cache. Gives false and an error if it is missing, broken or too large.
-TR_API bool tr_sound_measure(const char *path, tr_sound_levels *levels, tr_error *error);
-
-/// Whether a file that starts with these bytes is meant as a sound. Twelve are enough.
-TR_API bool tr_is_sound_file(const void *bytes, size_t size);
-
 TR_END_C_
 
 #endif

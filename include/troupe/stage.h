@@ -69,9 +69,10 @@ typedef struct tr_scene_change {
 TR_API void tr_ask(tr_world *w, const tr_scene_change *change);
 TR_API void tr_command_ask(tr_commands *commands, const tr_scene_change *change);
 
-/// For a loop of your own: writes what the latest of the last `ticks` ticks to ask anything asked for, and gives the
-/// count. Adding and removing are not listed: see tr_added_scene. The names live as long as the process.
-TR_API size_t tr_changes_asked(const tr_world *w, uint64_t ticks, tr_scene_change changes[TR_MAX_CHANGES]);
+/// For a loop of your own: writes up to `capacity` of the changes that the latest of the last `ticks` ticks to ask
+/// anything asked for, and gives how many there are, which is at most TR_MAX_CHANGES. Adding and removing are not
+/// listed: see tr_added_scene. The names live as long as the process.
+TR_API size_t tr_changes_asked(const tr_world *w, uint64_t ticks, tr_scene_change *changes, size_t capacity);
 
 /// An input command that the first player has in the tick after a change failed. The cause is in the log.
 TR_STRUCT(tr_change_failed, (tr_change_kind, kind) (tr_name, name));

@@ -18,12 +18,6 @@ TR_ASSET(tr_font);
 /// "?face=2" asks for that face of a collection, counted from 0.
 TR_API tr_font tr_font_at(const char *path);
 
-/// Reads the font at `path`, past the cache. Gives false and an error if it cannot be used.
-TR_API bool tr_font_check(const char *path, tr_error *error);
-
-/// Whether a file that starts with these `size` bytes is meant to be a font.
-TR_API bool tr_is_font_file(const void *head, size_t size);
-
 /// Which part of each line lies at the text's position. Justified lines start there, and are widened at their spaces.
 TR_ENUM(tr_text_align, TR_TEXT_LEFT, TR_TEXT_CENTER, TR_TEXT_RIGHT, TR_TEXT_JUSTIFY);
 

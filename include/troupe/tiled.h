@@ -6,8 +6,6 @@
 #define TROUPE_TILED_H
 
 #include <troupe/assets.h>
-#include <troupe/json.h>
-#include <troupe/scene.h>
 
 TR_BEGIN_C_
 
@@ -226,26 +224,8 @@ enum {
 /// A reference to a map file.
 TR_ASSET(tr_tiled_file);
 
-/// The map at `file`, in XML or JSON, with its tile sets and templates, read once. On failure it gives NULL and fills
-/// `error`, and the next such call tries again; with no `error`, a failure is logged once and remembered.
-TR_API const tr_tiled_map *tr_assets_tiled(tr_assets *assets, tr_tiled_file file, tr_error *error);
-
 /// The tile that a cell shows, whatever its flips. NULL for an empty cell, or an id that no set has.
 TR_API const tr_tiled_tile *tr_tiled_tile_of(const tr_tiled_map *map, uint32_t cell);
-
-/// What Tiled's own picture of the map covers, in whole pixels: its grid, or the used part of an infinite one, grown to
-/// fit offset layers and image layers. It loads the images of those.
-TR_API tr_rect tr_tiled_extent(tr_assets *assets, const tr_tiled_map *map);
-
-/// For tools: parses one map, tile set or template, and checks only its syntax. XML comes as the JSON that Tiled would
-/// write, with each value placed in the XML; but listed cells are one string, and a class's members are listed as
-/// properties are. The caller frees the document. Gives NULL and an error on failure.
-TR_API tr_json_document *tr_tiled_parse(const char *path, tr_error *error);
-
-/// Reads a map, a tile set or a template that tr_tiled_parse gave, with the sets and templates that it names, and
-/// passes every error to `handler`, not only the first. Gives whether there was none. It decodes no image whose size it
-/// knows.
-TR_API bool tr_tiled_check(tr_json root, tr_error_handler *handler, void *context);
 
 TR_END_C_
 

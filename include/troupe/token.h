@@ -43,7 +43,7 @@ typedef struct tr_token_options {
 TR_API tr_token_key tr_token_key_make(void);
 
 /// Fills `token`. Gives false if an address or a size is wrong.
-TR_API bool tr_token_make(const tr_token_options *desc, tr_token *token, tr_error *error);
+TR_API bool tr_token_make(const tr_token_options *options, tr_token *token, tr_error *error);
 
 /// These write one line of base64 to a file that only its owner can read, or to standard output if `path` is NULL.
 /// A token may replace another token, and nothing else is ever replaced.

@@ -1,12 +1,12 @@
 // Tools that lie over a running game: the editor is written with these calls, and so can a console or a debug panel be.
-// A tool hears the keys and the mouse first, draws last, and may hold the game still or take it back in time.
+// A tool hears the keys and the mouse first, draws last, and may hold the game still.
 //
 // Everything here belongs to the app's thread. Positions are the window's real pixels, from its top left.
 #ifndef TROUPE_TOOL_H
 #define TROUPE_TOOL_H
 
 #include <troupe/app.h>
-#include <troupe/triangles.h>
+#include <troupe/camera.h>
 
 TR_BEGIN_C_
 
@@ -89,9 +89,6 @@ TR_API tr_assets *tr_app_assets(const tr_app *app);
 /// Whether the game has captured the mouse.
 TR_API bool tr_app_pointer_captured(const tr_app *app);
 
-/// Changes the `profile` of the app's options, for the worlds that it has too, and gives the one before.
-TR_API tr_profile *tr_app_set_profile(tr_app *app, tr_profile *profile);
-
 /// The system's clipboard, or with no window the app's own. The text is never NULL, and lasts until either is called.
 TR_API const char *tr_app_clipboard(tr_app *app);
 TR_API void tr_app_set_clipboard(tr_app *app, const char *text);
@@ -104,26 +101,6 @@ TR_API bool tr_app_frozen(const tr_app *app);
 
 /// Runs one step now, frozen or not.
 TR_API void tr_app_run_step(tr_app *app);
-
-/// Ends the game but not the app: destroys its worlds, calls `on_quit`, and leaves the app frozen, with an empty world.
-TR_API void tr_app_end_game(tr_app *app);
-
-/// Ends the game, and starts it anew from `on_start` with the scene at `path`. Unless `text` is NULL, a copy of it
-/// stands for that file until the game ends or the file is reloaded. On failure it gives false and an error, and the
-/// game is ended.
-TR_API bool tr_app_begin_game(tr_app *app, const char *path, const char *text, tr_error *error);
-
-/// The game between two steps: a snapshot of each scene on its stack, and as much of its state as `plain_state` or
-/// `saved_state` declares. It is for its own app alone, and not across a swap of the code.
-typedef struct tr_moment tr_moment;
-
-/// The caller frees it. NULL is fine to free.
-TR_API tr_moment *tr_moment_take(tr_app *app);
-TR_API void tr_moment_free(tr_moment *moment);
-TR_API size_t tr_moment_size(const tr_moment *moment); ///< About how many bytes it holds.
-
-/// Takes the game there, back or forth, as tr_snapshot_restore does a world. Background loads are called off.
-TR_API void tr_moment_restore(tr_app *app, const tr_moment *moment);
 
 TR_END_C_
 

@@ -1,4 +1,5 @@
-// The whole engine. <troupe/core.h> is the part that needs only libc.
+// The whole engine, as it is promised. <troupe/core.h> is the part that needs only libc. The headers in
+// troupe/unstable, of which the editor and the `troupe` command are made, are left out.
 #ifndef TROUPE_TROUPE_H
 #define TROUPE_TROUPE_H
 
@@ -11,14 +12,13 @@
 #include <troupe/audio.h>
 #include <troupe/behavior.h>
 #include <troupe/body.h>
+#include <troupe/bot.h>
 #include <troupe/camera.h>
-#include <troupe/code.h>
 #include <troupe/config.h>
 #include <troupe/controls.h>
 #include <troupe/draw.h>
 #include <troupe/effect.h>
 #include <troupe/game.h>
-#include <troupe/hosting.h>
 #include <troupe/index.h>
 #include <troupe/language.h>
 #include <troupe/light.h>
@@ -31,21 +31,17 @@
 #include <troupe/nav.h>
 #include <troupe/net.h>
 #include <troupe/net_session.h>
-#include <troupe/netsim.h>
 #include <troupe/observers.h>
 #include <troupe/online.h>
 #include <troupe/particles.h>
 #include <troupe/paths.h>
 #include <troupe/physics.h>
-#include <troupe/pick.h>
 #include <troupe/picture.h>
-#include <troupe/reload.h>
 #include <troupe/settings.h>
 #include <troupe/shader.h>
 #include <troupe/sheet.h>
 #include <troupe/sound.h>
 #include <troupe/sound_file.h>
-#include <troupe/spelling.h>
 #include <troupe/sprite.h>
 #include <troupe/statescript.h>
 #include <troupe/text.h>
@@ -55,9 +51,7 @@
 #include <troupe/timer.h>
 #include <troupe/token.h>
 #include <troupe/tool.h>
-#include <troupe/triangles.h>
 #include <troupe/tween.h>
 #include <troupe/ui.h>
-#include <troupe/wire.h>
 
 #endif

@@ -3,6 +3,7 @@
 #define TROUPE_ANIM_REEL_H
 
 #include <troupe/animation.h>
+#include <troupe/unstable/sheet.h>
 
 typedef struct tr_reel {
     const tr_clip *clip;         // all zero for a tag that has none

@@ -7,6 +7,8 @@
 #include "platform/clock.h"
 #include "scene/importer.h"
 
+#include <troupe/unstable/app.h>
+
 static uint64_t system_now(void *context) {
     (void)context;
     return tr_clock_now();

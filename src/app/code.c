@@ -2,7 +2,7 @@
 //
 // Each game and way of compiling it has a folder there. For each source it holds NAME.o, the compiler's NAME.d, and
 // NAME.stamp, which exists only while the object is whole. The module is named for all the stamps.
-#include <troupe/code.h>
+#include <troupe/unstable/code.h>
 
 #include "app/code_build.h"
 #include "app/code_sources.h"

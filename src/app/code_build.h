@@ -6,7 +6,7 @@
 #include "platform/folder.h"
 #include "platform/process.h"
 
-#include <troupe/code.h>
+#include <troupe/unstable/code.h>
 
 #include <stdatomic.h>
 

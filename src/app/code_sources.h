@@ -4,7 +4,7 @@
 
 #include "platform/folder.h"
 
-#include <troupe/code.h>
+#include <troupe/unstable/code.h>
 
 /// Appends the C files that the configuration's `code` names or holds, each once, in a fixed order; and to
 /// `headers`, which may be NULL or the same list, the headers beside them.

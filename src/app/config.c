@@ -1,5 +1,6 @@
 // Reading troupe.json.
 #include <troupe/config.h>
+#include <troupe/unstable/app.h>
 
 #include "app/bindings.h"
 #include "app/config_read.h"

@@ -7,8 +7,8 @@
 #include "scene/carry.h"
 #include "world/state.h"
 
-#include <troupe/diff.h>
 #include <troupe/tilemap.h>
+#include <troupe/unstable/diff.h>
 
 #define MODULE "app"
 

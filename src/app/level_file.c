@@ -11,6 +11,13 @@
 #include <troupe/observers.h>
 #include <troupe/save.h>
 #include <troupe/tilemap.h>
+#include <troupe/unstable/authoring.h>
+#include <troupe/unstable/match_recording.h>
+#include <troupe/unstable/model.h>
+#include <troupe/unstable/recording.h>
+#include <troupe/unstable/save.h>
+#include <troupe/unstable/sheet.h>
+#include <troupe/unstable/tiled.h>
 
 // How much of a reading is done after each of its parts. Assets take the rest.
 static const float READ = 0.05f, PARSED = 0.25f, CHECKED = 0.5f;

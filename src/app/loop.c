@@ -8,7 +8,7 @@
 #include "base/error_text.h"
 #include "world/state.h"
 
-#include <troupe/diff.h>
+#include <troupe/unstable/diff.h>
 
 #include <inttypes.h>
 

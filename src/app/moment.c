@@ -3,6 +3,8 @@
 
 #include "world/state.h"
 
+#include <troupe/unstable/app.h>
+
 typedef struct kept_level {
     tr_snapshot *snapshot;
     char *path;

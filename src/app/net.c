@@ -8,7 +8,7 @@
 #include "net/session.h"
 #include "world/witness.h"
 
-#include <troupe/code.h>
+#include <troupe/unstable/code.h>
 
 #include <inttypes.h>
 
@@ -225,7 +225,7 @@ static void give_input(tr_app *app, bool hears) {
 // A client's world only guesses at what the server will do, so all that it may ask for is what stays on this machine.
 static void grant(tr_app *app) {
     tr_scene_change asked[TR_MAX_CHANGES];
-    const size_t count = tr_changes_asked(app->online.match, 1, asked);
+    const size_t count = tr_changes_asked(app->online.match, 1, asked, TR_MAX_CHANGES);
     const bool covered = app->level.world != app->online.match;
     for (size_t i = 0; app->online.mode == TR_APP_CLIENT && i < count; i++)
         if (covered || (asked[i].kind != TR_CHANGE_PUSH && asked[i].kind != TR_CHANGE_QUIT)) return;

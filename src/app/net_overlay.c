@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/net_session.h>
 
 #include <math.h>
 

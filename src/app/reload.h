@@ -6,7 +6,7 @@
 #include "app/code_builder.h"
 #include "saved/revision.h"
 
-#include <troupe/reload.h>
+#include <troupe/unstable/reload.h>
 
 /// A file that is looked at now and then.
 typedef struct tr_watched {

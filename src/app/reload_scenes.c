@@ -8,6 +8,7 @@
 #include "scene/prefabs.h"
 
 #include <troupe/model.h>
+#include <troupe/unstable/model.h>
 
 // A scene's file, as the worlds have it and as they are to.
 typedef struct edit {

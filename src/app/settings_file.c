@@ -11,6 +11,8 @@
 #include "reflect/json_comments.h"
 #include "reflect/json_writer.h"
 
+#include <troupe/unstable/json.h>
+
 #include <errno.h>
 #include <limits.h>
 

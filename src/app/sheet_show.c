@@ -1,6 +1,8 @@
 // Laying out a sheet's tags side by side.
 #include "app/sheet_show.h"
 
+#include <troupe/unstable/sheet.h>
+
 // In units, with a gap around the largest frame.
 static tr_vec2 cell_of(const tr_sheet_data *data) {
     tr_vec2 most = {1, 1};

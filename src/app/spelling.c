@@ -1,5 +1,5 @@
 // The public face of base's spelling suggestions.
-#include <troupe/spelling.h>
+#include <troupe/unstable/spelling.h>
 
 #include "base/text.h"
 

@@ -143,7 +143,7 @@ bool tr_app_load(tr_app *app, const char *path, tr_error *error) {
 
 void tr_app_grant(tr_app *app, uint64_t ticks) {
     tr_scene_change changes[TR_MAX_CHANGES];
-    const size_t count = tr_changes_asked(app->level.world, ticks, changes);
+    const size_t count = tr_changes_asked(app->level.world, ticks, changes, TR_MAX_CHANGES);
     const tr_world *asker = app->level.world;
     char *file = count > 0 ? tr_text_copy(app->level.path) : NULL;
     origin from = {file, tr_tick_count(asker)};

@@ -2,6 +2,7 @@
 #include "app/viewer.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/recording.h>
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,6 +3,8 @@
 
 #include "app/app.h"
 
+#include <troupe/unstable/app.h>
+
 void tr_app_add_tool(tr_app *app, const tr_tool *tool) {
     tr_array_push(&app->tools.all, *tool);
 }

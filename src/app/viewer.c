@@ -4,6 +4,9 @@
 #include "app/observing.h"
 #include "app/taping.h"
 
+#include <troupe/unstable/app.h>
+#include <troupe/unstable/recording.h>
+
 static tr_world *make_world(void *app) {
     return tr_app_new_world(app);
 }

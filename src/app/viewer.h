@@ -4,6 +4,8 @@
 
 #include "app/app.h"
 
+#include <troupe/unstable/match_recording.h>
+
 enum { TR_TIMELINE_CELLS = 512 };
 
 /// What happened in a stretch of the recording.

@@ -9,6 +9,7 @@
 
 #include <troupe/model.h>
 #include <troupe/transform.h>
+#include <troupe/unstable/model.h>
 
 /// No node, mesh or clip.
 #define TR_MODEL_NONE UINT32_MAX

@@ -9,6 +9,7 @@
 #include "base/text.h"
 
 #include <troupe/log.h>
+#include <troupe/unstable/assets.h>
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -6,6 +6,7 @@
 #include "scene/importer.h"
 
 #include <troupe/prefab.h>
+#include <troupe/unstable/authoring.h>
 
 bool tr_references_add(tr_references *references, const tr_type *type, tr_name path) {
     const uint64_t key = path.hash ^ (uintptr_t)type;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <troupe/log.h>
+#include <troupe/unstable/assets.h>
 
 tr_shader tr_shader_at(const char *path) {
     return (tr_shader){tr_asset_name(path)};

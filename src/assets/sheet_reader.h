@@ -8,6 +8,7 @@
 #include "base/map.h"
 
 #include <troupe/sheet.h>
+#include <troupe/unstable/sheet.h>
 
 enum { TR_SHEET_USUAL_MILLISECONDS = 100 };
 

@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <troupe/unstable/assets.h>
+
 #include <string.h>
 
 // Some 11 seconds of stereo, in 4 MiB. A longer sound is streamed.

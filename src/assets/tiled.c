@@ -6,6 +6,7 @@
 #include "base/file.h"
 
 #include <troupe/log.h>
+#include <troupe/unstable/tiled.h>
 
 // ---- Properties and tiles ----
 

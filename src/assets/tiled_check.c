@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <troupe/unstable/tiled.h>
+
 // Tools other than Tiled may leave out the type.
 static bool is_a(tr_json root, const char *type, const char *telling_key) {
     const char *stated = tr_json_text(tr_json_get(root, "type"));

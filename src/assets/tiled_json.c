@@ -2,6 +2,7 @@
 #include "assets/tiled_json.h"
 
 #include "assets/tiled_lattice.h"
+#include "reflect/json_document.h"
 
 // ---- Cells ----
 

@@ -5,6 +5,8 @@
 #include "assets/tiled_xml.h"
 #include "base/file.h"
 
+#include <troupe/unstable/tiled.h>
+
 // ---- Files ----
 
 // Takes over `text`.

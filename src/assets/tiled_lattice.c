@@ -3,6 +3,8 @@
 
 #include "base/doubles.h"
 
+#include <troupe/unstable/tiled.h>
+
 static bool is_staggered(const tr_lattice *l) {
     return l->orientation == TR_ORIENTATION_STAGGERED || l->orientation == TR_ORIENTATION_HEXAGONAL;
 }

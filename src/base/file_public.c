@@ -1,5 +1,5 @@
 // What tools outside the library get of base/file.h.
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
 
 #include "base/file.h"
 

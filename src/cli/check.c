@@ -14,6 +14,10 @@
 
 #include <troupe/recording.h>
 #include <troupe/save.h>
+#include <troupe/unstable/app.h>
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/recording.h>
+#include <troupe/unstable/save.h>
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "cli/findings.h"
 
-#include <troupe/authoring.h>
+#include <troupe/unstable/authoring.h>
 
 #include <string.h>
 

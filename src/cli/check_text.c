@@ -1,6 +1,8 @@
 // Checking fonts and string tables.
 #include "cli/check_text.h"
 
+#include <troupe/unstable/assets.h>
+
 #include <string.h>
 
 void check_font(findings *findings, const char *folder, const char *path) {

@@ -4,6 +4,8 @@
 
 #include "cli/findings.h"
 
+#include <troupe/unstable/authoring.h>
+
 /// Adds an error if the file that `path` means from `folder` is no sound font. It reads each file once.
 void check_font(findings *findings, const char *folder, const char *path);
 

@@ -2,6 +2,8 @@
 // draws a placeholder.
 #include "cli/findings.h"
 
+#include <troupe/unstable/tiled.h>
+
 #include <errno.h>
 #include <string.h>
 

@@ -1,6 +1,8 @@
 // Reading a subcommand's arguments, and printing its help.
 #include "cli/command.h"
 
+#include <troupe/unstable/spelling.h>
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>

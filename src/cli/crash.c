@@ -2,6 +2,8 @@
 #define _GNU_SOURCE // NOLINT: for dl_iterate_phdr
 #include "cli/crash.h"
 
+#include <troupe/unstable/recording.h>
+
 #include <execinfo.h>
 #include <limits.h>
 #include <link.h>

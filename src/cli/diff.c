@@ -4,9 +4,9 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 
-#include <troupe/diff.h>
 #include <troupe/recording.h>
 #include <troupe/save.h>
+#include <troupe/unstable/diff.h>
 
 #include <errno.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "cli/texts.h"
 
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
 
 #include <limits.h>
 #include <stdio.h>

@@ -6,6 +6,8 @@
 #include "cli/project.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/reload.h>
+
 #include <dlfcn.h>
 #include <string.h>
 #include <time.h>

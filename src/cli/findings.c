@@ -3,7 +3,9 @@
 
 #include "cli/terminal.h"
 
-#include <troupe/authoring.h>
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/authoring.h>
+#include <troupe/unstable/json.h>
 
 #include <search.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
-#include <troupe/authoring.h>
+#include <troupe/unstable/authoring.h>
 
 #include <string.h>
 

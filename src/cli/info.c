@@ -11,6 +11,10 @@
 #include <troupe/physics.h>
 #include <troupe/recording.h>
 #include <troupe/save.h>
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/json.h>
+#include <troupe/unstable/match_recording.h>
+#include <troupe/unstable/save.h>
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,6 +3,8 @@
 #include "cli/disk.h"
 #include "cli/online.h"
 
+#include <troupe/unstable/spelling.h>
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,6 +1,8 @@
 // troupe merge: merges scenes by objects, as a merge driver for git.
 #include "cli/command.h"
 
+#include <troupe/unstable/authoring.h>
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

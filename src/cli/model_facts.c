@@ -1,6 +1,9 @@
 // Describing and checking a model.
 #include "cli/model_facts.h"
 
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/json.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -4,6 +4,9 @@
 
 #include "cli/findings.h"
 
+#include <troupe/unstable/authoring.h>
+#include <troupe/unstable/model.h>
+
 /// Goes on from the "kind" of `troupe info`: in members of a JSON object, or in lines.
 void print_model_facts(FILE *to, bool json, const tr_model_info *model);
 

@@ -5,6 +5,9 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/net_session.h>
+#include <troupe/unstable/netsim.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

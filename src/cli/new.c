@@ -5,6 +5,8 @@
 #include "cli/project.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/json.h>
+
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>

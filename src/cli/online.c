@@ -6,6 +6,9 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/json.h>
+#include <troupe/unstable/net_session.h>
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>

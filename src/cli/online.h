@@ -5,6 +5,8 @@
 #include "cli/command.h"
 #include "cli/project.h"
 
+#include <troupe/unstable/hosting.h>
+
 #include <limits.h>
 #include <stdio.h>
 

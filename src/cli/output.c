@@ -1,6 +1,9 @@
 // The checks on files that the command is to write.
 #include "cli/output.h"
 
+#include <troupe/unstable/json.h>
+#include <troupe/unstable/tiled.h>
+
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>

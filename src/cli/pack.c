@@ -11,6 +11,9 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/json.h>
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>

@@ -4,6 +4,8 @@
 #include "cli/project.h"
 #include "cli/subject.h"
 
+#include <troupe/unstable/authoring.h>
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #define TROUPE_CLI_PACKED_H
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/code.h>
 
 #include <limits.h>
 

@@ -6,6 +6,8 @@
 #include "cli/pack.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/reload.h>
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,8 @@
 #include "cli/subject.h"
 
 #include <troupe/picture.h>
+#include <troupe/unstable/spelling.h>
+#include <troupe/unstable/tiled.h>
 
 #include <stdlib.h>
 #include <string.h>

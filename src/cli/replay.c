@@ -6,6 +6,9 @@
 #include "cli/terminal.h"
 
 #include <troupe/physics.h>
+#include <troupe/unstable/app.h>
+#include <troupe/unstable/json.h>
+#include <troupe/unstable/recording.h>
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,6 +4,10 @@
 #include "cli/output.h"
 
 #include <troupe/save.h>
+#include <troupe/unstable/json.h>
+#include <troupe/unstable/match_recording.h>
+#include <troupe/unstable/recording.h>
+#include <troupe/unstable/save.h>
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef TROUPE_CLI_RESULTS_H
 #define TROUPE_CLI_RESULTS_H
 
-#include <troupe/diff.h>
 #include <troupe/troupe.h>
+#include <troupe/unstable/diff.h>
 
 #include <stdio.h>
 

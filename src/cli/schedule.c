@@ -4,6 +4,8 @@
 #include "cli/project.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/schedule.h>
+
 #include <string.h>
 
 enum { GROUPS, JSON, OPTION_COUNT };

@@ -3,7 +3,7 @@
 #include "cli/project.h"
 #include "cli/terminal.h"
 
-#include <troupe/authoring.h>
+#include <troupe/unstable/authoring.h>
 
 static int run(const call *call) {
     FILE *to = reserve_standard_output();

@@ -1,6 +1,8 @@
 // troupe shader: compiles shaders ahead, for a game that ships without the compiler.
 #include "cli/command.h"
 
+#include <troupe/unstable/assets.h>
+
 static int run(const call *call) {
     int status = STATUS_FINE;
     for (size_t i = 0; i < call->operand_count; i++) {

@@ -1,6 +1,8 @@
 // Describing and checking a sheet.
 #include "cli/sheet_facts.h"
 
+#include <troupe/unstable/json.h>
+
 #include <string.h>
 
 // ---- Loading and checking ----

@@ -4,6 +4,8 @@
 
 #include "cli/findings.h"
 
+#include <troupe/unstable/sheet.h>
+
 /// Goes on from the "kind" of `troupe info`: in members of a JSON object, or in lines.
 void print_sheet_facts(FILE *to, bool json, const tr_sheet_data *sheet);
 

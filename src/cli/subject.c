@@ -5,6 +5,13 @@
 
 #include <troupe/observers.h>
 #include <troupe/save.h>
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/match_recording.h>
+#include <troupe/unstable/model.h>
+#include <troupe/unstable/recording.h>
+#include <troupe/unstable/save.h>
+#include <troupe/unstable/sheet.h>
+#include <troupe/unstable/tiled.h>
 
 #include <dirent.h>
 #include <errno.h>

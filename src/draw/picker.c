@@ -1,6 +1,6 @@
 // Finding what is drawn where. Flat drawing is asked by drawing it, into a list that notes whose each quad is, so the
 // answer is right for any hook, order, group or parallax.
-#include <troupe/pick.h>
+#include <troupe/unstable/pick.h>
 
 #include "draw/lineage.h"
 #include "draw/pick.h"

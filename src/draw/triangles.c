@@ -3,7 +3,7 @@
 
 #include "assets/cache.h"
 
-#include <troupe/triangles.h>
+#include <troupe/unstable/triangles.h>
 
 // What takes a quad's place in a run of triangles; shaders/triangle.vert has the same layout.
 typedef struct triangle {

@@ -3,9 +3,10 @@
 
 #include "words.h"
 
-#include <troupe/file.h>
 #include <troupe/model.h>
 #include <troupe/tilemap.h>
+#include <troupe/unstable/file.h>
+#include <troupe/unstable/model.h>
 
 #include <limits.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // A scene or a prefab that is open: its world, its file, and the history of its edits. It has no GUI.
 //
-// The world is a draft (see troupe/draft.h): it never ticks, and no on_attach or on_detach runs in it. Change it with
-// the engine's ordinary calls, inside an edit, and touch each object first:
+// The world is a draft (see troupe/unstable/draft.h): it never ticks, and no on_attach or on_detach runs in it. Change
+// it with the engine's ordinary calls, inside an edit, and touch each object first:
 //
 //     document_begin(doc, "Move");
 //     document_touch(doc, obj);

@@ -6,7 +6,7 @@
 
 #include "words.h"
 
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 
 #include "words.h"
 
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
 
 enum { BEFORE, AFTER };
 

@@ -3,6 +3,7 @@
 #include "document_state.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/sheet.h>
 
 // Of a morph it keeps the weights. No other value here has a list that a preview changes.
 static void cover(document *doc, tr_obj obj, const tr_type *type) {

@@ -6,7 +6,7 @@
 #include "alloc.h"
 #include "document.h"
 
-#include <troupe/draft.h>
+#include <troupe/unstable/draft.h>
 
 typedef enum document_kind {
     KIND_SCENE,

@@ -4,7 +4,7 @@
 #include "document_state.h"
 #include "words.h"
 
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
 
 #include <unistd.h>
 

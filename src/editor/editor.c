@@ -3,7 +3,7 @@
 #include "shell.h"
 #include "words.h"
 
-#include <troupe/reload.h>
+#include <troupe/unstable/reload.h>
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -6,6 +6,7 @@
 #include "words.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/sheet.h>
 
 typedef TR_ARRAY(tr_obj) object_list;
 

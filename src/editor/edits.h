@@ -4,7 +4,7 @@
 
 #include "document.h"
 
-#include <troupe/draft.h>
+#include <troupe/unstable/draft.h>
 
 /// False and an error if the document is read-only. The calls below then do nothing.
 bool edit_is_allowed(const document *doc, tr_error *error);

@@ -7,7 +7,7 @@
 //     status
 #include "shell.h"
 
-#include <troupe/reload.h>
+#include <troupe/unstable/reload.h>
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "viewport.h"
 
 #include <troupe/tilemap.h>
-#include <troupe/wire.h>
+#include <troupe/unstable/wire.h>
 
 // What one frame may spend.
 enum { MOST_OUTLINED = 256, MOST_VISITS = 2048, MOST_MEASURED_CELLS = 1 << 14, MOST_WIRES = 30000 };

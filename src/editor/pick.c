@@ -3,7 +3,7 @@
 
 #include "panels.h"
 
-#include <troupe/wire.h>
+#include <troupe/unstable/wire.h>
 
 // In points: how near a line must be to be clicked, and a click to the last one to count as a repeat.
 static const float NEAR = 4;

@@ -5,7 +5,8 @@
 #include "viewport.h"
 #include "words.h"
 
-#include <troupe/file.h>
+#include <troupe/unstable/file.h>
+#include <troupe/unstable/json.h>
 
 #include <unistd.h>
 

@@ -7,6 +7,9 @@
 #include "editor.h"
 #include "gui_host.h"
 
+#include <troupe/unstable/app.h>
+#include <troupe/unstable/schedule.h>
+
 #include <limits.h>
 
 typedef enum bottom_tab { TAB_ASSETS, TAB_LOG, TAB_PROFILER, TAB_SCHEDULE, TAB_COUNT } bottom_tab;

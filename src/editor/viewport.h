@@ -7,7 +7,7 @@
 #include "gizmo.h"
 #include "gui.h"
 
-#include <troupe/pick.h>
+#include <troupe/unstable/pick.h>
 
 /// What the mouse is doing, from a press to its release.
 typedef enum view_gesture {

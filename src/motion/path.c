@@ -126,7 +126,7 @@ tr_transform tr_path_pose(const tr_world *w, const tr_path_mover *mover, double 
     if (p.spans > 0) {
         const place at = place_at(&p, time);
         const tr_waypoint *from = &p.points[at.span], *to = end_of(&p, at.span);
-        const float part = tr_ease(mover->easing, at.part);
+        const float part = tr_ease(mover->curve, at.part);
         pose.position =
             part == 1 ? to->position : tr_vec3_along(from->position, tr_vec3_sub(to->position, from->position), part);
         pose.rotation = tr_quat_normalize(from->rotation);

@@ -2,7 +2,7 @@
 #include "sim/kept_input.h"
 
 #include <troupe/input.h>
-#include <troupe/netsim.h>
+#include <troupe/unstable/netsim.h>
 
 // In seconds, on average.
 static const float HELD_FOR = 0.4f, IDLE_FOR = 0.6f;

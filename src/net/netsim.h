@@ -4,7 +4,7 @@
 
 #include "net/session.h"
 
-#include <troupe/netsim.h>
+#include <troupe/unstable/netsim.h>
 
 /// A server or a client. Times are the simulation's, in nanoseconds.
 typedef struct tr_machine {

@@ -10,6 +10,7 @@
 #include "net/snapshot.h"
 
 #include <troupe/net_session.h>
+#include <troupe/unstable/net_session.h>
 
 /// A client waits rather than run further than this many frames past its newest snapshot.
 enum { TR_MOST_LEAD = 96 };

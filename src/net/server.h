@@ -25,7 +25,7 @@ typedef struct tr_peer {
     tr_instant lag;
     uint64_t frames, starved, refused;
 
-    char requests[TR_NET_WAITING_REQUESTS][TR_NET_REQUEST_SIZE]; // the oldest first
+    char requests[TR_NET_MAX_REQUESTS][TR_NET_REQUEST_SIZE]; // the oldest first
     size_t request_count;
 } tr_peer;
 

@@ -4,7 +4,7 @@
 
 #include "physics/physics.h"
 
-#include <troupe/wire.h>
+#include <troupe/unstable/wire.h>
 
 typedef struct tr_tracer {
     const tr_world *w;

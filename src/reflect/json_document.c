@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <troupe/unstable/json.h>
+
 // Counts in blocks that a byte can count, which compilers turn into one vector operation for many bytes.
 static int count_line_ends(const char *text, size_t size) {
     enum { BLOCK = 128 };

@@ -203,4 +203,7 @@ static inline bool tr_json_string_(tr_json value, const char **out, tr_error *er
 #define tr_json_expect(...) tr_json_expect_(__VA_ARGS__)
 #define tr_json_string(...) tr_json_string_(__VA_ARGS__)
 
+/// As tr_json_floats, for whole numbers.
+TR_INTERNAL bool tr_json_uint32s(tr_json array, uint32_t *out, size_t count, tr_error *error);
+
 #endif

@@ -1,6 +1,8 @@
 // Writing JSON.
 #include "reflect/json_writer.h"
 
+#include <troupe/unstable/json.h>
+
 #include <math.h>
 
 enum {
@@ -275,12 +277,6 @@ void tr_json_print_string(FILE *stream, const char *text) {
 void tr_json_print_float(FILE *stream, float value) {
     tr_json_writer writer = {0};
     tr_json_write_float(&writer, value);
-    print_and_free(stream, &writer);
-}
-
-void tr_json_print_double(FILE *stream, double value) {
-    tr_json_writer writer = {0};
-    tr_json_write_double(&writer, value);
     print_and_free(stream, &writer);
 }
 

@@ -6,6 +6,8 @@
 #include "saved/diff.h"
 
 #include <troupe/log.h>
+#include <troupe/unstable/recording.h>
+#include <troupe/unstable/save.h>
 
 #include <inttypes.h>
 

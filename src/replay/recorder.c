@@ -9,6 +9,7 @@
 
 #include <troupe/history.h>
 #include <troupe/log.h>
+#include <troupe/unstable/recording.h>
 
 #include <stdatomic.h>
 

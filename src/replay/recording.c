@@ -5,6 +5,8 @@
 #include "replay/recording_steps.h"
 #include "saved/saved.h"
 
+#include <troupe/unstable/recording.h>
+
 #include <inttypes.h>
 
 typedef struct opening {

@@ -7,8 +7,9 @@
 #include "world/witness.h"
 
 #include <troupe/cue.h>
-#include <troupe/diff.h>
 #include <troupe/history.h>
+#include <troupe/unstable/diff.h>
+#include <troupe/unstable/recording.h>
 
 #include <inttypes.h>
 

@@ -9,6 +9,7 @@
 #include "sim/tick.h"
 #include "world/unmarked.h"
 
+#include <troupe/desync.h>
 #include <troupe/log.h>
 #include <troupe/profile.h>
 
@@ -104,7 +105,8 @@ static void report(check *self, tr_world *w, const fault *sort, uint64_t tick, c
     if (diff->total > diff->count) tr_text_printf(&text, "  and %zu more\n", diff->total - diff->count);
     tr_text_add(&text, likely_cause(sort->kind, diff));
     self->text = tr_text_take(&text);
-    self->desync = (tr_desync){sort->kind, tick, diff, self->summary, self->text};
+    self->desync =
+        (tr_desync){.kind = sort->kind, .tick = tick, .summary = self->summary, .text = self->text, .diff = diff};
     self->stopped = true;
 }
 

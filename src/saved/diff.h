@@ -6,8 +6,8 @@
 #include "saved/saved.h"
 #include "scene/value.h"
 
-#include <troupe/diff.h>
 #include <troupe/object.h>
+#include <troupe/unstable/diff.h>
 
 enum { TR_SIDES = 2 };
 

@@ -4,6 +4,8 @@
 #include "base/container.h"
 #include "base/file.h"
 
+#include <troupe/unstable/save.h>
+
 // The first byte and the line end show up a copy that was made as text.
 static const tr_container_format format = {
     {'\x89', 'T', 'R', 'S', 'A', 'V', '\r', '\n'}, TR_SAVE_VERSION, "saved game"};

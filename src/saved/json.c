@@ -3,6 +3,8 @@
 
 #include "scene/value.h"
 
+#include <troupe/unstable/save.h>
+
 #include <inttypes.h>
 
 // ---- Values ----

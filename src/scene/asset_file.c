@@ -1,5 +1,5 @@
 // Says whether the file of an asset is there, and if not, what was likely meant.
-#include <troupe/authoring.h>
+#include <troupe/unstable/authoring.h>
 
 #include "base/file.h"
 

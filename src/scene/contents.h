@@ -10,6 +10,7 @@
 #include "world/loading.h"
 
 #include <troupe/scene.h>
+#include <troupe/unstable/authoring.h>
 
 #define TR_NO_INSTANCE UINT32_MAX
 

@@ -6,7 +6,7 @@
 #include "scene/saver.h"
 #include "world/value.h"
 
-#include <troupe/draft.h>
+#include <troupe/unstable/draft.h>
 
 /// What a key stands for.
 typedef struct tr_keyed {

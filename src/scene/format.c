@@ -1,5 +1,5 @@
 // Puts a scene in canonical form, and finds for each of its values the one that stands for it there.
-#include <troupe/authoring.h>
+#include <troupe/unstable/authoring.h>
 
 #include "base/file.h"
 #include "base/hash.h"

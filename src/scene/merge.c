@@ -3,6 +3,8 @@
 
 #include "base/file.h"
 
+#include <troupe/unstable/json.h>
+
 static const char *const SIDE_NAMES[TR_VERSIONS] = {"the base", "ours", "theirs"};
 
 // The version in which to look at an item.

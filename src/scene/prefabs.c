@@ -7,8 +7,8 @@
 #include "base/thread.h"
 #include "scene/importer.h"
 
-#include <troupe/draft.h>
 #include <troupe/log.h>
+#include <troupe/unstable/draft.h>
 
 #include <stdatomic.h>
 

@@ -5,7 +5,7 @@
 #include "reflect/json_document.h"
 #include "scene/value.h"
 
-#include <troupe/draft.h>
+#include <troupe/unstable/draft.h>
 
 typedef struct place {
     tr_json json;

@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "scene/saver.h"
 
-#include <troupe/draft.h>
 #include <troupe/object.h>
+#include <troupe/unstable/draft.h>
 
 static const char *id_of(void *context, tr_obj obj, const char *loaded) {
     if (loaded && obj.index == 0 && tr_save_order_lacks_part(context, loaded)) return loaded;

@@ -1,5 +1,5 @@
 // Describes scenes as a JSON Schema: a fixed part for objects, and a definition for each declared struct and enum.
-#include <troupe/authoring.h>
+#include <troupe/unstable/authoring.h>
 
 #include "scene/value.h"
 

@@ -106,14 +106,14 @@ void tr_command_ask(tr_commands *commands, const tr_scene_change *change) {
     tr_command_call(commands, take_command, TR_NO_OBJ, TR_TYPE(tr_change_request), &request);
 }
 
-size_t tr_changes_asked(const tr_world *w, uint64_t ticks, tr_scene_change changes[TR_MAX_CHANGES]) {
+size_t tr_changes_asked(const tr_world *w, uint64_t ticks, tr_scene_change *changes, size_t capacity) {
     const tr_change_requests *asked = tr_get_single(w, tr_change_requests);
     if (asked->tick >= tr_tick_count(w) || tr_tick_count(w) - asked->tick > ticks) return 0;
-    size_t count = 0;
-    for (; count < asked->list.count && count < TR_MAX_CHANGES; count++) {
-        const tr_change_request *request = tr_list_get(w, &asked->list, count);
-        changes[count] = (tr_scene_change){request->kind, request->name.hash ? tr_name_text(request->name) : NULL,
-                                           request->background, request->clear_stack};
+    const size_t count = asked->list.count < TR_MAX_CHANGES ? asked->list.count : TR_MAX_CHANGES;
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        const tr_change_request *request = tr_list_get(w, &asked->list, i);
+        changes[i] = (tr_scene_change){request->kind, request->name.hash ? tr_name_text(request->name) : NULL,
+                                       request->background, request->clear_stack};
     }
     return count;
 }

@@ -1,6 +1,7 @@
 // The log as lines of JSON.
-#include <troupe/hosting.h>
 #include <troupe/json.h>
+#include <troupe/unstable/hosting.h>
+#include <troupe/unstable/json.h>
 
 #include <inttypes.h>
 #include <time.h>

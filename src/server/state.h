@@ -12,7 +12,7 @@
 #include "server/http.h"
 #include "server/strain.h"
 
-#include <troupe/hosting.h>
+#include <troupe/unstable/hosting.h>
 
 typedef enum tr_room_state {
     TR_ROOM_EMPTY,   // for the keeper to load

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "sim/profile.h"
 
-#include <troupe/schedule.h>
+#include <troupe/unstable/schedule.h>
 
 #include <stdlib.h>
 

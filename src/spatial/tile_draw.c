@@ -4,6 +4,7 @@
 #include "spatial/tile_layer.h"
 
 #include <troupe/draw.h>
+#include <troupe/unstable/tiled.h>
 
 enum { BATCH_SIZE = 256 };
 

@@ -6,6 +6,7 @@
 #include "spatial/tilemap_class.h"
 
 #include <troupe/text.h>
+#include <troupe/unstable/tiled.h>
 
 #include <stdlib.h>
 

@@ -7,6 +7,7 @@
 #include "base/thread.h"
 
 #include <troupe/log.h>
+#include <troupe/unstable/assets.h>
 
 #include <ft2build.h>
 #include FT_FREETYPE_H

@@ -2,7 +2,7 @@
 #include "text/face.h"
 #include "text/font.h"
 
-#include <troupe/triangles.h>
+#include <troupe/unstable/triangles.h>
 
 static bool draw_from(hb_face_t *file, uint32_t character, float size, tr_glyph *glyph) {
     if (!file) return false;

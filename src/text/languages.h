@@ -8,6 +8,7 @@
 
 #include <troupe/json.h>
 #include <troupe/language.h>
+#include <troupe/unstable/assets.h>
 
 // ---- Tags ----
 

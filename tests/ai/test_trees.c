@@ -5,6 +5,7 @@
 #include <troupe/ai.h>
 #include <troupe/assets.h>
 #include <troupe/behavior.h>
+#include <troupe/unstable/assets.h>
 
 TR_STRUCT(Flags, (bool, up[4]));
 

@@ -1,15 +1,16 @@
 # Each public header compiles alone and twice over, and all do as C17 and as C++20 under strict warnings.
 source tests/support/script.sh
 
-for header in include/troupe/*.h; do
-    printf '#include <%s>\n' "${header#include/}"{,} >"$scratch/${header##*/}.c"
-    echo 'int main(void) { return 0; }' >>"$scratch/${header##*/}.c"
+headers=$(cd include && echo troupe/{,unstable/}*.h)
+for header in $headers; do
+    printf '#include <%s>\n' "$header"{,} >"$scratch/${header//\//-}.c"
+    echo 'int main(void) { return 0; }' >>"$scratch/${header//\//-}.c"
 done
 
 compile() { "$@" "${strict[@]}" -Wpedantic -Wshadow -Iinclude -fsyntax-only; }
 compile "$CC" -std=c17 "$scratch"/*.c
 
-printf '#include <troupe/%s>\n' $(cd include/troupe && echo *.h) >"$scratch/all"
+printf '#include <%s>\n' $headers >"$scratch/all"
 compile_all() { compile "$@" "$scratch/all"; }
 for_each_dialect compile_all
 

@@ -16,11 +16,11 @@ strays=$(needed_libraries libtroupe-core.so | grep -vE '^(libc|libm|libpthread|l
 [[ -z $strays ]] || fail "troupe-core needs" $strays
 
 # TR_STRUCT declares one function that only a TR_COMPONENT defines, so plain structs rightly lack it.
-umbrella=core.h
-[[ ! -e libtroupe.so || ! -e $root/include/troupe/troupe.h ]] || umbrella=troupe.h
-"$CC" -E -P -I"$root/include" "$root/include/troupe/$umbrella" | tr '\n' ' ' |
+headers=("$root"/include/troupe/core.h)
+[[ ! -e libtroupe.so ]] || headers=("$root"/include/troupe/{troupe,unstable/*}.h)
+printf '#include "%s"\n' "${headers[@]}" | "$CC" -x c -E -P -I"$root/include" - | tr '\n' ' ' |
     grep -oE 'visibility\("default"\)\)\)( *__attribute__\(\([^;]*\)\) )?[^;({]*\(' | grep -oE 'tr_\w+ *\($' |
     tr -d ' (' | grep -v '^tr_defined_by_TR_COMPONENT_' | sort -u >"$scratch/declared"
-[[ -s $scratch/declared ]] || fail "found no declarations in $umbrella"
+[[ -s $scratch/declared ]] || fail "found no declarations"
 missing=$(comm -23 "$scratch/declared" "$scratch/exported")
-[[ -z $missing ]] || fail "$umbrella declares what no library exports:" $missing
+[[ -z $missing ]] || fail "the headers declare what no library exports:" $missing

@@ -4,6 +4,7 @@
 #include "support/test.h"
 
 #include <troupe/config.h>
+#include <troupe/unstable/app.h>
 
 static tr_config *load(const char *text) {
     test_write_text("游戏 one/troupe.json", text);

@@ -5,6 +5,8 @@
 #include "support/test.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/app.h>
+#include <troupe/unstable/reload.h>
 
 TR_STRUCT(Pacer, (int32_t, steps, .net = true));
 
@@ -287,7 +289,7 @@ static void requests_reach_a_paused_server_in_order_and_a_flood_is_cut_short(voi
     for (int i = 0; i < 9; i++) assert_true(tr_net_request(asker, test_format("请 %d", i)));
     run(10);
     tr_net_asked asked;
-    for (int i = 0; i < TR_NET_WAITING_REQUESTS; i++) {
+    for (int i = 0; i < TR_NET_MAX_REQUESTS; i++) {
         assert_true(tr_net_take_request(server, &asked) && asked.player == 1);
         assert_string_equal(asked.text, test_format("请 %d", i));
     }

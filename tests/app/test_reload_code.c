@@ -6,6 +6,7 @@
 
 #include <troupe/statescript.h>
 #include <troupe/tool.h>
+#include <troupe/unstable/reload.h>
 
 #include <dlfcn.h>
 #include <unistd.h>

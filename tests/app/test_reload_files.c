@@ -4,6 +4,8 @@
 #include "app/app.h"
 #include "platform/folder.h"
 
+#include <troupe/unstable/reload.h>
+
 #include <unistd.h>
 
 TR_STRUCT(Orc, (int32_t, hp, .init = 10) (int32_t, gold) (tr_obj, foe) (tr_list(int32_t), route));

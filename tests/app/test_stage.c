@@ -53,7 +53,7 @@ static void a_crowd_on_many_threads_asks_once_and_with_no_app_nothing_follows(vo
     tr_tick(w);
     tr_scene_change asked[TR_MAX_CHANGES];
     const uint64_t hash = tr_hash(w);
-    assert_int_equal(tr_changes_asked(w, 1, asked), 8);
+    assert_int_equal(tr_changes_asked(w, 1, asked, TR_MAX_CHANGES), 8);
     assert_int_equal(tr_hash(w), hash);
     const tr_change_kind kinds[] = {TR_CHANGE_PUSH, TR_CHANGE_SWITCH,  TR_CHANGE_POP,    TR_CHANGE_CANCEL,
                                     TR_CHANGE_SAVE, TR_CHANGE_RESTORE, TR_CHANGE_DELETE, TR_CHANGE_QUIT};
@@ -71,12 +71,12 @@ static void what_is_asked_between_ticks_waits_for_the_next_and_has_a_limit(void 
     for (int i = 0; i < TR_MAX_CHANGES + 5; i++) tr_save_game(w, test_format("slot %d", i));
     test_log_release();
     assert_int_equal(test_log_count("limit of 64 changes"), 1);
-    assert_int_equal(tr_changes_asked(w, 1, asked), 0);
+    assert_int_equal(tr_changes_asked(w, 1, asked, TR_MAX_CHANGES), 0);
     tr_tick(w);
-    assert_int_equal(tr_changes_asked(w, 1, asked), TR_MAX_CHANGES);
+    assert_int_equal(tr_changes_asked(w, 1, asked, TR_MAX_CHANGES), TR_MAX_CHANGES);
     tr_tick(w);
-    assert_int_equal(tr_changes_asked(w, 1, asked), 0);
-    assert_int_equal(tr_changes_asked(w, 2, asked), TR_MAX_CHANGES);
+    assert_int_equal(tr_changes_asked(w, 1, asked, TR_MAX_CHANGES), 0);
+    assert_int_equal(tr_changes_asked(w, 2, asked, TR_MAX_CHANGES), TR_MAX_CHANGES);
     tr_world_destroy(w);
 }
 

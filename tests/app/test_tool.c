@@ -2,6 +2,8 @@
 #include "support/test.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/app.h>
+#include <troupe/unstable/triangles.h>
 
 static struct {
     tr_config *config;

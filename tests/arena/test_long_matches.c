@@ -3,6 +3,8 @@
 
 #include "match/stats.h"
 
+#include <troupe/unstable/netsim.h>
+
 enum { SEEDS = 20, LONGEST = 600 };
 
 // Gives the winners.

@@ -3,6 +3,8 @@
 
 #include "support/log.h"
 
+#include <troupe/bot.h>
+
 #define CAPTURE "match/capture.json"
 
 static Session *session_of(const tr_app *app) {

@@ -168,7 +168,7 @@ static void after_the_verdict_come_the_best_play_the_results_and_the_next_match(
         tr_tick(w);
     }
     tr_scene_change asked[TR_MAX_CHANGES];
-    assert_true(tr_get_single(w, Rules)->frozen && tr_changes_asked(w, 1, asked) == 1);
+    assert_true(tr_get_single(w, Rules)->frozen && tr_changes_asked(w, 1, asked, TR_MAX_CHANGES) == 1);
     assert_string_equal(asked[0].name, "next.json");
 }
 

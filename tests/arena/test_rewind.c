@@ -2,6 +2,9 @@
 #include "range.h"
 #include "rewound.h"
 
+#include <troupe/bot.h>
+#include <troupe/unstable/netsim.h>
+
 static void a_brawl_with_every_ultimate_survives_the_rewind_check(void **state) {
     tr_world *w = rewound_open("match/escort.json");
     for (int number = 0; number < SEAT_COUNT; number++) {

@@ -5,6 +5,8 @@
 #include "support/log.h"
 #include "view/scenery.h"
 
+#include <troupe/unstable/netsim.h>
+
 #include <dirent.h>
 
 static const tr_vec3 ORIGIN = {0}, OUTWARD = {0, 0, 1};

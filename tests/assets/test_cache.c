@@ -7,6 +7,8 @@
 #include "text/font.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/sheet.h>
+#include <troupe/unstable/tiled.h>
 
 #include <fenv.h>
 #include <pthread.h>

@@ -3,6 +3,8 @@
 #include "support/gltf.h"
 #include "support/log.h"
 
+#include <troupe/unstable/assets.h>
+
 #define TRIANGLE "'meshes': [{'name': 'sail', 'primitives': [{'attributes': {'POSITION': 0}}]}]"
 #define ONE_NODE "'nodes': [{'mesh': 0}]"
 

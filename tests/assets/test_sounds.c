@@ -5,6 +5,7 @@
 
 #include <troupe/assets.h>
 #include <troupe/json.h>
+#include <troupe/unstable/assets.h>
 
 #include <pthread.h>
 

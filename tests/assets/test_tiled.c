@@ -5,6 +5,7 @@
 
 #include <troupe/memory.h>
 #include <troupe/tiled.h>
+#include <troupe/unstable/tiled.h>
 
 static tr_assets *assets;
 static tr_error error;

@@ -3,6 +3,7 @@
 
 #include <troupe/json.h>
 #include <troupe/tiled.h>
+#include <troupe/unstable/tiled.h>
 
 static int number(tr_json value) {
     int result = 0;

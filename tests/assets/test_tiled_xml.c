@@ -3,6 +3,7 @@
 #include "support/test.h"
 
 #include <troupe/tiled.h>
+#include <troupe/unstable/tiled.h>
 
 static tr_assets *assets;
 static tr_error error;

@@ -4,7 +4,7 @@
 
 #include "support/test.h"
 
-#include <troupe/diff.h>
+#include <troupe/unstable/diff.h>
 
 static operation choose(const player *p, tr_rng *rng) {
     static const verb outside[] = {TICK, TICK, TICK, SYNC, SET_INPUT, SEND_INPUT, ADD_GLOW, DRAW};

@@ -2,6 +2,7 @@
 #include "easel.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/pick.h>
 
 TR_STRUCT(Disc, (float, radius, .init = 10)(int32_t, layer));
 

@@ -6,6 +6,8 @@
 #include "editor/document.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/code.h>
+#include <troupe/unstable/reload.h>
 
 #include <unistd.h>
 

@@ -9,6 +9,8 @@
 #include "support/test.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/authoring.h>
+#include <troupe/unstable/reload.h>
 
 // ---- A small game ----
 

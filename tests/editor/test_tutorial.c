@@ -3,7 +3,7 @@
 #include "editor/driver.h"
 #include "support/test.h"
 
-#include <troupe/code.h>
+#include <troupe/unstable/code.h>
 
 static const char *page;
 

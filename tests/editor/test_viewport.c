@@ -5,6 +5,7 @@
 #include "support/test.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/authoring.h>
 
 static editor *ed;
 static const char *folder, *scene_path;

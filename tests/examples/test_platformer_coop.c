@@ -1,6 +1,8 @@
 // The platformer online: its rules on a simulated link, and its menus and levels in apps over loopback.
 #include "examples/probes.h"
 
+#include <troupe/unstable/netsim.h>
+
 #include <unistd.h>
 
 enum { MACHINES = 6 };

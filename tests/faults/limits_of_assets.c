@@ -5,6 +5,10 @@
 #include "assets/model_import.h"
 #include "support/sounds.h"
 
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/sheet.h>
+#include <troupe/unstable/tiled.h>
+
 #include <jpeglib.h>
 #include <png.h>
 #include <sodium.h>

@@ -7,6 +7,7 @@
 
 #include <troupe/behavior.h>
 #include <troupe/statescript.h>
+#include <troupe/unstable/assets.h>
 
 // ---- The configuration and the code ----
 
@@ -65,7 +66,7 @@ static bool ask_for_changes(size_t amount, tr_error *error) {
     tr_scene_change asked[TR_MAX_CHANGES];
     for (size_t i = 0; i < amount; i++) tr_save_game(w, test_format("%zu", i));
     tr_tick(w);
-    return tr_changes_asked(w, 1, asked) == amount;
+    return tr_changes_asked(w, 1, asked, TR_MAX_CHANGES) == amount;
 }
 
 static bool name_slot(size_t amount, tr_error *error) {

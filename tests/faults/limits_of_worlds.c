@@ -7,6 +7,8 @@
 #include "saved/saved.h"
 #include "world/state.h"
 
+#include <troupe/unstable/match_recording.h>
+
 enum { MIB = 1 << 20 };
 
 TR_STRUCT(Pin, (uint8_t, colour));

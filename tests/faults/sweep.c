@@ -5,8 +5,8 @@
 #include "base/reserve.h"
 #include "faults/file_calls.h"
 
-#include <troupe/file.h>
 #include <troupe/log.h>
+#include <troupe/unstable/file.h>
 
 #include <dirent.h>
 #include <errno.h>

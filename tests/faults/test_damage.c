@@ -14,6 +14,9 @@
 #include "support/sounds.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/model.h>
+#include <troupe/unstable/tiled.h>
 
 #include <dlfcn.h>
 #include <ftw.h>

@@ -6,6 +6,11 @@
 
 #include <troupe/observers.h>
 #include <troupe/troupe.h>
+#include <troupe/unstable/assets.h>
+#include <troupe/unstable/match_recording.h>
+#include <troupe/unstable/model.h>
+#include <troupe/unstable/sheet.h>
+#include <troupe/unstable/tiled.h>
 
 static const char CONFIG[] = "{\"troupe\": 1, \"name\": \"Ferry\", \"scene\": \"scene.json\", \"code\": [],"
                              " \"input\": {\"jump\": [\"space\", \"pad.south\"]}, \"settings\": {\"motto\": \"go\"}}";

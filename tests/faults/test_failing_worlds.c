@@ -5,6 +5,7 @@
 #include "support/allocator.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/recording.h>
 
 #include <sys/stat.h>
 

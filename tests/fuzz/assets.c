@@ -7,6 +7,8 @@
 #include "assets/shader_code.h"
 #include "text/languages.h"
 
+#include <troupe/unstable/sheet.h>
+
 static bool play_sheet(tr_error *error) {
     const tr_sheet_data *sheet = tr_assets_sheet(studio.assets, tr_sheet_at("en.json"), error);
     if (!sheet) return false;

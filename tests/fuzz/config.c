@@ -8,6 +8,7 @@
 #include "saved/saved.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/app.h>
 
 TR_STRUCT(Order, (int32_t, amount, .min = 0) (tr_name, item) (tr_vec2, at) (char, code[4]));
 TR_STRUCT(Progress, (int32_t, lives));

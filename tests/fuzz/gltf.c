@@ -4,6 +4,8 @@
 #include "assets/mesh_data.h"
 #include "support/gltf.h"
 
+#include <troupe/unstable/model.h>
+
 enum { MOST_TRIANGLES = 1000 };
 
 static void check_mesh(const tr_mesh_data *mesh) {

@@ -3,9 +3,9 @@
 #include "../scene/fixture.h"
 #include "harness/scenes.h"
 
-#include <troupe/authoring.h>
-#include <troupe/draft.h>
 #include <troupe/migration.h>
+#include <troupe/unstable/authoring.h>
+#include <troupe/unstable/draft.h>
 
 TR_STRUCT(Rope, (float, length) (int32_t, knots));
 TR_COMPONENT(Rope);

@@ -4,7 +4,8 @@
 #include "replay/recording_format.h"
 #include "replay/yard.h"
 
-#include <troupe/diff.h>
+#include <troupe/unstable/diff.h>
+#include <troupe/unstable/recording.h>
 
 enum { MOST_STEPS = 40 };
 

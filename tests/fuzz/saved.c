@@ -4,7 +4,8 @@
 #include "saved/saved.h"
 #include "saved/voyage.h"
 
-#include <troupe/diff.h>
+#include <troupe/unstable/diff.h>
+#include <troupe/unstable/save.h>
 
 static const tr_container_format format = {
     {'\x89', 'T', 'R', 'S', 'A', 'V', '\r', '\n'}, TR_SAVE_VERSION, "saved game"};

@@ -4,6 +4,8 @@
 
 #include "saved/saved.h"
 
+#include <troupe/unstable/assets.h>
+
 // A script can make more of itself without end, as any code can.
 enum { TICKS = 6, MOST_COMPONENTS = 100 };
 

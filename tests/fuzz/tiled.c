@@ -1,6 +1,8 @@
 // Tiled's maps, tile sets and templates, as JSON and XML. A map is brought into a world, walked on and drawn.
 #include "harness/studio.h"
 
+#include <troupe/unstable/tiled.h>
+
 // Larger ones are within the limits, but only take longer.
 enum { MOST_CELLS = 1 << 14, MOST_TILES = 1 << 12 };
 

@@ -126,7 +126,7 @@ static void rate_drives_a_mover_from_where_it_is_and_time_makes_it_jump(void **s
 static void a_mover_eases_turns_faces_its_path_and_spins(void **state) {
     const tr_obj o = cart(TR_PATH_STOP);
     const tr_vec3 forward = tr_v3(0, 0, -1), up = tr_v3(0, 1, 0);
-    mover(o)->easing = TR_EASE_IN_QUAD;
+    mover(o)->curve = TR_EASE_IN_QUAD;
     tr_list_mut(w, &mover(o)->points, 1)->rotation = tr_quat_axis_angle(up, 2);
     const tr_transform eased = tr_path_mover_at(w, mover(o), 1);
     assert_at(eased.position, 0.5f, 0, 0);
@@ -170,7 +170,7 @@ static void random_loops_miss_no_waypoint(void **state) {
 }
 
 static void a_platform_carries_a_character_and_a_crate(void **state) {
-    const tr_obj lift = tr_spawn_with(w, "lift", (tr_path_mover, .easing = TR_EASE_IN_OUT_SINE, .speed = 2)
+    const tr_obj lift = tr_spawn_with(w, "lift", (tr_path_mover, .curve = TR_EASE_IN_OUT_SINE, .speed = 2)
         (tr_rigid_body, .motion = TR_MOTION_KINEMATIC) (tr_rigid_collider, .size = tr_v3(6, 1, 6), .friction = 1));
     go_to(lift, 0, -0.5f, 0)->wait = 0.5f;
     go_to(lift, 4, 2.5f, 0), go_to(lift, 4, -3.5f, 0);

@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/netsim.h>
 
 // ---- A game with a jump pad, mud and two lifts ----
 

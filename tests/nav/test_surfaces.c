@@ -2,8 +2,8 @@
 #include "nav/ground.h"
 #include "nav/nav.h"
 
-#include <troupe/diff.h>
 #include <troupe/save.h>
+#include <troupe/unstable/diff.h>
 
 static tr_obj slab(float x, float top, float z, float width, float depth) {
     return block(tr_v3(x, top - 0.15f, z), tr_v3(width, 0.3f, depth));

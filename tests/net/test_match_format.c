@@ -3,8 +3,8 @@
 // Compiled with -DFIRST_EDITION, this file is that game, and writes data/first.match to the path that it is given.
 #include <troupe/core.h>
 #include <troupe/cue.h>
-#include <troupe/netsim.h>
 #include <troupe/observers.h>
+#include <troupe/unstable/netsim.h>
 
 static tr_world *load_scene(void *context, const char *scene, tr_error *error) {
     tr_world *w = tr_world_create(NULL);

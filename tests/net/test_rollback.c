@@ -258,7 +258,7 @@ static bool step_asks(void) {
     tr_scene_change asked[TR_MAX_CHANGES];
     sim->machines.at[0].due = UINT64_MAX;
     run_ticks(1);
-    return tr_net_tick(session(0)) && tr_changes_asked(world(0), 1, asked) > 0;
+    return tr_net_tick(session(0)) && tr_changes_asked(world(0), 1, asked, TR_MAX_CHANGES) > 0;
 }
 
 static void only_a_final_tick_changes_the_scene_and_all_begin_the_next_together(void **state) {

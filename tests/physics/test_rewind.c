@@ -2,10 +2,10 @@
 #include "physics/physics.h"
 #include "physics/yard.h"
 
-#include <troupe/diff.h>
 #include <troupe/mesh_renderer.h>
 #include <troupe/nav.h>
 #include <troupe/save.h>
+#include <troupe/unstable/diff.h>
 
 // ---- A game that does everything to its bodies, before the step and after it ----
 

@@ -1,7 +1,7 @@
 // The lines of all that collides.
 #include "yard.h"
 
-#include <troupe/wire.h>
+#include <troupe/unstable/wire.h>
 
 static struct {
     tr_wire at[4096];

@@ -5,6 +5,8 @@
 #include "support/log.h"
 #include "support/test.h"
 
+#include <troupe/unstable/json.h>
+
 #include <dirent.h>
 #include <math.h>
 

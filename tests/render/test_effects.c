@@ -4,6 +4,8 @@
 #include "assets/shader_code.h"
 #include "support/log.h"
 
+#include <troupe/unstable/assets.h>
+
 // ---- Blend modes ----
 
 // One channel, premultiplied, of `top` on `under`. But for the last three, these are the formulas of W3C Compositing.

@@ -2,8 +2,8 @@
 #include "support/log.h"
 #include "support/world.h"
 
-#include <troupe/diff.h>
 #include <troupe/recording.h>
+#include <troupe/unstable/diff.h>
 
 TR_STRUCT(Odometer, (float, distance) (int32_t, glitches));
 TR_STRUCT(Honk, (int32_t, loudness));

@@ -2,6 +2,7 @@
 #include "yard.h"
 
 #include <troupe/cue.h>
+#include <troupe/unstable/recording.h>
 
 static tr_recording *open_run(const yard_run *run) {
     tr_error error;

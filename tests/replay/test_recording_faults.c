@@ -4,6 +4,8 @@
 #include "base/container.h"
 #include "replay/recording_format.h"
 
+#include <troupe/unstable/recording.h>
+
 static const tr_recorder_options OPTIONS = {.game = "yard", .key_interval = 40};
 
 // Plays every step, and compares it with the run's unless that is NULL. False if a key frame does not load.

@@ -2,7 +2,7 @@
 #include "support/world.h"
 
 #include <troupe/cue.h>
-#include <troupe/diff.h>
+#include <troupe/unstable/diff.h>
 
 TR_STRUCT(Tally, (int32_t, count));
 TR_STRUCT(Parcel, (tr_list(int32_t), weights));

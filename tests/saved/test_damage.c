@@ -6,6 +6,8 @@
 #include "support/allocator.h"
 #include "support/test.h"
 
+#include <troupe/unstable/save.h>
+
 static tr_world *w;
 static uint64_t hash; // of `w`, which differs from what is saved
 static tr_bytes plain, file;

@@ -2,8 +2,8 @@
 #include "saved/saved.h"
 #include "support/world.h"
 
-#include <troupe/diff.h>
 #include <troupe/save.h>
+#include <troupe/unstable/diff.h>
 
 #include <math.h>
 

@@ -6,6 +6,8 @@
 #include "support/test.h"
 #include "world/objects.h"
 
+#include <troupe/unstable/save.h>
+
 static tr_world *reload(tr_world *from, tr_world *into) {
     size_t size;
     void *bytes = tr_world_save_bytes(from, &size, NULL);

@@ -4,6 +4,7 @@
 
 #include <troupe/core.h>
 #include <troupe/save.h>
+#include <troupe/unstable/save.h>
 
 #include <dlfcn.h>
 

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 
-#include <troupe/authoring.h>
 #include <troupe/migration.h>
+#include <troupe/unstable/authoring.h>
 
 TR_STRUCT(Crate, (float, width) (float, height));
 static void split_size(tr_migration *m, int from) {

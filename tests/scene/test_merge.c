@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <troupe/unstable/authoring.h>
+
 enum { ROOTS = 8, EDITS = 4 };
 
 // A list of structs, a long list and an instance, so that every layout is there.

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <troupe/unstable/authoring.h>
+
 #include <pthread.h>
 
 TR_STRUCT(Nest, (tr_prefab, brood) (tr_obj, last));

@@ -4,6 +4,8 @@
 #include "net/transport/native.h"
 #include "platform/folder.h"
 
+#include <troupe/unstable/match_recording.h>
+
 #include <unistd.h>
 
 // ---- Matches ----

@@ -1,6 +1,8 @@
 // A schedule says what runs when, and why.
 #include "support/world.h"
 
+#include <troupe/unstable/schedule.h>
+
 TR_STRUCT(Place, (float, x));
 TR_STRUCT(Aim, (float, x));
 TR_STRUCT(Buff, (float, x));

@@ -9,8 +9,8 @@
 #include "base/file.h"
 #include "support/test.h"
 
-#include <troupe/reload.h>
 #include <troupe/troupe.h>
+#include <troupe/unstable/reload.h>
 
 #include <ftw.h>
 #include <malloc.h>

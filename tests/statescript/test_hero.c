@@ -3,6 +3,7 @@
 #include "support/test.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/netsim.h>
 
 TR_STRUCT(Runner, (float, speed, .init = 6, .net = TR_NET_OWNER));
 TR_STRUCT(Health, (int32_t, points, .init = 1000, .net = true));

@@ -5,6 +5,7 @@
 #include "support/world.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/assets.h>
 
 TR_ENUM(Mood, CALM, ANGRY = 4);
 TR_STRUCT(Body,

@@ -5,6 +5,8 @@
 #include "text/fonts.h"
 #include "text/typesetter.h"
 
+#include <troupe/unstable/assets.h>
+
 static tr_assets *assets;
 static tr_typesetter *typesetter;
 static tr_font blocks; // each character is 4 wide

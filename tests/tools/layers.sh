@@ -7,11 +7,12 @@ write() { mkdir -p "$(dirname "$1")" && printf '%s\n' "${@:2}" >"$1"; }
 
 write include/troupe/log.h '#include <stdio.h>'
 write include/troupe/core.h '#include "log.h"'
+write include/troupe/unstable/file.h '#include <troupe/log.h>'
 write src/base/array.h '#include <troupe/log.h>'
 write src/world/table.h '#include "base/array.h"'
 write src/render/draw.c '#include "world/table.h"' '#include <troupe/core.h>' '#include <SDL3/SDL.h>'
 write src/cli/options.h
-write src/cli/main.c '#include "cli/options.h"' '#include <troupe/core.h>'
+write src/cli/main.c '#include "cli/options.h"' '#include <troupe/core.h>' '#include <troupe/unstable/file.h>'
 write examples/one/game.h
 write examples/one/actors/player.c '#include "../game.h"' '#include <troupe/core.h>'
 "$check" .
@@ -32,5 +33,8 @@ planted src/cli/bad.c '#include "base/array.h"' ':2: base/array.h: src/cli may i
 planted examples/two/bad.c '#include "../one/game.h"' ':2: ../one/game.h: examples/two may include public headers only'
 planted bench/bad.cpp '#include "../src/base/array.h"' ':2: ../src/base/array.h: bench may include public headers only'
 planted include/troupe/troupe.h '#include "base/array.h"' ':2: base/array.h: a public header may not include a private'
+for file in include/troupe/troupe.h examples/two/bad.c; do
+    planted $file '#include <troupe/unstable/file.h>' ':2: troupe/unstable/file.h: examples and promised headers may'
+done
 planted include/troupe/unlisted.h '' ': belongs to no layer'
 planted src/unlisted/bad.c '' ': belongs to no layer'

@@ -17,6 +17,7 @@ NAME_PATTERNS = [
     r"#define (\w+)",
     r"(?:TR_STRUCT|TR_BUILTIN_STRUCT|TR_ENUM|TR_ASSET|TR_PLAIN_)\((\w+)",
     r"(?:typedef )?(?:struct|union|enum) (\w+) \{",
+    r"struct (\w+);",
     r"enum \{ ?(\w+)",
     r"static const \w+ (\w+) =",
     r"[^(]*?(\w+)\(",
@@ -44,7 +45,7 @@ class Declaration:
 
     @property
     def public(self) -> bool:
-        return not self.name.endswith("_") and not self.text.startswith("TR_INTERNAL")
+        return not self.name.endswith("_") and not re.match(r"TR_INTERNAL|struct \w+;", self.text)
 
 
 @dataclass
@@ -107,10 +108,11 @@ def read_header(path: Path) -> Header:
         else:
             while not is_whole(line):
                 line += "\n" + next(lines)[1]
-            line = re.sub(rf"^    // {PRIVATE}.*(?=^\);)", "", line, flags=re.MULTILINE | re.DOTALL)
+            line = re.sub(rf"^\n?    // {PRIVATE}.*(?=^[)}}])", "", line, flags=re.MULTILINE | re.DOTALL)
             entries[-1].declarations.append(Declaration(line, number))
     return Header(path, entries[0].notes, [entry for entry in entries[1:] if entry != Entry()])
 
 
-def read_headers(root: Path) -> list[Header]:
-    return [read_header(path) for path in sorted((root / "include/troupe").glob("*.h"))]
+def read_headers(root: Path, folder: str = "") -> list[Header]:
+    """The promised ones, or those of a folder such as "unstable"."""
+    return [read_header(path) for path in sorted((root / "include/troupe" / folder).glob("*.h"))]

@@ -4,12 +4,14 @@
     tools/api/promise.py TROUPE [--add] [--root FOLDER]
 
 A line of the list is one thing that a program may rely on. One that is no longer true is a failure, and so is what is
-offered but not listed. --add lists that; nothing here ever takes a line away.
+offered but not listed. --add lists that; nothing here ever takes a line away. A limit is promised as a
+least value, so it may rise.
 """
 
 from __future__ import annotations
 
 import argparse
+import math
 import re
 import subprocess
 import sys
@@ -19,6 +21,7 @@ from pathlib import Path
 from headers import Declaration, read_headers
 
 LIST = "tools/api/promised.txt"
+LIMIT = re.compile(r"TR_(\w+_)?MAX_\w+|TR_\w+_SIZE")
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -44,6 +47,12 @@ def without_parameter_names(code: str) -> str:
     return re.sub(r"(?:(?<=\w) |(?<=\*))\w+(?=(\[\w*\])?[,)])", "", code)
 
 
+def evaluate(expression: str) -> int:
+    """Limits are written as 64, 1 << 20 or 2 * 3600."""
+    product, _, shift = expression.partition("<<")
+    return math.prod(map(int, product.split("*"))) << int(shift or 0)
+
+
 def enumerators(owner: str, members: list[str]) -> Iterator[str]:
     base, step = "0", -1
     for member in members:
@@ -51,6 +60,8 @@ def enumerators(owner: str, members: list[str]) -> Iterator[str]:
         base, step = (value, 0) if value else (base, step + 1)
         if name.endswith("VERSION"):
             yield f"constant {name}"
+        elif LIMIT.fullmatch(name) and not owner:
+            yield f"limit {name} >= {evaluate(value)}"
         elif not name.endswith("_"):
             number = str(int(base) + step) if re.fullmatch(r"-?\d+", base) else base + (f" + {step}" if step else "")
             yield f"constant {name} = {number}" + (f" of {owner}" if owner else "")
@@ -137,6 +148,17 @@ def offered(root: Path, troupe: str) -> set[str]:
     return promises
 
 
+def broken(promised: set[str], now: set[str]) -> list[str]:
+    """What is offered no longer, less the limits that have only risen."""
+    limits = dict(line.split(" >= ") for line in now if " >= " in line)
+
+    def has_risen(line: str) -> bool:
+        name, _, least = line.partition(" >= ")
+        return name in limits and int(limits[name]) > int(least)
+
+    return sorted(line for line in promised - now if not has_risen(line))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("troupe", help="the built command")
@@ -151,11 +173,12 @@ def main() -> int:
         promised |= now
         path.write_text("".join(f"{line}\n" for line in sorted(promised)), encoding="utf-8")
 
-    for line in sorted(promised - now):
+    gone, unlisted = broken(promised, now), sorted(now - promised)
+    for line in gone:
         print(f"{LIST}: promised, but gone or changed: {line}", file=sys.stderr)
-    for line in sorted(now - promised):
+    for line in unlisted:
         print(f"{LIST}: not listed; `make api` promises it for good: {line}", file=sys.stderr)
-    return 0 if promised == now else 1
+    return 1 if gone or unlisted else 0
 
 
 if __name__ == "__main__":

@@ -22,8 +22,16 @@ FOLDER = "docs/reference"
 BANNER = "<!-- `make api` writes this page from include/troupe. -->"
 INDEX = """# Reference
 
-Every public declaration, with the comment that it has in its header. [Conventions](../conventions.md) has the rules that
+Every promised declaration, with the comment that it has in its header. [Conventions](../conventions.md) has the rules that
 hold for all of them: names, the order of arguments, errors, ownership and threads.
+
+| Header | Has |
+|---|---|"""
+UNSTABLE = """
+## Not promised
+
+The editor and the `troupe` command are also made of the headers in `troupe/unstable`. A tool of your own may include them,
+but they can change in any minor version.
 
 | Header | Has |
 |---|---|"""
@@ -96,7 +104,11 @@ def link(file: str, header: Header) -> str:
     return f"[{header.path.name}]({file}#{header.path.stem}h)"
 
 
-def pages(root: Path, headers: list[Header]) -> dict[str, str]:
+def summary(header: Header) -> str:
+    return mark_up(re.split(r"\.(?: |$)", " ".join(header.intro))[0])
+
+
+def pages(root: Path, headers: list[Header], unstable: list[Header]) -> dict[str, str]:
     by_name = {header.path.stem: header for header in headers}
     result: dict[str, str] = {}
     index = [BANNER, "", INDEX]
@@ -104,9 +116,9 @@ def pages(root: Path, headers: list[Header]) -> dict[str, str]:
         own = [by_name[name] for name in names]
         result[f"{layer}.md"] = page(layer, own)
         index.append(f"| **{layer}** | |")
-        for header in own:
-            summary = re.split(r"\.(?: |$)", " ".join(header.intro))[0]
-            index.append(f"| {link(f'{layer}.md', header)} | {mark_up(summary)} |")
+        index += [f"| {link(f'{layer}.md', header)} | {summary(header)} |" for header in own]
+    index.append(UNSTABLE)
+    index += [f"| [{h.path.name}](../../{h.path.relative_to(root)}) | {summary(h)} |" for h in unstable]
     return result | {"README.md": "\n".join(index) + "\n"}
 
 
@@ -127,11 +139,11 @@ def main() -> int:
     parser.add_argument("--root", type=Path, default=Path(__file__).parents[2], help="the checkout")
     arguments = parser.parse_args()
 
-    headers = read_headers(arguments.root)
-    faults = [fault for header in headers for fault in omissions(header)]
+    headers, unstable = read_headers(arguments.root), read_headers(arguments.root, "unstable")
+    faults = [fault for header in headers + unstable for fault in omissions(header)]
 
     folder: Path = arguments.root / FOLDER
-    wanted = pages(arguments.root, headers)
+    wanted = pages(arguments.root, headers, unstable)
     for name in sorted(wanted.keys() | {path.name for path in folder.glob("*.md")}):
         path = folder / name
         if path.exists() and path.read_text(encoding="utf-8") == wanted.get(name):

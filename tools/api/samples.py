@@ -25,7 +25,8 @@ def samples(header: Header) -> Iterator[str]:
 
 
 def main() -> None:
-    for header in read_headers(Path(__file__).parents[2]):
+    root = Path(__file__).parents[2]
+    for header in read_headers(root) + read_headers(root, "unstable"):
         for number, sample in enumerate(samples(header), 1):
             Path(sys.argv[1], f"{header.path.stem}-{number}.inc").write_text(sample, encoding="utf-8")
 

@@ -1,6 +1,8 @@
 // From a bot's wishes to a player's input. This is the only way in which a bot touches the match.
 #include "bots/bots.h"
 
+#include <troupe/bot.h>
+
 static const char *button_action(int button) {
     return button == BUTTON_JUMP ? "jump" : button == BUTTON_RELOAD ? "reload" : ability_action((AbilitySlot)button);
 }

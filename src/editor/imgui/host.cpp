@@ -1,6 +1,8 @@
 // The GUI's life and frames, its drawing by the engine, and the editor's panels.
 #include "shim.h"
 
+#include <troupe/unstable/triangles.h>
+
 #include <string>
 #include <vector>
 

@@ -1,6 +1,8 @@
 // How the GUI looks: its font, whose glyphs come from the engine, and its theme.
 #include "shim.h"
 
+#include <troupe/unstable/triangles.h>
+
 #include <initializer_list>
 
 using namespace shim;

@@ -6,6 +6,7 @@
 #include "net/observers/film.h"
 
 #include <troupe/observers.h>
+#include <troupe/unstable/match_recording.h>
 
 extern const tr_container_format tr_match_format;
 

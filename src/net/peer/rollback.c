@@ -4,9 +4,9 @@
 #include "saved/saved.h"
 #include "sim/kept_input.h"
 
-#include <troupe/diff.h>
 #include <troupe/history.h>
 #include <troupe/stage.h>
+#include <troupe/unstable/diff.h>
 
 #include <inttypes.h>
 
@@ -93,7 +93,7 @@ void tr_rollback_play(tr_rollback *r) {
 
 static bool asks_for_change(const tr_rollback *r) {
     tr_scene_change changes[TR_MAX_CHANGES];
-    return r->ran > r->granted && tr_changes_asked(r->w, 1, changes) > 0;
+    return r->ran > r->granted && tr_changes_asked(r->w, 1, changes, TR_MAX_CHANGES) > 0;
 }
 
 // A change of scene cannot be taken back. So the world waits at a tick that asks for one until that tick is final, and

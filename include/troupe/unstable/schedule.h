@@ -1,7 +1,7 @@
 // A world's schedule, for people to read: what runs in which order, what runs side by side, and why the rest waits. The
 // calls belong to the thread that has the world.
-#ifndef TROUPE_SCHEDULE_H
-#define TROUPE_SCHEDULE_H
+#ifndef TROUPE_UNSTABLE_SCHEDULE_H
+#define TROUPE_UNSTABLE_SCHEDULE_H
 
 #include <troupe/world.h>
 

@@ -1,6 +1,6 @@
 // Whole files, for tools. Any thread may call these.
-#ifndef TROUPE_FILE_H
-#define TROUPE_FILE_H
+#ifndef TROUPE_UNSTABLE_FILE_H
+#define TROUPE_UNSTABLE_FILE_H
 
 #include <troupe/error.h>
 #include <troupe/memory.h>

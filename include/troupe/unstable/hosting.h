@@ -8,8 +8,8 @@
 //
 // Each match is an app of its own. It starts with the first token that names it, and ends when its game quits. Matches
 // run side by side and move between threads, so a game must keep nothing in static or thread-local variables.
-#ifndef TROUPE_HOSTING_H
-#define TROUPE_HOSTING_H
+#ifndef TROUPE_UNSTABLE_HOSTING_H
+#define TROUPE_UNSTABLE_HOSTING_H
 
 #include <troupe/app.h>
 
@@ -67,9 +67,6 @@ TR_API tr_hosting_status tr_hosting_status_of(tr_hosting *hosting);
 
 /// Ends the matches, closes their recordings, and last of all tells Agones. NULL does nothing.
 TR_API void tr_hosting_destroy(tr_hosting *hosting);
-
-/// From `between_ticks`, or a sink of the log: the number of the match that this thread is running, or zero.
-TR_API uint64_t tr_hosted_match(void);
 
 /// A tr_log_sink, whose context is a FILE: writes a line of JSON with `time`, `level`, `match` and `message`.
 TR_API void tr_log_as_json(void *file, tr_log_level level, const char *message);

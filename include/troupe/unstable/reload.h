@@ -1,10 +1,10 @@
 // Hot reload: an app follows its game's files as they are saved. `troupe run` and `troupe edit` are written with these
 // calls; a game needs none of them. All belong to the app's thread.
-#ifndef TROUPE_RELOAD_H
-#define TROUPE_RELOAD_H
+#ifndef TROUPE_UNSTABLE_RELOAD_H
+#define TROUPE_UNSTABLE_RELOAD_H
 
-#include <troupe/code.h>
 #include <troupe/game.h>
+#include <troupe/unstable/code.h>
 
 TR_BEGIN_C_
 

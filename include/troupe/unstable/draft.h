@@ -8,8 +8,8 @@
 //     tr_add(w, gate, Turret, .range = 12);
 //     tr_edit *edit = tr_draft_commit(draft, &error);
 //     tr_draft_undo(draft, edit);
-#ifndef TROUPE_DRAFT_H
-#define TROUPE_DRAFT_H
+#ifndef TROUPE_UNSTABLE_DRAFT_H
+#define TROUPE_UNSTABLE_DRAFT_H
 
 #include <troupe/scene.h>
 

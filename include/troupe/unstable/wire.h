@@ -1,7 +1,7 @@
 // The shapes that collide, as lines to draw: 2D bodies, colliders, triggers and tiles, and rigid colliders, characters
 // and joints. See docs/picking.md. The calls belong to the thread that has the world.
-#ifndef TROUPE_WIRE_H
-#define TROUPE_WIRE_H
+#ifndef TROUPE_UNSTABLE_WIRE_H
+#define TROUPE_UNSTABLE_WIRE_H
 
 #include <troupe/frame.h>
 

@@ -1,29 +1,12 @@
 // A server and its clients in one thread, on a simulated clock and link: for testing a game's multiplayer faster than
 // real time, with the same result for the same seed. `troupe netsim` is written with these calls.
-#ifndef TROUPE_NETSIM_H
-#define TROUPE_NETSIM_H
+#ifndef TROUPE_UNSTABLE_NETSIM_H
+#define TROUPE_UNSTABLE_NETSIM_H
 
+#include <troupe/bot.h>
 #include <troupe/net_session.h>
 
 TR_BEGIN_C_
-
-// ---- Bots ----
-
-/// Gives a client's next input, as player 0's, between ticks. `rng` is its own, and no part of the world.
-typedef void tr_bot(tr_world *w, tr_rng *rng);
-
-/// In one source file of a game: TR_BOT(play); names the tr_bot that stands in for its players in tests.
-#define TR_BOT(function) \
-    __attribute__((constructor)) static void tr_enlist_bot_(void) { \
-        tr_register_bot(function); \
-    } \
-    TR_STATIC_ASSERT_(1, "takes the semicolon")
-TR_API void tr_register_bot(tr_bot *bot);
-
-/// Runs the game's bot. With none, it presses and releases the world's declared actions at random, and looks around.
-TR_API void tr_bot_play(tr_world *w, tr_rng *rng);
-
-// ---- The simulation ----
 
 /// A server, its clients, and the links between them.
 typedef struct tr_netsim tr_netsim;

@@ -1,8 +1,8 @@
 // Building a game's C files into a module and loading it, as `troupe run` does. A program that links its game's code
 // needs none of this. The program must export the engine to the module, as one linked to the shared libraries does.
 // Call these on the main thread, while no other uses a world.
-#ifndef TROUPE_CODE_H
-#define TROUPE_CODE_H
+#ifndef TROUPE_UNSTABLE_CODE_H
+#define TROUPE_UNSTABLE_CODE_H
 
 #include <troupe/config.h>
 

@@ -1,7 +1,7 @@
 // What a GUI library needs in order to be drawn by the engine: images of its own, glyphs to fill them, and triangles.
 // Any thread may make the first two.
-#ifndef TROUPE_TRIANGLES_H
-#define TROUPE_TRIANGLES_H
+#ifndef TROUPE_UNSTABLE_TRIANGLES_H
+#define TROUPE_UNSTABLE_TRIANGLES_H
 
 #include <troupe/assets.h>
 #include <troupe/camera.h>

@@ -3,8 +3,8 @@
 //
 // The answers depend on the view, so they are for tools and for presentation, and never for a tick. Each call runs
 // render hooks: make it on the world's thread, and not from a hook.
-#ifndef TROUPE_PICK_H
-#define TROUPE_PICK_H
+#ifndef TROUPE_UNSTABLE_PICK_H
+#define TROUPE_UNSTABLE_PICK_H
 
 #include <troupe/mesh_renderer.h>
 

@@ -1,6 +1,6 @@
 // The suggestions that troupe's own errors make, for tools and games to make too. Any thread may call it.
-#ifndef TROUPE_SPELLING_H
-#define TROUPE_SPELLING_H
+#ifndef TROUPE_UNSTABLE_SPELLING_H
+#define TROUPE_UNSTABLE_SPELLING_H
 
 #include <troupe/detail/compiler.h>
 
