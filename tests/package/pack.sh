@@ -23,6 +23,7 @@ echo 'jump: space' >"$game/art/controls.key"
 echo '{"code": "game.c", "pack": {"exclude": ["notes/"], "include": ["../common/music"]}}' >"$game/troupe.json"
 cat >"$game/game.c" <<'END'
 #include <troupe/troupe.h>
+#include <troupe/unstable/assets.h>
 TR_STRUCT(Drift, (tr_texture, look) (tr_sheet, sheet) (tr_shader, shader) (bool, found));
 static void drift(tr_world *w, tr_obj o, Drift *self, float dt) {
     tr_translate(w, o, tr_v3(tr_rng_float(tr_world_rng(w)) * dt, 0, 0));

@@ -1,4 +1,4 @@
-// The suggestions that troupe's own errors make, for tools and games to make too. Any thread may call it.
+// The suggestions that troupe's own errors make, for tools to make too. Any thread may call it.
 #ifndef TROUPE_UNSTABLE_SPELLING_H
 #define TROUPE_UNSTABLE_SPELLING_H
 
