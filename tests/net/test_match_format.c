@@ -236,6 +236,58 @@ static void a_frame_costs_its_reader_what_changed_in_it_and_not_every_slot(void 
     tr_schema_free(&schema);
 }
 
+static bool collect(void *bytes, const void *more, size_t size) {
+    tr_bytes_add(bytes, more, size);
+    return true;
+}
+
+// The world alone, in its first and its last slot. With ticks of a second, each frame is a block.
+static tr_match_recording *record_tiny_blocks(uint32_t count) {
+    tr_match_cursor first = {0};
+    assert_true(tr_match_read(match, &first, 0, NULL));
+    const uint32_t *head = first.coder.still.slots.at[0].at + TR_SIGHT_END;
+    tr_still still = {0};
+    tr_still_begin(&still, 1, 1, "");
+    tr_still_put(&still, 0, head, TR_HEAD_END);
+    tr_still_put(&still, TR_MAX_ENTITIES - 1, head, TR_HEAD_END);
+    tr_schema schema;
+    tr_schema_init(&schema);
+    tr_bytes file = {0}, frame = {0};
+    tr_coder coder = {0};
+    tr_match_writer *writer =
+        tr_match_writer_open(&(tr_recorder_options){.write = collect, .context = &file}, &schema, NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < 2) {
+            frame.count = 0;
+            tr_coder_write(&coder, &schema, &still, i == 0, &frame);
+        }
+        tr_match_writer_add(writer, (tr_reader){frame.at, frame.count, false}, &still);
+    }
+    assert_true(tr_match_writer_close(writer, &still, NULL));
+    tr_match_recording *made = tr_match_recording_open_bytes(file.at, file.count, NULL, NULL);
+    tr_array_free(&file);
+    tr_array_free(&frame);
+    tr_coder_free(&coder);
+    tr_coder_free(&first.coder);
+    tr_still_free(&still);
+    tr_schema_free(&schema);
+    return made;
+}
+
+static void tiny_blocks_of_a_large_still_cost_in_proportion_to_their_bytes(void **state) {
+    enum { BLOCKS = 100 };
+    tr_match_recording *tiny = record_tiny_blocks(BLOCKS);
+    assert_int_equal(tiny->blocks.count, BLOCKS);
+    tr_match_cursor cursor = {0};
+    assert_true(tr_match_read(tiny, &cursor, BLOCKS - 1, NULL));
+    assert_int_in_range(cursor.hashed, TR_MATCH_FREE_WORDS, BLOCKS / 3 * TR_MAX_ENTITIES);
+    tr_coder_free(&cursor.coder);
+    tr_match_recording_close(tiny);
+
+    match->blocks.at[match->blocks.count - 1].head.hash++; // a server's are all checked
+    assert_false(tr_match_recording_check(match, NULL));
+}
+
 #define OPENED(function) cmocka_unit_test_setup_teardown(function, open_fixture, close_fixture)
 
 TEST_MAIN(OPENED(its_facts_are_known), OPENED(fields_follow_their_names_and_numbers_are_converted),
@@ -243,6 +295,7 @@ TEST_MAIN(OPENED(its_facts_are_known), OPENED(fields_follow_their_names_and_numb
           OPENED(going_back_restores_what_the_match_destroyed_of_its_level),
           TEST(a_struct_too_large_to_be_filmed_takes_no_room_in_a_recording),
           OPENED(a_frame_costs_its_reader_what_changed_in_it_and_not_every_slot),
+          OPENED(tiny_blocks_of_a_large_still_cost_in_proportion_to_their_bytes),
           TEST(another_version_or_kind_of_file_is_refused_by_name))
 
 #endif

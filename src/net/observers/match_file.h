@@ -19,6 +19,9 @@ enum {
 /// In bytes, before compression. A reader needs some forty times as much.
 enum { TR_MATCH_MOST_TITLE = 4 << 20 };
 
+/// How many words of stills a reader hashes: at any rate, and for each byte that it has read.
+enum { TR_MATCH_FREE_WORDS = 1 << 20, TR_MATCH_WORDS_PER_BYTE = 256 };
+
 /// Only the first frame of a block can be a key frame.
 typedef struct tr_block_head {
     uint32_t first, count;
@@ -65,7 +68,8 @@ struct tr_match_recording {
 typedef struct tr_match_cursor {
     tr_coder coder;
     uint32_t next, block;
-    tr_reader in; // at that frame
+    tr_reader in;            // at that frame
+    uint64_t passed, hashed; // the bytes of the blocks that it has read, and about the words that it has hashed
 } tr_match_cursor;
 
 /// Makes the cursor's still that of a frame, from 0, which the recording has. False and an error if that is damaged.

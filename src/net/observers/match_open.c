@@ -148,6 +148,15 @@ static const tr_match_block *block_of(const tr_match_recording *match, uint32_t 
     return &match->blocks.at[low];
 }
 
+// A block of a few bytes can stand for a still of any size. So that a file costs in proportion to its length, some of
+// many such go unchecked. A server's blocks, of a second each, are far larger than that.
+static bool has_its_hash(tr_match_cursor *cursor, const tr_match_block *block) {
+    cursor->passed += sizeof block->head + block->frames.left;
+    if (cursor->hashed > TR_MATCH_FREE_WORDS + cursor->passed * TR_MATCH_WORDS_PER_BYTE) return true;
+    cursor->hashed += cursor->coder.reserved + cursor->coder.still.slots.count;
+    return tr_still_hash(&cursor->coder.still) == block->head.hash;
+}
+
 static bool read_next(const tr_match_recording *match, tr_match_cursor *cursor) {
     const tr_match_block *block = &match->blocks.at[cursor->block];
     const bool is_first = cursor->next == block->head.first;
@@ -156,7 +165,7 @@ static bool read_next(const tr_match_recording *match, tr_match_cursor *cursor) 
     const bool is_key = tr_get_flag(&frame);
     if ((is_key && !is_first) || !tr_coder_read(&cursor->coder, &cursor->in)) return false;
     if (cursor->next + 1 - block->head.first == block->head.count) {
-        if (cursor->in.left || tr_still_hash(&cursor->coder.still) != block->head.hash) return false;
+        if (cursor->in.left || !has_its_hash(cursor, block)) return false;
         cursor->block++;
     }
     cursor->next++;
