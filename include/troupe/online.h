@@ -49,8 +49,9 @@ TR_API uint64_t tr_hosted_match(void);
 /// scene at the bottom, anew.
 TR_API bool tr_app_serve(tr_app *app, const tr_net_options *options, tr_error *error);
 
-/// Starts to connect. The running scene goes on until the server names its own. If the connection fails or ends, a
-/// window says why, and an app with none ends with that failure.
+/// Starts to connect, by default under the `client_id` that it last had. The running scene goes on until the server
+/// names its own. If the connection fails or ends, the next `between_ticks` finds TR_NET_ENDED and may leave. Otherwise
+/// a window says why, and an app with none ends with that failure.
 TR_API bool tr_app_join(tr_app *app, const tr_net_options *options, tr_error *error);
 
 /// Says goodbye, and goes on alone in the world as it is, so a switch should follow. A client also leaves by a switch

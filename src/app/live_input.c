@@ -102,9 +102,15 @@ void tr_live_input_show(tr_live_input *input, tr_name action, float value, bool 
     shown->released = released;
 }
 
+// Online, it is the session that says who is in the game, and not the devices.
+static bool is_the_sessions(const tr_world *w, tr_name action) {
+    return tr_name_same(action, tr_name_hash(TR_CONNECTED)) && tr_is_online(w);
+}
+
 // The world finds edges by comparing values, and after a rewind it may hold what the player has long let go. So a press
 // is spelled out from rest.
 static void apply_action(const tr_live_action *action, tr_world *w, bool new_world) {
+    if (is_the_sessions(w, action->name)) return;
     const char *name = tr_name_text(action->name);
     if (new_world && !action->pressed) {
         tr_input_hold(w, action->player, name, action->value);
@@ -117,13 +123,12 @@ static void apply_action(const tr_live_action *action, tr_world *w, bool new_wor
     tr_input_set(w, action->player, name, action->value);
 }
 
-// A saved game may hold a key that nobody has touched since the program started. Online, it is the session that holds
-// TR_CONNECTED, and letting go of that would have a host leave its own match.
+// A saved game may hold a key that nobody has touched since the program started.
 static void release_untouched(const tr_live_input *input, tr_world *w, int players) {
     for (size_t i = 0; i < w->state->actions.count; i++) {
         const tr_action held = ((const tr_action *)tr_span_items(w, w->state->actions))[i];
         const tr_name name = {held.name};
-        if (tr_is_online(w) && tr_name_same(name, tr_name_hash(TR_CONNECTED))) continue;
+        if (is_the_sessions(w, name)) continue;
         if (held.player < players && *tr_name_text(name) && !tr_map_get(&input->index, key_of(held.player, name), NULL))
             tr_input_set(w, held.player, tr_name_text(name), 0);
     }

@@ -41,6 +41,7 @@ static bool open_session(tr_app *app, const tr_net_options *given, bool serves, 
     if (!options.build) options.build = build;
     if (!options.rollback.peers) options.rollback = app->config->rollback;
     if (!options.max_clients && app->config->max_players) options.max_clients = app->config->max_players - options.host;
+    if (!options.client_id && !options.token) options.client_id = online->client_id;
     options.scene = NULL;
 
     // A server's socket comes before its scene, so that a port which is taken costs nothing.
@@ -57,6 +58,7 @@ static bool open_session(tr_app *app, const tr_net_options *given, bool serves, 
     tr_app_stop_filming(app);
     const tr_app_mode mode = !serves ? TR_APP_CLIENT : options.host ? TR_APP_HOST : TR_APP_SERVER;
     *online = (tr_online){.mode = mode, .net = net, .stand_in = stand_in, .overlay = online->overlay};
+    online->client_id = net->client_id;
     tr_net_overlay_add(app);
     return true;
 }
@@ -94,7 +96,7 @@ void tr_app_leave(tr_app *app) {
     check_turn(app, "tr_app_leave");
     tr_net_close(app->online.net);
     tr_world_destroy(app->online.stand_in);
-    app->online = (tr_online){.overlay = app->online.overlay};
+    app->online = (tr_online){.client_id = app->online.client_id, .overlay = app->online.overlay};
     if (app->highlight.world) tr_array_push(&app->retired, app->highlight);
     app->highlight = (tr_level){0};
 }
@@ -102,10 +104,9 @@ void tr_app_leave(tr_app *app) {
 static void end_for_client(tr_app *app, const char *reason) {
     tr_text_print_into(app->online.ending, sizeof app->online.ending, "%s", reason);
     if (!app->failed) tr_error_set(&app->failure, NULL, 0, 0, "%s", reason);
-    if (app->window)
-        tr_log(TR_LOG_WARN, "%s", reason);
-    else
-        app->failed = app->quit = true;
+    if (app->window) tr_log(TR_LOG_WARN, "%s", reason);
+    if (app->online.net->state != TR_NET_ENDED) // the server need not learn this machine's paths
+        tr_net_give_up(app->online.net, TR_GOODBYE_CLOSED, "the server's scene cannot be loaded");
 }
 
 // ---- The scene ----
@@ -246,6 +247,7 @@ static bool tick_session(tr_app *app) {
 void tr_online_step(tr_app *app, bool hears, bool halted) {
     tr_online *online = &app->online;
     tr_online_follow_stack(app);
+    if (*online->ending && !app->window) app->failed = app->quit = true; // the game has had its step to leave in
     if (!online->net || *online->ending) return;
     if (online->mode != TR_APP_CLIENT && halted != online->paused)
         tr_net_set_paused(online->net, online->paused = halted);

@@ -17,6 +17,7 @@ typedef struct tr_online {
     bool paused;
     uint64_t next_step; // on the clock, for an app that draws no frames
     char ending[640];   // why a client's game is over, once it is
+    uint64_t client_id; // of the last session, to come back as the same player
     struct tr_net_overlay *overlay;
 } tr_online;
 

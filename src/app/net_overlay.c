@@ -184,9 +184,10 @@ static void draw_types(const overlay *o, const canvas *c, float y, size_t count)
 }
 
 static void draw_panel(const overlay *o, tr_frame *frame, const tr_net_status *status) {
-    const size_t types = o->type_count < SHOWN_TYPES ? o->type_count : SHOWN_TYPES;
     const int rows = PLOT_COUNT / 2;
     const float plots_end = LINE + GAP + (float)rows * PLOT_ROW;
+    const float room = tr_screen_size(frame).y / o->dot / 2 - plots_end; // half of a small window stays free
+    const size_t fit = (size_t)tr_clamp(room / LINE, 0, SHOWN_TYPES), types = o->type_count < fit ? o->type_count : fit;
     const float height = plots_end + (float)types * LINE;
     const tr_vec2 inset = tr_vec2_scale(tr_v2(WIDTH + 2 * MARGIN, height + 2 * MARGIN), o->dot);
     const canvas c = {frame, tr_vec2_sub(tr_screen_size(frame), inset), o->dot};

@@ -22,12 +22,17 @@ static bool runs_alone(const tr_world *w) {
     return tr_get_single(w, tr_net_part)->role == TR_NET_ALONE;
 }
 
+// Those who share a machine were there before the scene, so to its first tick their action is held and not pressed.
+static bool joins(const tr_world *w, tr_action connected) {
+    return connected.pressed || (connected.value != 0 && w->state->tick == 0 && !tr_is_online(w));
+}
+
 bool tr_next_player_(const tr_world *w, bool joining, int *cursor, uint8_t *player) {
     const uint64_t connected = tr_name_hash(TR_NET_CONNECTED).hash;
     const tr_action *actions = tr_span_items(w, w->state->actions);
     for (size_t i = 0; i < w->state->actions.count; i++) {
         const tr_action action = actions[i];
-        if (action.name != connected || action.player < *cursor || !(joining ? action.pressed : action.released))
+        if (action.name != connected || action.player < *cursor || !(joining ? joins(w, action) : action.released))
             continue;
         *player = (uint8_t)action.player;
         *cursor = action.player + 1;

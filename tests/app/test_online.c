@@ -1,5 +1,6 @@
 // Apps as host and client in one process, over loopback on a clock of the test's.
 #include "app/observing.h"
+#include "net/session.h"
 #include "platform/folder.h"
 #include "support/log.h"
 #include "support/test.h"
@@ -47,8 +48,13 @@ static void note_drawing(tr_app *app, const tr_world *w, tr_frame *frame) {
 
 static bool rewinding;
 
+static const char **ending; // where the game notes why its connection ended, if it minds that
+
 static void turn_back(tr_app *app, tr_world *w) {
     if (rewinding) assert_false(tr_rewind(w, 1));
+    if (!ending || !tr_app_net(app) || tr_net_status_of(tr_app_net(app)).state != TR_NET_ENDED) return;
+    *ending = test_format("%s", tr_net_status_of(tr_app_net(app)).reason);
+    assert_true(tr_app_load(app, "menu.json", NULL));
 }
 
 static tr_app *make_app(const tr_net_options *serve, const tr_net_options *join) {
@@ -493,6 +499,58 @@ static void a_game_hosts_and_joins_from_its_menu(void **state) {
     assert_contains(tr_app_report_of(client).failure->message, "closed");
 }
 
+static void a_game_with_no_window_can_go_back_to_its_menu_and_come_back_as_the_same_player(void **state) {
+    const char *reason = "";
+    ending = &reason;
+    const uint64_t id = tr_app_net(client)->client_id;
+    tr_net_kick(tr_app_net(host), 1, "no running");
+    run(5);
+    ending = NULL;
+    assert_contains(reason, "no running");
+    assert_contains(tr_app_scene(client), "menu.json");
+    assert_null(tr_app_report_of(client).failure);
+
+    assert_true(tr_app_join(client, &(tr_net_options){.address = host_address()}, NULL));
+    run(40);
+    tr_net_stats stats;
+    assert_true(tr_net_stats_of(tr_app_net(host), 1, &stats));
+    assert_int_equal(stats.client_id, id);
+}
+
+static void share_the_keyboard(void) {
+    tr_config_free(config);
+    test_write_text("game/troupe.json", "{\"scene\": \"first.json\", \"input\": {\"move\": [], \"onward\": []},"
+                                        " \"players\": [{\"move\": \"d\"}, {\"move\": \"right\"}]}");
+    config = tr_config_load(test_scratch_path("game"), NULL);
+}
+
+static int pacers_in(tr_app *app) {
+    int count = 0;
+    tr_each_object (tr_app_world(app), o, .type = TR_TYPE(Pacer)) count++;
+    return count;
+}
+
+static void those_who_share_a_keyboard_join_each_scene_once(void **state) {
+    share_the_keyboard();
+    host = make_app(NULL, NULL);
+    run(5);
+    assert_int_equal(pacers_in(host), 2);
+    hold(host, "onward", 1);
+    assert_contains(tr_app_scene(host), "second.json");
+    assert_int_equal(pacers_in(host), 2);
+}
+
+static void online_the_session_and_not_the_keyboard_says_who_has_joined(void **state) {
+    share_the_keyboard();
+    host = make_app(&(tr_net_options){.address = ":0", .host = true}, NULL);
+    run(5);
+    assert_int_equal(pacers_in(host), 1);
+    client = make_app(NULL, &(tr_net_options){.address = host_address()});
+    run(40);
+    assert_int_equal(pacers_in(host), 2);
+    assert_false(tr_held(tr_input_of(tr_app_world(client), 0), TR_CONNECTED));
+}
+
 #define ONLINE_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 #define ALONE_TEST(function) cmocka_unit_test_setup_teardown(function, set_up_alone, tear_down)
 
@@ -517,4 +575,7 @@ TEST_MAIN(cmocka_unit_test_setup_teardown(one_key_in_the_configuration_plays_the
           ONLINE_TEST(a_saved_scene_is_not_reloaded_until_the_game_is_alone_again),
           ALONE_TEST(a_client_loads_nothing_from_outside_its_game),
           ALONE_TEST(no_match_is_served_or_replayed_in_a_scene_whose_name_is_not_plain_text),
+          ONLINE_TEST(a_game_with_no_window_can_go_back_to_its_menu_and_come_back_as_the_same_player),
+          ALONE_TEST(those_who_share_a_keyboard_join_each_scene_once),
+          ALONE_TEST(online_the_session_and_not_the_keyboard_says_who_has_joined),
           ALONE_TEST(a_game_hosts_and_joins_from_its_menu))

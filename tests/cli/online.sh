@@ -66,7 +66,7 @@ for host in "${hosts[@]}"; do
     await server.log "as client 0000000000000007"
     stop "$server"
     if wait "$process"; then fail "a client did not notice that its server had gone"; fi
-    await last.log "was closed"
+    await last.log "the server has closed"
     fails_with "no server of yours is running" join "$address"
 done
 

@@ -79,7 +79,7 @@ static const char *reason_of(tr_endpoint *endpoint, const tr_connection *c) {
     static const struct {
         const char *on_client, *on_server;
     } sentences[TR_GOODBYE_COUNT] = {
-        [TR_GOODBYE_CLOSED] = {"the connection to the server was closed", "the connection was closed"},
+        [TR_GOODBYE_CLOSED] = {"the server has closed the connection", "the connection was closed"},
         [TR_GOODBYE_KICKED] = {"the server removed you from the game", "the player was removed"},
         [TR_GOODBYE_WRONG_VERSION] = {"the server has another version of the game",
                                       "the player has another version of the game"},
