@@ -119,6 +119,7 @@ static void print_miss(FILE *to, const tr_net_miss *miss) {
 static void print_text(FILE *to, const outcome *o) {
     const tr_netsim_report *r = &o->report;
     fprintf(to, "converged    %s, on %zu replicated objects\n", o->converged ? "yes" : "no", o->replicated);
+    if (*r->unsent) fprintf(to, "never sent   %s\n", r->unsent);
     fprintf(to, "corrections  %.3f%% of %" PRIu64 " frames; the server lacked the input of %.3f%%\n",
             percent(r->corrections, r->frames), r->frames, percent(r->starved, r->frames));
     for (size_t i = 0; i < o->miss_count && i < MISSES_SHOWN; i++) print_miss(to, &o->misses[i]);
@@ -128,7 +129,7 @@ static void print_text(FILE *to, const outcome *o) {
     fprintf(to, "server tick  mean %.3f ms, p99 %.3f ms\n", r->server_tick_mean_ms, r->server_tick_p99_ms);
     fprintf(to, "each client  %.1f KB/s down, %.1f KB/s up\n", r->down_bytes_per_s / 1e3, r->up_bytes_per_s / 1e3);
     for (size_t i = 0; i < o->type_count; i++)
-        fprintf(to, "%17.1f KB/s of %s\n", (double)o->types[i].bytes / o->client_seconds / 1e3, o->types[i].name);
+        fprintf(to, "%17.0f B/s of %s\n", (double)o->types[i].bytes / o->client_seconds, o->types[i].name);
 }
 
 // ---- Running ----
@@ -197,7 +198,10 @@ static bool simulate(FILE *to, const project *project, const given *given, tr_er
     const bool recorded = tr_net_stop_recording(tr_netsim_session(sim, 0), o.converged ? error : NULL);
     tr_netsim_destroy(sim);
     if (o.replicated == 0 && !rollback.peers)
-        tr_log(TR_LOG_WARN, "nothing is replicated: give the objects that clients should get a tr_replicated");
+        tr_log(TR_LOG_WARN,
+               "nothing is replicated%s%s: give the objects that clients should get a tr_replicated; "
+               "or if this is a menu, name the match with --scene, or load that in on_start when online",
+               *l.shared_name ? " in " : "", l.shared_name);
     (given[JSON].text ? print_json : rollback.peers ? print_peers : print_text)(to, &o);
     if (!o.converged)
         return tr_error_set(error, NULL, 0, 0, "with --seed %" PRIu64 ", %s", wanted.seed, error->message);

@@ -1,12 +1,13 @@
 // The machines of a simulated game take their steps in the order of a shared time. Each has a clock of its own.
 #include "net/netsim.h"
 
+#include "net/oversights.h"
 #include "net/peer/rollback.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-enum { TIMEOUT = 3, SOME_DATE = 1800000000 };
+enum { TIMEOUT = 3, SOME_DATE = 1800000000, FRAMES_BETWEEN_SURVEYS = 30 };
 
 // In seconds.
 static const double REJOIN_TIME = 0.5, CONVERGE_TIME = 30, CONVERGE_STEP = 0.25, TIME_BETWEEN_FAULTS = 2;
@@ -135,6 +136,13 @@ static void count(tr_netsim *sim, tr_machine *client) {
     client->counted_by_server = served;
 }
 
+static void survey(tr_netsim *sim, tr_net *client) {
+    const tr_predictor *predictor = client->rollback ? NULL : tr_net_predictor(client);
+    if (!sim->reporting || !predictor || !predictor->frame || predictor->frame % FRAMES_BETWEEN_SURVEYS) return;
+    tr_list_unsent(tr_net_source(sim->machines.at[0].net)->realm, &predictor->realm, sim->report.unsent,
+                   sizeof sim->report.unsent);
+}
+
 static void step(tr_netsim *sim, tr_machine *machine) {
     const bool serves = machine == sim->machines.at;
     if (!machine->net ? !start(sim, machine, &sim->failure) : tr_net_status_of(machine->net).state == TR_NET_ENDED) {
@@ -153,6 +161,7 @@ static void step(tr_netsim *sim, tr_machine *machine) {
     tr_net_tick(machine->net);
     if (serves && sim->reporting) tr_array_push(&sim->tick_ms, (float)(processor_time() - began) / 1e6f);
     if (!serves) count(sim, machine);
+    if (machine == sim->machines.at + 1) survey(sim, machine->net);
     machine->due = after(sim, tr_dt(machine->w) / tr_net_pace(machine->net) / machine->rate);
     if (sim->options.faults) maybe_fail(sim, machine);
 }

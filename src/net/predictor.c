@@ -108,7 +108,13 @@ static void drop_strays(tr_predictor *p) {
     for (size_t i = 0; i < p->realm.newcomers.count; i++) {
         const tr_obj o = p->realm.newcomers.at[i].obj;
         const tr_replicated *replicated = tr_get(w, o, tr_replicated);
-        if (replicated && !(replicated->predicted && tr_player_of(w, o) == p->mirror.player)) tr_destroy(w, o);
+        if (!replicated || (replicated->predicted && tr_player_of(w, o) == p->mirror.player)) continue;
+        if (replicated->predicted && !tr_player_of(w, o))
+            tr_log_once(TR_LOG_WARN,
+                        "\"%s\" is spawned as predicted, but shows only when the server's comes: "
+                        "give its tr_replicated an .owner",
+                        tr_name_of(w, o));
+        tr_destroy(w, o);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "net/server.h"
 
 #include "net/observers/observers.h"
+#include "net/oversights.h"
 #include "net/peer/rollback.h"
 #include "sim/kept_input.h"
 
@@ -239,6 +240,7 @@ static const tr_net_kind server_kind = {tick, set_world, status, stats, destroy,
 
 tr_net *tr_net_serve_on(tr_world *w, const tr_net_options *options, tr_endpoint_desc wire, tr_error *error) {
     if (options->rollback.peers) return tr_rollback_host(w, options, wire, error);
+    tr_warn_of_misspelled_groups();
     tr_server *server = tr_alloc_zero(sizeof *server);
     server->frame = TR_FIRST_FRAME;
     server->host = options->host;

@@ -91,7 +91,7 @@ static inline bool tr_system_precedes(const tr_system *first, const tr_system *s
 TR_INTERNAL void tr_names_parse(tr_names *names, const char *text);
 
 // All systems in the order in which they run. Fails an assertion if a declaration is at fault, of a component too.
-void tr_systems_list(tr_systems *list);
+TR_INTERNAL void tr_systems_list(tr_systems *list);
 
 // All that were defined, and those of them that run.
 typedef struct tr_system_set {

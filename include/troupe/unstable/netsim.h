@@ -58,6 +58,10 @@ typedef struct tr_netsim_report {
     double down_bytes_per_s, up_bytes_per_s;
     double round_trip_ms, lag_ms, buffer;           ///< Means over the clients, now.
     double server_tick_mean_ms, server_tick_p99_ms; ///< In processor time, which alone varies between runs.
+
+    /// Names the fields that the server changed and that have no `.net`, and the objects that it spawned with no
+    /// tr_replicated, as many as fit: the first place to look when a client shows something else. It may be "".
+    char unsent[256];
 } tr_netsim_report;
 
 /// What has been counted so far.
