@@ -14,17 +14,15 @@ static bool has_asset(const tr_type *type) {
 }
 
 void tr_define_leaf_(const tr_type *type, tr_leaf_definition_ *definition) {
-    tr_record *record = (tr_record *)type;
+    const tr_record *record = tr_record_of(type);
     TR_ASSERT(definition->tests != definition->acts,
               "TR_LEAF(%s): give it either .test, or some of .on_begin, .on_think and .on_end", type->c_name);
     TR_ASSERT(type->size <= TR_LEAF_MAX_SIZE_ && !record->has_lists && !record->has_opaque && !has_asset(type),
               "TR_LEAF(%s): the struct has more than %d bytes, or a list, a string, an asset or a pointer",
               type->c_name, TR_LEAF_MAX_SIZE_);
-    definition->name = definition->name ? tr_name_text(tr_intern(definition->name)) : tr_snake_name_of(type);
-    if (record->leaf) return; // one source file can be linked into several libraries
-    TR_ASSERT(tr_may_define(record), "TR_LEAF(%s): the struct is not the game's own, so this needs a restart",
-              type->c_name);
-    record->leaf = definition;
+    definition->name = tr_script_name_of(type, definition->name);
+    // One source file can be linked into several libraries.
+    if (!record->leaf) tr_record_to_define(type, "TR_LEAF")->leaf = definition;
 }
 
 const tr_leaf_definition_ *tr_leaf_definition_of(const tr_type *type) {

@@ -1,6 +1,7 @@
 // Sight, hearing and memory. What is in sight is followed in every tick, but only a look, which costs rays, decides
 // what is.
 #include "ai/ai.h"
+#include "world/enabled.h"
 
 #include <troupe/physics.h>
 
@@ -194,7 +195,7 @@ static void note_places(tr_world *w, sightings *all) {
         tr_perceivable *thing = tr_mut(w, o, tr_perceivable);
         if (thing->seen_by.count) tr_list_resize(w, &thing->seen_by, tr_obj, 0);
         thing->seen_by_teams = 0;
-        if (!tr_is_active(w, o) || !tr_enabled(w, o, thing)) continue;
+        if (!tr_is_at_work(w, o, thing)) continue;
         const tr_vec3 position = tr_world_position(w, o);
         const tr_vec3 velocity = tr_vec3_scale(tr_vec3_sub(position, thing->position), 1 / tr_dt(w));
         const bool moved = thing->noted && thing->noted == tick && tr_vec3_length(velocity) < TOP_SPEED;

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "world/modules.h"
 
 #include <troupe/ai.h>
 
@@ -122,12 +123,8 @@ static void destroy(void *data) {
 }
 
 static tr_ai_spots *spots_of(const tr_world *w, const tr_nav_chart *chart, int side) {
-    spot_cache *cache = tr_world_module(w, MODULE);
-    if (!cache) {
-        cache = tr_alloc_zero(sizeof *cache);
-        // A cache is no part of what is const.
-        tr_world_add_module((tr_world *)w, &(tr_module){MODULE, cache, .destroy = destroy});
-    }
+    // A cache is no part of what is const.
+    spot_cache *cache = tr_world_scratch((tr_world *)w, MODULE, sizeof *cache, destroy);
     const uint64_t stamp = tr_mix64(chart->stamp + (uint64_t)side);
     for (size_t i = 0; i < cache->count; i++) {
         tr_ai_spots *kept = cache->at[i];

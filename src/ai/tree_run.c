@@ -3,6 +3,7 @@
 #include "ai/ai.h"
 #include "ai/tree.h"
 #include "reflect/record.h"
+#include "world/enabled.h"
 
 typedef struct thought {
     tr_world *w;
@@ -31,7 +32,7 @@ static bool holds(const thought *t, const tr_tree_node *node) {
 // Its memory is hashed as plain bytes, so the padding must be zero.
 static void copy_fields(const tr_type *type, const void *from, void *to) {
     for (const tr_field *field = type->fields; field < type->fields + type->field_count; field++)
-        for (size_t i = 0, at = field->offset; i < (field->length ? field->length : 1); i++, at += field->type->size)
+        for (size_t i = 0, at = field->offset; i < tr_field_elements(field); i++, at += field->type->size)
             if (field->type->kind == TR_KIND_STRUCT)
                 copy_fields(field->type, (const char *)from + at, (char *)to + at);
             else
@@ -220,7 +221,7 @@ static void put_back(const thought *t, tr_behavior *behavior) {
 // `t` lends its lists.
 static void think(thought *t, tr_obj o) {
     tr_behavior *behavior = tr_mut(t->w, o, tr_behavior);
-    if (!behavior || !tr_is_active(t->w, o) || !tr_enabled(t->w, o, behavior)) return;
+    if (!tr_is_at_work(t->w, o, behavior)) return;
     const tr_tree *tree = tr_tree_of(t->w, behavior->tree);
     const uint64_t edition = tree ? tree->edition : 0;
     const size_t size = tree ? tree->nodes.count : 0;

@@ -3,21 +3,11 @@
 
 #include "app/reload.h"
 #include "assets/upkeep.h"
+#include "base/clock.h"
 #include "base/file.h"
-#include "platform/clock.h"
 #include "scene/importer.h"
 
 #include <troupe/unstable/app.h>
-
-static uint64_t system_now(void *context) {
-    (void)context;
-    return tr_clock_now();
-}
-
-static void system_sleep(void *context, uint64_t nanoseconds) {
-    (void)context;
-    tr_clock_sleep(nanoseconds);
-}
 
 static bool choose_game(tr_app *app, const tr_game *game, tr_error *error) {
     if (game) app->game = *game;
@@ -117,7 +107,7 @@ tr_app *tr_app_create_hosted(const tr_config *config, const tr_app_options *opti
     tr_app *app = tr_alloc_zero(sizeof *app);
     app->config = config;
     app->hosted = socket;
-    app->clock = options->clock ? *options->clock : (tr_clock){.now = system_now, .sleep = system_sleep};
+    app->clock = tr_clock_or_system(options->clock);
     app->paced = options->clock || !options->headless;
     app->upkeep.watching = !options->headless && !options->input;
     app->time_scale = 1;

@@ -4,8 +4,8 @@
 
 #include "app/code_sources.h"
 #include "app/pacer.h"
+#include "base/clock.h"
 #include "base/hash.h"
-#include "platform/clock.h"
 
 #include <pthread.h>
 

@@ -124,11 +124,7 @@ tr_name tr_assets_path(const tr_assets *assets, const char *path) {
 }
 
 tr_name tr_asset_name(const char *path) {
-    if (!path || !*path) return (tr_name){0};
-    char *normal = tr_path_normalize(path);
-    tr_name name = tr_intern(normal);
-    tr_free(normal);
-    return name;
+    return tr_path_intern(path);
 }
 
 bool tr_is_bare_name(const char *path) {

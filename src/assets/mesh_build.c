@@ -3,6 +3,7 @@
 
 #include "assets/cache.h"
 #include "base/memory.h"
+#include "base/vec3.h"
 
 #include <string.h>
 
@@ -122,10 +123,6 @@ static tr_vec3 direction_of(tr_vec3 v) {
     return tr_vec3_normalize(tr_v3(v.x / longest, v.y / longest, v.z / longest));
 }
 
-static bool is_zero(tr_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
-
 static tr_vec3 face_normal(tr_vec3 a, tr_vec3 b, tr_vec3 c) {
     return tr_vec3_cross(tr_vec3_sub(b, a), tr_vec3_sub(c, a));
 }
@@ -206,10 +203,10 @@ void tr_mesh_add_tangents(tr_mesh_data *mesh, int uv_set) {
 static void mend_normals(tr_mesh_vertex *const corners[3], int uv_set) {
     (void)uv_set;
     for (size_t i = 0; i < 3; i++) {
-        if (!is_zero(corners[i]->normal)) continue;
+        if (!tr_vec3_is_zero(corners[i]->normal)) continue;
         const tr_vec3 face =
             direction_of(face_normal(corners[0]->position, corners[1]->position, corners[2]->position));
-        corners[i]->normal = is_zero(face) ? tr_v3(0, 1, 0) : face;
+        corners[i]->normal = tr_vec3_is_zero(face) ? tr_v3(0, 1, 0) : face;
     }
 }
 

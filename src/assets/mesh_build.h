@@ -2,6 +2,7 @@
 #ifndef TROUPE_ASSETS_MESH_BUILD_H
 #define TROUPE_ASSETS_MESH_BUILD_H
 
+#include "assets/bounds3.h"
 #include "assets/mesh_data.h"
 
 typedef struct tr_mesh_size {
@@ -44,15 +45,6 @@ void tr_vertex_add_joint(tr_vertex_joints *vertex, uint16_t joint, float weight)
 /// The indices of one triangle, line or point.
 static inline uint32_t tr_corners_of(tr_topology topology) {
     return 3 - (uint32_t)topology;
-}
-
-static inline tr_bounds3 tr_bounds3_empty(void) {
-    return (tr_bounds3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-}
-
-static inline void tr_bounds3_add(tr_bounds3 *bounds, tr_vec3 p) {
-    bounds->min = tr_v3(tr_min(bounds->min.x, p.x), tr_min(bounds->min.y, p.y), tr_min(bounds->min.z, p.z));
-    bounds->max = tr_v3(tr_max(bounds->max.x, p.x), tr_max(bounds->max.y, p.y), tr_max(bounds->max.z, p.z));
 }
 
 /// Whether the floats that fill `size` bytes are all finite.

@@ -7,20 +7,16 @@
 
 // ---- Names ----
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 // Where the name ends without its extension, which starts with a letter.
 static size_t stem_of(const char *name) {
     const char *dot = strrchr(name, '.');
-    return dot && dot[1] && !is_digit(dot[1]) && !strpbrk(dot, " )") ? (size_t)(dot - name) : strlen(name);
+    return dot && dot[1] && !tr_is_digit(dot[1]) && !strpbrk(dot, " )") ? (size_t)(dot - name) : strlen(name);
 }
 
 // Each of these takes its part off the end of the first `*end` bytes.
 static int32_t take_number(const char *name, size_t *end) {
     size_t start = *end;
-    while (start > 0 && is_digit(name[start - 1])) start--;
+    while (start > 0 && tr_is_digit(name[start - 1])) start--;
     if (strstr(name, " #") && start > 0 && name[start - 1] != ' ') return -1; // the end of a tag such as "hit2"
     uint64_t number;
     if (!tr_parse_uint64(name + start, *end - start, &number) || number >= TR_SHEET_MAX_FRAMES) return -1;

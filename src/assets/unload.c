@@ -4,6 +4,7 @@
 #include "assets/upkeep.h"
 
 #include "base/simulating.h"
+#include "reflect/record.h"
 #include "world/heap.h"
 
 #include <troupe/component.h>
@@ -40,7 +41,7 @@ static void walk_values(walk *k, const tr_type *type, const void *values, size_t
         }
         for (size_t f = 0; f < type->field_count; f++) {
             const tr_field *field = &type->fields[f];
-            walk_values(k, field->type, (const char *)value + field->offset, field->length ? field->length : 1);
+            walk_values(k, field->type, (const char *)value + field->offset, tr_field_elements(field));
         }
     }
 }

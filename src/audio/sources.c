@@ -3,6 +3,7 @@
 #include "audio/plays.h"
 
 #include "base/hash.h"
+#include "world/obj_key.h"
 
 #include <troupe/transform.h>
 #include <troupe/world.h>
@@ -79,7 +80,7 @@ static void follow(tr_audio *audio, tr_heard_source *heard, tr_obj obj, const tr
 
 // A source is known by its object and its sound, and by how many newer ones there have the same sound.
 static uint64_t key_of(const tr_world *w, tr_obj obj, const tr_audio_source *source) {
-    uint64_t key = tr_mix64((uint64_t)obj.generation << 32 | obj.index) + source->sound.path.hash;
+    uint64_t key = tr_mix64(tr_obj_key(obj)) + source->sound.path.hash;
     tr_each (w, obj, tr_audio_source, other) {
         if (other == source) break;
         key += tr_name_same(other->sound.path, source->sound.path);

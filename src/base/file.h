@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <troupe/name.h>
+
 // ---- Reading and writing ----
 
 /// The bytes of a file, then a zero byte that `size` (which may be NULL) does not count. The caller frees them with
@@ -39,6 +41,9 @@ TR_INTERNAL char *tr_path_normalize(const char *path);
 
 /// The same in `out`, which it gives, and which has room for two bytes more than the length of `path`.
 TR_INTERNAL char *tr_path_normalize_into(char *out, const char *path);
+
+/// The same as a name, but zero for NULL and "".
+TR_INTERNAL tr_name tr_path_intern(const char *path);
 
 /// `path` as seen from `folder`; an absolute `path` stays as it is.
 TR_INTERNAL char *tr_path_join(const char *folder, const char *path);

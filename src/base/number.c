@@ -23,17 +23,13 @@ typedef struct decimal {
     const char *dropped, *dropped_end; // the digits that did not fit, perhaps with the point among them
 } decimal;
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool scan_exponent(const char *at, const char *end, int64_t *exponent) {
     bool negative = at < end && *at == '-';
     if (at < end && (*at == '-' || *at == '+')) at++;
     if (at == end) return false;
     int64_t size = 0;
     for (; at < end; at++) {
-        if (!is_digit(*at)) return false;
+        if (!tr_is_digit(*at)) return false;
         if (size < INT64_MAX / 100) size = size * 10 + (*at - '0');
     }
     *exponent += negative ? -size : size;
@@ -50,7 +46,7 @@ static bool scan(const char *at, size_t size, decimal *number) {
             after_point = true;
             continue;
         }
-        if (!is_digit(*at)) break;
+        if (!tr_is_digit(*at)) break;
         has_digits = true;
         unsigned digit = (unsigned)(*at - '0');
         if (!read.dropped && (read.digits < UINT64_MAX / 10 || read.digits <= (UINT64_MAX - digit) / 10)) {
@@ -153,7 +149,7 @@ static decimal approximate_double(double size) {
     decimal number = {0};
     const char *mark = strrchr(text, 'e');
     for (const char *at = text; at < mark; at++)
-        if (is_digit(*at)) number.digits = number.digits * 10 + (unsigned)(*at - '0');
+        if (tr_is_digit(*at)) number.digits = number.digits * 10 + (unsigned)(*at - '0');
     number.exponent = strtol(mark + 1, NULL, 10) - 16;
     return number;
 }

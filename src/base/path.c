@@ -45,6 +45,16 @@ char *tr_path_normalize(const char *path) {
     return tr_path_normalize_into(tr_alloc(strlen(path) + 2), path);
 }
 
+tr_name tr_path_intern(const char *path) {
+    if (!path || !*path) return (tr_name){0};
+    char small[256];
+    const size_t size = strlen(path) + 2;
+    char *room = size <= sizeof small ? small : tr_alloc(size);
+    const tr_name name = tr_intern(tr_path_normalize_into(room, path));
+    if (room != small) tr_free(room);
+    return name;
+}
+
 char *tr_path_join(const char *folder, const char *path) {
     if (!folder[0] || tr_path_is_absolute(path)) return tr_path_normalize(path);
     char *both = tr_text_format("%s/%s", folder, path), *joined = tr_path_normalize(both);

@@ -129,4 +129,9 @@ TR_INTERNAL void tr_spelling_consider(tr_spelling *spelling, const char *candida
 /// `; did you mean "jump"?`, or "" if nothing was near. It points into `spelling`.
 TR_INTERNAL const char *tr_spelling_hint(tr_spelling *spelling);
 
+/// As isdigit, whatever the locale and the sign of `c`.
+static inline bool tr_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 #endif

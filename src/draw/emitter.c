@@ -1,6 +1,7 @@
 // The particles component in the simulation: it keeps a clock, and a record of the batches that may still be alive. One
 // at rest only lengthens its last batch, and one that moves adds a batch a tick.
 #include "draw/particles.h"
+#include "world/obj_key.h"
 
 #include <string.h>
 
@@ -135,7 +136,7 @@ static void start_anew(tr_world *w, tr_particle_state *state) {
 // It draws nothing from the world's generator, so an effect that is added leaves a game's own numbers as they were.
 static void start(tr_world *w, tr_obj obj, tr_particles *self) {
     start_anew(w, &self->state); // a clone comes with its original's particles
-    self->state.seed = tr_mix_(tr_mix_((uint64_t)obj.generation << 32 | obj.index) + tr_tick_count(w));
+    self->state.seed = tr_mix_(tr_mix_(tr_obj_key(obj)) + tr_tick_count(w));
 }
 
 static void leave_behind(tr_world *w, tr_obj obj, tr_particles *self) {

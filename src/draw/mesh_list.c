@@ -111,14 +111,14 @@ static void put_rows(tr_vec4 rows[3], const tr_affine *m) {
 
 // Gives the box around the mesh in the world, and says whether most of it is mirrored.
 static tr_extent add_joints(tr_mesh_list *list, const tr_posed *posed, bool *mirrored) {
-    tr_bounds3 box = tr_no_bounds();
+    tr_bounds3 box = tr_bounds3_empty();
     float sum = 0, lean = 0;
     for (uint32_t i = 0; i < posed->mesh->joint_count; i++) {
         const tr_affine m = tr_posed_joint(posed, i);
         put_rows(tr_array_add(&list->joints, 1)->rows, &m);
-        if (tr_bounds_empty(posed->mesh->joints[i].bounds)) continue;
+        if (tr_bounds3_is_empty(posed->mesh->joints[i].bounds)) continue;
         const tr_bounds3 own = tr_bounds_under(m, posed->mesh->joints[i].bounds);
-        box = tr_bounds_join(box, own);
+        box = tr_bounds3_join(box, own);
         sum += tr_vec3_distance(own.min, own.max);
         lean += tr_sign(tr_vec3_dot(tr_vec3_cross(m.x, m.y), m.z));
     }

@@ -82,21 +82,20 @@ bool tr_pick_mesh(const tr_world *w, tr_ray ray, uint64_t layers, tr_mesh_hit *h
 static tr_bounds3 bounds_of(const tr_posed *posed) {
     if (!posed->skinned && !posed->morphed) return tr_bounds_under(posed->matrix, posed->mesh->bounds);
     tr_vec3 *points = tr_posed_vertices(posed);
-    tr_bounds3 box = tr_no_bounds();
-    for (uint32_t i = 0; i < posed->mesh->vertex_count; i++)
-        box = tr_bounds_join(box, (tr_bounds3){points[i], points[i]});
+    tr_bounds3 box = tr_bounds3_empty();
+    for (uint32_t i = 0; i < posed->mesh->vertex_count; i++) tr_bounds3_add(&box, points[i]);
     tr_free(points);
     return box;
 }
 
 bool tr_mesh_extent(const tr_world *w, tr_bounds3 *box) {
-    tr_bounds3 all = tr_no_bounds();
+    tr_bounds3 all = tr_bounds3_empty();
     tr_each_object (w, obj, .type = TR_TYPE(tr_mesh_renderer)) {
         tr_posed posed;
         if (!tr_pose_renderer(w, NULL, obj, &posed)) continue;
         const tr_bounds3 own = bounds_of(&posed);
-        if (isfinite(tr_vec3_distance(own.min, own.max))) all = tr_bounds_join(all, own);
+        if (isfinite(tr_vec3_distance(own.min, own.max))) all = tr_bounds3_join(all, own);
     }
-    if (!tr_bounds_empty(all)) *box = all;
-    return !tr_bounds_empty(all);
+    if (!tr_bounds3_is_empty(all)) *box = all;
+    return !tr_bounds3_is_empty(all);
 }

@@ -225,13 +225,13 @@ static tr_bounds3 flat_bounds(tr_draw_list *list, tr_world *w, tr_frame frame, t
     list->reference = NULL;
     list->measuring = false;
 
-    tr_bounds3 box = tr_no_bounds();
+    tr_bounds3 box = tr_bounds3_empty();
     for (size_t i = 0; i < list->entries.count; i++) {
         const tr_list_entry *entry = &list->entries.at[i];
         for (size_t n = 0; entry->depth.plane == TR_PLANE_WORLD && n < entry->run.count * 4; n++) {
             const tr_vec2 corner = list->quads.at[entry->run.first + n / 4].corners[n % 4];
             const tr_vec3 point = tr_v3(corner.x / scale, -corner.y / scale, 0);
-            box = tr_bounds_join(box, (tr_bounds3){point, point});
+            tr_bounds3_add(&box, point);
         }
     }
     return box;
@@ -239,13 +239,13 @@ static tr_bounds3 flat_bounds(tr_draw_list *list, tr_world *w, tr_frame frame, t
 
 static tr_bounds3 mesh_bounds(const tr_world *w, const tr_frame *frame, tr_obj obj, const tr_affine *into) {
     tr_posed posed;
-    tr_bounds3 box = tr_no_bounds();
+    tr_bounds3 box = tr_bounds3_empty();
     if (!tr_get_enabled(w, obj, tr_mesh_renderer) || !tr_pose_renderer(w, frame, obj, &posed)) return box;
     if (!posed.skinned && !posed.morphed) return posed.mesh->bounds;
     tr_vec3 *points = tr_posed_vertices(&posed);
     for (uint32_t i = 0; i < posed.mesh->vertex_count; i++) {
         const tr_vec3 point = tr_affine_point(*into, points[i]);
-        box = tr_bounds_join(box, (tr_bounds3){point, point});
+        tr_bounds3_add(&box, point);
     }
     tr_free(points);
     return box;
@@ -264,8 +264,8 @@ bool tr_drawn_box_of(tr_picker *picker, tr_world *w, const tr_frame *frame, cons
     if (tr_vec3_length(matrix.z) == 0) matrix.z = tr_vec3_cross(matrix.x, matrix.y); // flat drawing needs no depth
     if (!tr_is_active(w, obj) || !tr_affine_invert(matrix, &into)) return false;
     const tr_bounds3 flat = flat_bounds(&picker->list, w, *frame, obj, &into), mesh = mesh_bounds(w, frame, obj, &into);
-    if (tr_bounds_empty(flat) && tr_bounds_empty(mesh)) return false;
-    if (tr_bounds_empty(mesh)) matrix = drawn_matrix(&picker->list, w, *frame, view, obj);
-    *box = (tr_drawn_box){matrix, tr_bounds_join(flat, mesh)};
+    if (tr_bounds3_is_empty(flat) && tr_bounds3_is_empty(mesh)) return false;
+    if (tr_bounds3_is_empty(mesh)) matrix = drawn_matrix(&picker->list, w, *frame, view, obj);
+    *box = (tr_drawn_box){matrix, tr_bounds3_join(flat, mesh)};
     return true;
 }

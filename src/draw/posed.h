@@ -2,6 +2,7 @@
 #ifndef TROUPE_DRAW_POSED_H
 #define TROUPE_DRAW_POSED_H
 
+#include "assets/bounds3.h"
 #include "assets/mesh_data.h"
 
 #include <troupe/frame.h>
@@ -30,19 +31,6 @@ float tr_posed_weight(const tr_posed *posed, uint32_t target);
 tr_vec3 *tr_posed_vertices(const tr_posed *posed);
 
 // ---- Boxes ----
-
-static inline tr_bounds3 tr_no_bounds(void) {
-    return (tr_bounds3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-}
-
-static inline bool tr_bounds_empty(tr_bounds3 box) {
-    return !(box.min.x <= box.max.x);
-}
-
-static inline tr_bounds3 tr_bounds_join(tr_bounds3 a, tr_bounds3 b) {
-    return (tr_bounds3){{tr_min(a.min.x, b.min.x), tr_min(a.min.y, b.min.y), tr_min(a.min.z, b.min.z)},
-                        {tr_max(a.max.x, b.max.x), tr_max(a.max.y, b.max.y), tr_max(a.max.z, b.max.z)}};
-}
 
 /// A box as its middle, and half of its size.
 typedef struct tr_extent {

@@ -1,6 +1,8 @@
 // A world's scratch for the motion layer, and how its events go out.
 #include "motion/motion.h"
 
+#include "world/modules.h"
+
 #define MODULE "motion"
 
 static void destroy(void *data) {
@@ -16,11 +18,7 @@ static void destroy(void *data) {
 }
 
 tr_motion_scratch *tr_motion_scratch_of(tr_world *w) {
-    tr_motion_scratch *scratch = tr_world_module(w, MODULE);
-    if (scratch) return scratch;
-    scratch = tr_alloc_zero(sizeof *scratch);
-    tr_world_add_module(w, &(tr_module){.name = MODULE, .data = scratch, .destroy = destroy});
-    return scratch;
+    return tr_world_scratch(w, MODULE, sizeof(tr_motion_scratch), destroy);
 }
 
 void tr_motion_tell(tr_world *w, const tr_type *type, const void *event, tr_obj first, tr_obj second) {

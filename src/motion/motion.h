@@ -2,7 +2,10 @@
 #ifndef TROUPE_MOTION_MOTION_H
 #define TROUPE_MOTION_MOTION_H
 
+#include "base/doubles.h"
+#include "base/vec3.h"
 #include "physics/physics.h"
+#include "world/enabled.h"
 
 #include <troupe/motion.h>
 
@@ -46,24 +49,6 @@ tr_motion_scratch *tr_motion_scratch_of(tr_world *w);
 
 /// Pushes an event on its queue, and sends it to two objects, which may be none or dead.
 void tr_motion_tell(tr_world *w, const tr_type *type, const void *event, tr_obj first, tr_obj second);
-
-/// Whether both the object and this component of it are active.
-static inline bool tr_is_at_work(const tr_world *w, tr_obj o, const void *component) {
-    return component && tr_is_active(w, o) && tr_enabled(w, o, component);
-}
-
-/// False for NaN.
-static inline bool tr_is_between(double value, double low, double high) {
-    return value >= low && value <= high;
-}
-
-static inline tr_vec3 tr_vec3_along(tr_vec3 from, tr_vec3 by, float times) {
-    return tr_vec3_add(from, tr_vec3_scale(by, times));
-}
-
-static inline bool tr_vec3_is_zero(tr_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
 
 // ---- path.c ----
 

@@ -1,6 +1,7 @@
 // A world's cache of graphs. It keeps one more than there are maps, so that rewinding back and forth over a change
 // builds nothing again.
 #include "assets/mesh_data.h"
+#include "base/doubles.h"
 #include "base/hash.h"
 #include "base/thread.h"
 #include "nav/nav.h"
@@ -18,14 +19,11 @@ typedef struct tr_nav_charts {
 
 // ---- Building ----
 
-static bool between(float value, float low, float high) {
-    return value >= low && value <= high;
-}
-
 static bool has_sound_cells(const tr_nav_terms *terms) {
-    return between(tr_vec2_length(terms->across), 0.005f, 1e4f) &&
-           between(tr_vec2_length(terms->along), 0.005f, 1e4f) && tr_vec2_cross(terms->across, terms->along) > 0 &&
-           terms->across.x > 0 && tr_nav_is_sound(terms->origin) && between(terms->radius, 0, 1e3f);
+    return tr_is_between(tr_vec2_length(terms->across), 0.005f, 1e4f) &&
+           tr_is_between(tr_vec2_length(terms->along), 0.005f, 1e4f) &&
+           tr_vec2_cross(terms->across, terms->along) > 0 && terms->across.x > 0 && tr_nav_is_sound(terms->origin) &&
+           tr_is_between(terms->radius, 0, 1e3f);
 }
 
 static const char *build_grid(tr_nav_graph *g, const tr_world *w, const tr_nav_record *record) {
@@ -42,9 +40,9 @@ static const char *build_grid(tr_nav_graph *g, const tr_world *w, const tr_nav_r
 // The physics reports the colliders that are left out.
 static const char *build_surface(tr_nav_graph *g, const tr_world *w, const tr_nav_record *record) {
     const tr_nav_terms *t = &record->terms;
-    if (!(has_sound_cells(t) && between(t->height, 0.02f, 1e3f) && between(t->step, 0, 1e3f) &&
-          between(t->slope, 0, 8) && between(t->jump_height, 0, 1e3f) && between(t->jump_distance, 0, 1e3f) &&
-          between(t->drop, 0, 1e3f)))
+    if (!(has_sound_cells(t) && tr_is_between(t->height, 0.02f, 1e3f) && tr_is_between(t->step, 0, 1e3f) &&
+          tr_is_between(t->slope, 0, 8) && tr_is_between(t->jump_height, 0, 1e3f) &&
+          tr_is_between(t->jump_distance, 0, 1e3f) && tr_is_between(t->drop, 0, 1e3f)))
         return "a setting of its NavSurface is not a number, or out of range";
     const tr_vec3 *points = tr_list_items(w, &record->points);
     tr_nav_faces faces = {0};
@@ -57,16 +55,8 @@ static const char *build_surface(tr_nav_graph *g, const tr_world *w, const tr_na
     return fault;
 }
 
-// A hash of the loadings of its meshes.
 static uint64_t meshes_of(const tr_world *w, const tr_nav_record *record) {
-    const tr_rigid_part *parts = tr_list_items(w, &record->parts);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < record->parts.count; i++) {
-        const tr_mesh name = {parts[i].mesh};
-        const tr_mesh_data *mesh = name.path.hash ? tr_assets_mesh(tr_world_assets(w), name, NULL) : NULL;
-        if (mesh) hash = tr_mix64(hash + mesh->serial + 1);
-    }
-    return hash;
+    return tr_meshes_hash(w, tr_list_items(w, &record->parts), record->parts.count);
 }
 
 static tr_nav_chart *build(tr_nav_charts *charts, const tr_world *w, const tr_nav_record *record) {

@@ -31,7 +31,7 @@ static uint32_t id_of_source(const tr_realm *realm, tr_obj o) {
     if (tr_is_alive(realm->w, o)) return tr_has(realm->w, o, tr_replicated) ? tr_realm_id_of(realm, o) : 0;
     tr_map_entry entry;
     for (size_t cursor = 0; o.index && tr_map_next(&realm->objects_before, &cursor, &entry);)
-        if (entry.value == tr_handle_key(o)) return (uint32_t)entry.key;
+        if (entry.value == tr_obj_key(o)) return (uint32_t)entry.key;
     return 0;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "world/objects.h"
+#include "world/puppet.h"
 
 #include <troupe/input.h>
 
@@ -84,5 +85,5 @@ bool tr_has_authority(const tr_world *w) {
 }
 
 bool tr_is_puppet(const tr_world *w, tr_obj o) {
-    return tr_word_if_alive(w, o) & TR_WORD_PUPPET;
+    return tr_is_simulated_elsewhere(w, o);
 }

@@ -30,7 +30,7 @@ uint32_t tr_realm_id_of(const tr_realm *realm, tr_obj o) {
     const tr_replicated *replicated = tr_get(realm->w, o, tr_replicated);
     if (replicated && !realm->onlooker) return replicated->id;
     uint64_t id = 0;
-    if (tr_is_alive(realm->w, o)) tr_map_get(&realm->level_ids, tr_handle_key(o), &id);
+    if (tr_is_alive(realm->w, o)) tr_map_get(&realm->level_ids, tr_obj_key(o), &id);
     return (uint32_t)id;
 }
 
@@ -58,10 +58,10 @@ static uint32_t free_id(const tr_realm *realm, tr_id_kind kind, uint64_t hash) {
 
 void tr_realm_enrol(tr_realm *realm, tr_obj o, uint32_t id) {
     if (realm->onlooker)
-        tr_map_set(&realm->level_ids, tr_handle_key(o), id);
+        tr_map_set(&realm->level_ids, tr_obj_key(o), id);
     else
         tr_mut(realm->w, o, tr_replicated)->id = id;
-    tr_map_set(&realm->objects, id, tr_handle_key(o));
+    tr_map_set(&realm->objects, id, tr_obj_key(o));
     tr_array_push(&realm->present, o);
 }
 
@@ -80,8 +80,8 @@ static void name_level_object(tr_realm *realm, tr_obj o, tr_map *alike) {
     if (replicated) {
         tr_realm_enrol(realm, o, id);
     } else {
-        tr_map_set(&realm->level_ids, tr_handle_key(o), id);
-        tr_map_set(&realm->level_objects, id, tr_handle_key(o));
+        tr_map_set(&realm->level_ids, tr_obj_key(o), id);
+        tr_map_set(&realm->level_objects, id, tr_obj_key(o));
     }
 }
 
@@ -115,7 +115,7 @@ void tr_realm_call_roll(tr_realm *realm) {
                 tr_array_push(&realm->newcomers, (tr_newcomer){slice.objs[i], replicated[i].birth});
                 continue;
             }
-            tr_map_set(&realm->objects, id, tr_handle_key(slice.objs[i]));
+            tr_map_set(&realm->objects, id, tr_obj_key(slice.objs[i]));
             tr_array_push(&realm->present, slice.objs[i]);
         }
     }

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "net/players.h"
 #include "net/state.h"
+#include "world/obj_key.h"
 #include "world/parts.h"
 
 /// An id's top bits say where it comes from. The world's own state has the first of the counted ones.
@@ -142,10 +143,6 @@ tr_mismatch tr_mismatch_between(const tr_schema *schema, const tr_words *server,
 /// Puts ids into the postings, once the tick's newcomers have theirs; and forgets them all, once they are sent.
 void tr_postings_address(tr_realm *realm);
 void tr_postings_clear(tr_realm *realm);
-
-static inline uint64_t tr_handle_key(tr_obj o) {
-    return (uint64_t)o.generation << 32 | o.index;
-}
 
 /// As tr_realm_id_of, for an object whose `replicated` is at hand.
 static inline uint32_t tr_replicated_id(const tr_realm *realm, tr_obj o, const tr_replicated *replicated) {

@@ -1,17 +1,11 @@
 // The public calls on a session, whichever its kind.
 #include "net/session.h"
 
+#include "base/clock.h"
 #include "net/observers/observers.h"
 
 #include <stdio.h>
 #include <time.h>
-
-static uint64_t real_time(void *unused) {
-    (void)unused;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static bool keep_text(char *to, size_t size, const char *text, const char *what, tr_error *error) {
     return (size_t)snprintf(to, size, "%s", text ? text : "") < size ||
@@ -28,7 +22,7 @@ bool tr_net_open(tr_net *net, const tr_net_kind *kind, const tr_net_options *opt
     if (!serves && !net->client_id && !options->token)
         memcpy(&net->client_id, tr_token_key_make().bytes, sizeof net->client_id);
     net->rollback = options->rollback.peers != 0;
-    net->clock = options->clock ? *options->clock : (tr_clock){.now = real_time};
+    net->clock = tr_clock_or_system(options->clock);
     tr_schema_init(&net->schema);
     net->tally = tr_alloc_zero(net->schema.types.count * sizeof *net->tally);
     net->observers = tr_observers_create(net, options);

@@ -158,7 +158,7 @@ static void retire(tr_source *source, uint32_t slot) {
     }
     set_open(source, slot, NULL);
     tr_map_remove(&source->slots, past->id);
-    if (source->realm->onlooker) tr_map_remove(&source->realm->level_ids, tr_handle_key(gone));
+    if (source->realm->onlooker) tr_map_remove(&source->realm->level_ids, tr_obj_key(gone));
     tr_array_push(&source->free_slots, slot);
 }
 

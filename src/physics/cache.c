@@ -16,15 +16,18 @@ enum { CONTACT_BYTES = 32 };
 
 // ---- Bodies and joints ----
 
-// A hash of the loadings of its meshes, or zero if it has none.
-static uint64_t meshes_of(const tr_world *w, const tr_rigid_slot *slot) {
+uint64_t tr_meshes_hash(const tr_world *w, const tr_rigid_part *parts, size_t count) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < slot->parts.count; i++) {
-        const tr_mesh name = {tr_list_get(w, &slot->parts, i)->mesh};
+    for (size_t i = 0; i < count; i++) {
+        const tr_mesh name = {parts[i].mesh};
         const tr_mesh_data *mesh = name.path.hash ? tr_assets_mesh(tr_world_assets(w), name, NULL) : NULL;
         if (mesh) hash = tr_mix64(hash + mesh->serial + 1);
     }
     return hash;
+}
+
+static uint64_t meshes_of(const tr_world *w, const tr_rigid_slot *slot) {
+    return tr_meshes_hash(w, tr_list_items(w, &slot->parts), slot->parts.count);
 }
 
 bool tr_body_build(tr_physics *p, uint32_t index) {

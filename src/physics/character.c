@@ -1,5 +1,6 @@
 // Moving a character: it is carried, walks, and then rises or falls, each by sweeping its capsule and sliding along
 // what that meets. All that it remembers is in its component.
+#include "base/vec3.h"
 #include "physics/physics.h"
 
 #define SKIN 0.002f    // the gap that it keeps
@@ -24,10 +25,6 @@ typedef struct walker {
     tr_vec3 from, direction;
     tr_rigid_hit first;
 } walker;
-
-static tr_vec3 along(tr_vec3 from, tr_vec3 by, float times) {
-    return tr_vec3_add(from, tr_vec3_scale(by, times));
-}
 
 static tr_vec3 level(tr_vec3 v) {
     return tr_v3(v.x, 0, v.z);
@@ -74,7 +71,7 @@ static tr_rigid_hit advance(walker *k, tr_vec3 *at, tr_vec3 *rest) {
     const tr_rigid_hit hit = look(k, &k->capsule, *at, tr_vec3_scale(direction, reach), keep_obstacle);
     const float gap = SKIN / tr_max(-tr_vec3_dot(hit.at.normal, direction), 0.25f);
     const float free = hit.slot ? tr_clamp(hit.at.fraction * reach - gap, 0, length) : length;
-    *at = along(*at, direction, free);
+    *at = tr_vec3_along(*at, direction, free);
     *rest = tr_vec3_scale(direction, length - free);
     return free < length ? hit : (tr_rigid_hit){0};
 }
@@ -82,10 +79,10 @@ static tr_rigid_hit advance(walker *k, tr_vec3 *at, tr_vec3 *rest) {
 // The capsule meets the edge of a step at a slant, so the floor past that edge decides, and its normal is taken.
 static bool can_stand(walker *k, tr_rigid_hit *hit) {
     if (!hit->slot || hit->at.normal.y < 0.05f) return false;
-    const tr_vec3 past = along(hit->at.point, tr_vec3_normalize(level(hit->at.normal)), -LOOK);
+    const tr_vec3 past = tr_vec3_along(hit->at.point, tr_vec3_normalize(level(hit->at.normal)), -LOOK);
     if (hit->at.normal.y >= k->least_up) return true;
     const tr_rigid_hit floor =
-        look(k, NULL, along(past, tr_v3(0, 1, 0), 5 * LOOK), tr_v3(0, -10 * LOOK, 0), keep_obstacle);
+        look(k, NULL, tr_vec3_along(past, tr_v3(0, 1, 0), 5 * LOOK), tr_v3(0, -10 * LOOK, 0), keep_obstacle);
     if (!floor.slot || floor.at.fraction == 0 || floor.at.normal.y < k->least_up) return false;
     hit->at.normal = floor.at.normal;
     return true;
@@ -124,7 +121,7 @@ static tr_vec3 get_clear(walker *k, tr_vec3 at) {
         const tr_rigid_hit hit = look(k, &k->capsule, at, tr_v3(0, 0, 0), keep_intruder);
         if (!hit.slot) break;
         const tr_vec3 n = hit.at.normal;
-        at = along(at, n.y >= k->least_up ? tr_v3(0, 1 / n.y, 0) : n, hit.at.depth + SKIN);
+        at = tr_vec3_along(at, n.y >= k->least_up ? tr_v3(0, 1 / n.y, 0) : n, hit.at.depth + SKIN);
     }
     return at;
 }
@@ -223,7 +220,8 @@ static void stand(const walker *k, const tr_rigid_hit *floor, float gravity) {
 
 // Uses up what lasts for one move.
 static tr_vec3 take_velocity(tr_character_mover *mover) {
-    tr_vec3 velocity = along(tr_vec3_add(level(mover->momentum), mover->drift), level(mover->velocity), mover->pace);
+    tr_vec3 velocity =
+        tr_vec3_along(tr_vec3_add(level(mover->momentum), mover->drift), level(mover->velocity), mover->pace);
     velocity.y += mover->velocity.y;
     if (mover->planar) velocity.z = 0;
     mover->drift = tr_v3(0, 0, 0);

@@ -1,5 +1,6 @@
 // What Jolt must not be given. Every comparison is written so that NaN fails it.
 #include "assets/mesh_data.h"
+#include "base/doubles.h"
 #include "physics/physics.h"
 
 #include <troupe/assets.h>
@@ -7,12 +8,9 @@
 #define FARTHEST 1e6f
 #define SMALLEST 1e-4f
 
-static bool between(float value, float low, float high) {
-    return value >= low && value <= high;
-}
-
 static bool within(tr_vec3 v, float low, float high) {
-    return between(fabsf(v.x), low, high) && between(fabsf(v.y), low, high) && between(fabsf(v.z), low, high);
+    return tr_is_between(fabsf(v.x), low, high) && tr_is_between(fabsf(v.y), low, high) &&
+           tr_is_between(fabsf(v.z), low, high);
 }
 
 bool tr_amount_sound(tr_vec3 amount) {
@@ -22,16 +20,17 @@ bool tr_amount_sound(tr_vec3 amount) {
 const char *tr_pose_fault(const tr_rigid_pose *pose) {
     const tr_quat q = pose->rotation;
     if (!within(pose->position, 0, FARTHEST)) return "its position is not a number, or over 1,000,000 from the origin";
-    if (!between(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w, 1e-6f, 1e6f))
+    if (!tr_is_between(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w, 1e-6f, 1e6f))
         return "its rotation is zero or not a number";
     return NULL;
 }
 
 const char *tr_make_fault(const tr_rigid_make *make) {
     if (make->motion > TR_JOLT_STATIC) return "its RigidBody.motion is no tr_motion";
-    if (!between(make->mass, 1e-4f, 1e9f)) return "its RigidBody.mass is not from 0.0001 to 1,000,000,000";
-    if (!between(make->gravity_scale, -1e3f, 1e3f)) return "its RigidBody.gravity_scale is not from -1,000 to 1,000";
-    if (!between(make->drag, 0, 1e3f) || !between(make->angular_drag, 0, 1e3f))
+    if (!tr_is_between(make->mass, 1e-4f, 1e9f)) return "its RigidBody.mass is not from 0.0001 to 1,000,000,000";
+    if (!tr_is_between(make->gravity_scale, -1e3f, 1e3f))
+        return "its RigidBody.gravity_scale is not from -1,000 to 1,000";
+    if (!tr_is_between(make->drag, 0, 1e3f) || !tr_is_between(make->angular_drag, 0, 1e3f))
         return "its RigidBody.drag or angular_drag is not from 0 to 1,000";
     return NULL;
 }
@@ -62,7 +61,7 @@ const char *tr_part_fault(const tr_world *w, const tr_rigid_part *part, const tr
                  : !(tr_min(part->size.x, tr_min(part->size.y, part->size.z)) >= SMALLEST))
         return "the scale or size of a collider is zero along an axis";
     if (tr_pose_fault(&part->pose)) return "the center or rotation of a collider is not a number, or out of range";
-    if (!between(part->friction, 0, 1e3f) || !between(part->bounce, 0, 1))
+    if (!tr_is_between(part->friction, 0, 1e3f) || !tr_is_between(part->bounce, 0, 1))
         return "a RigidCollider.friction is not from 0 to 1,000, or its bounce from 0 to 1";
     return modelled ? geometry_fault(w, part, points, point_count) : NULL;
 }
@@ -85,12 +84,13 @@ const char *tr_link_fault(const tr_rigid_link *link) {
     if (link->kind > TR_JOLT_DISTANCE) return "a RigidJoint.kind is no tr_joint_kind";
     if (tr_pose_fault(&link->frame) || tr_pose_fault(&link->other_frame))
         return "an anchor of a RigidJoint is not a number, or its axis is zero";
-    if (link->kind == TR_JOLT_DISTANCE && !(between(link->lower, 0, link->upper) && link->upper <= FARTHEST))
+    if (link->kind == TR_JOLT_DISTANCE && !(tr_is_between(link->lower, 0, link->upper) && link->upper <= FARTHEST))
         return "the limits of a distance joint must have 0 <= lower <= upper";
-    if (link->kind != TR_JOLT_DISTANCE && !(between(link->lower, -FARTHEST, 0) && between(link->upper, 0, FARTHEST)))
+    if (link->kind != TR_JOLT_DISTANCE &&
+        !(tr_is_between(link->lower, -FARTHEST, 0) && tr_is_between(link->upper, 0, FARTHEST)))
         return "the limits of a hinge or a slider must have lower <= 0 <= upper";
-    if (!between(link->spring, 0, 1e3f) || !between(link->damping, 0, 1e3f) ||
-        !between(link->motor_speed, -FARTHEST, FARTHEST) || !between(link->motor_force, 0, 1e12f))
+    if (!tr_is_between(link->spring, 0, 1e3f) || !tr_is_between(link->damping, 0, 1e3f) ||
+        !tr_is_between(link->motor_speed, -FARTHEST, FARTHEST) || !tr_is_between(link->motor_force, 0, 1e12f))
         return "the spring or the motor of a RigidJoint is not a number, or out of range";
     return NULL;
 }

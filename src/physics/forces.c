@@ -1,4 +1,5 @@
 // Forces and impulses. They wait in the world's state for the next sync.
+#include "base/vec3.h"
 #include "physics/physics.h"
 
 #define IGNORED "it is ignored"
@@ -54,12 +55,8 @@ void tr_add_impulse_at(tr_world *w, tr_obj body, tr_vec3 impulse, tr_vec3 point)
 
 // ---- Handing them over ----
 
-static bool is_zero(tr_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
-
 void tr_forces_apply(tr_physics *p, tr_obj o, const tr_rigid_body *body, uint32_t index) {
-    if (is_zero(body->force) && is_zero(body->torque)) return;
+    if (tr_vec3_is_zero(body->force) && tr_vec3_is_zero(body->torque)) return;
     if (!tr_amount_sound(body->force) || !tr_amount_sound(body->torque))
         tr_physics_complain(p->w, o, "its RigidBody.force or torque is not a number, or too large", IGNORED);
     else if (index != TR_JOLT_NO_BODY)

@@ -10,6 +10,7 @@
 #include "base/map.h"
 #include "base/thread.h"
 #include "physics/jolt.h"
+#include "world/obj_key.h"
 
 #include <troupe/physics.h>
 
@@ -140,10 +141,6 @@ typedef struct tr_physics {
     TR_ARRAY(tr_rigid_visitor) visitors;
 } tr_physics;
 
-static inline uint64_t tr_obj_key(tr_obj o) {
-    return (uint64_t)o.generation << 32 | o.index;
-}
-
 static inline uint32_t tr_rigid_id(const tr_rigid_slot *slot, uint32_t index) {
     return slot->edition % TR_JOLT_EDITIONS << TR_JOLT_INDEX_BITS | index;
 }
@@ -216,6 +213,9 @@ void tr_description_free(tr_description *d);
 /// The points of a part, among a body's or in its mesh. They are none if that cannot be loaded. For a mesh shape the
 /// caller frees `indices`.
 tr_jolt_geometry tr_geometry_of(const tr_world *w, const tr_rigid_part *part, const tr_vec3 *points);
+
+/// Changes when a mesh that the parts name is reloaded. It is no state.
+uint64_t tr_meshes_hash(const tr_world *w, const tr_rigid_part *parts, size_t count);
 
 // ---- scenery.c ----
 

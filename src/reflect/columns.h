@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/bytes.h"
 #include "base/map.h"
+#include "reflect/record.h"
 
 #include <troupe/declare.h>
 
@@ -16,10 +17,6 @@ enum { TR_MAX_TYPE_DEPTH = 64, TR_MAX_TYPE_SIZE = 1 << 28 };
 enum { TR_LAYOUT_COMPONENT = 1, TR_LAYOUT_MULTIPLE = 2, TR_LAYOUT_SPARSE = 4 };
 
 TR_STATIC_ASSERT_(TR_KIND_ENUM == 7 && TR_KIND_STRING == 13, "files hold these numbers: add new kinds at the end");
-
-static inline size_t tr_field_elements(const tr_field *field) {
-    return field->length ? field->length : 1;
-}
 
 /// The bytes that a value with no fields takes in a file. A name is its number, and a list or a string its length.
 static inline size_t tr_packed_size(const tr_type *type) {

@@ -4,14 +4,9 @@
 #include "base/hash.h"
 #include "base/map.h"
 
-// Entries run under the registry's lock, and only they change a record.
-static tr_record *record_to_define(const tr_type *type) {
-    return (tr_record *)type;
-}
-
 void tr_define_needs_(const tr_type *type, tr_types needs) {
-    tr_record *record = record_to_define(type);
     if (type->component) return;
+    tr_record *record = tr_record_to_define(type, "TR_COMPONENT");
     for (; *needs; needs++) {
         const tr_type *need = tr_type_of_(*needs);
         size_t i = 0;
@@ -42,21 +37,19 @@ static void check_hooks(const tr_record *record) {
 }
 
 void tr_define_component_(const tr_type *type, const tr_component_definition_ *definition) {
-    tr_record *record = record_to_define(type);
     unsigned hooks = 0;
     for (unsigned hook = 0; hook < TR_HOOK_COUNT_; hook++)
         if (definition->hooks[hook]) hooks |= TR_HOOK_BIT(hook);
 
     // One source file can be linked into several libraries.
     if (type->component) {
-        TR_ASSERT(hooks == record->hooks && definition->multiple == type->multiple &&
+        TR_ASSERT(hooks == tr_record_of(type)->hooks && definition->multiple == type->multiple &&
                       definition->sparse == type->sparse && definition->presentation == type->presentation &&
                       definition->starts_inactive == type->starts_inactive,
                   "TR_COMPONENT(%s) stands in two libraries with different options: keep one", type->c_name);
         return;
     }
-    TR_ASSERT(tr_may_define(record), "TR_COMPONENT(%s): the struct is not the game's own, so this needs a restart",
-              type->c_name);
+    tr_record *record = tr_record_to_define(type, "TR_COMPONENT");
     if (definition->name) record->type.name = tr_name_text(tr_intern(definition->name));
     tr_claim_name(record);
     tr_add_former_names(&record->type.was, definition->was);

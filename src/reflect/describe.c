@@ -108,7 +108,7 @@ static void add_field_steps(tr_record *record, const tr_field *field) {
         return;
     }
     const tr_record *element = tr_record_of(field->type);
-    for (size_t i = 0; i < (field->length ? field->length : 1); i++) {
+    for (size_t i = 0; i < tr_field_elements(field); i++) {
         for (size_t j = 0; j < element->steps.count; j++) {
             tr_step step = element->steps.at[j];
             step.offset += field->offset + i * field->type->size;

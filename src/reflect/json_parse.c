@@ -54,11 +54,8 @@ TR_COLD_ static const char *out_of_memory(parser *p, const char *at) {
     return fail(p, at, "out of memory while reading the file");
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 static bool is_in_word(char c) {
-    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return tr_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
 static const char *advice_for(uint32_t c) {
@@ -143,8 +140,8 @@ static inline const char *add(parser *p, const char *start, const char *end, siz
 }
 
 static const char *skip_digits(parser *p, const char *at) {
-    if (!is_digit(*at)) return unexpected(p, at, "a digit");
-    while (is_digit(*at)) at++;
+    if (!tr_is_digit(*at)) return unexpected(p, at, "a digit");
+    while (tr_is_digit(*at)) at++;
     return at;
 }
 
@@ -165,7 +162,7 @@ static inline const char *gather_digits(const char *at, uint64_t *value) {
         if (count == 0) break;
         *value = *value * scales[count] + join_digits(word << (64 - 8 * count));
         at += count;
-    } while (is_digit(*at));
+    } while (tr_is_digit(*at));
     return at;
 }
 
@@ -179,7 +176,7 @@ static inline uint32_t float_payload(uint64_t digits, ptrdiff_t decimals) {
 
 __attribute__((always_inline)) static inline const char *scan_number(parser *p, const char *start, uint32_t *payload) {
     const char *digits = start + (*start == '-');
-    const bool is_one_digit = is_digit(digits[0]) && !is_digit(digits[1]);
+    const bool is_one_digit = tr_is_digit(digits[0]) && !tr_is_digit(digits[1]);
     uint64_t value = is_one_digit ? (uint64_t)(digits[0] - '0') : 0;
     const char *point = is_one_digit ? digits + 1 : gather_digits(digits, &value), *at = point;
     if (at == digits) return unexpected(p, at, "a digit");
@@ -196,7 +193,7 @@ __attribute__((always_inline)) static inline const char *scan_number(parser *p, 
 }
 
 static bool starts_number(char c) {
-    return is_digit(c) || c == '-';
+    return tr_is_digit(c) || c == '-';
 }
 
 static inline const char *read_number(parser *p, const char *start) {
@@ -229,8 +226,8 @@ static bool read_hex4(const char *at, uint32_t *value) {
     *value = 0;
     for (int i = 0; i < 4; i++) {
         int letter = at[i] | 0x20;
-        if (!is_digit(at[i]) && (letter < 'a' || letter > 'f')) return false;
-        *value = *value << 4 | (uint32_t)(is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
+        if (!tr_is_digit(at[i]) && (letter < 'a' || letter > 'f')) return false;
+        *value = *value << 4 | (uint32_t)(tr_is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
     }
     return true;
 }

@@ -72,6 +72,11 @@ static inline const tr_record *tr_record_of(const tr_type *type) {
     return (const tr_record *)type;
 }
 
+// A field that is no array has one.
+static inline size_t tr_field_elements(const tr_field *field) {
+    return field->length ? field->length : 1;
+}
+
 #define TR_HOOK_BIT(hook) (1u << (hook))
 #define TR_LIFETIME_HOOKS (TR_HOOK_BIT(TR_ATTACH_) | TR_HOOK_BIT(TR_DETACH_) | TR_HOOK_BIT(TR_ENABLE_))
 
@@ -91,14 +96,15 @@ void tr_registry_unlock(void);
 // Call it when a record has got its name in files. Where a game's type has the same, the engine's goes by its C name.
 void tr_claim_name(tr_record *record);
 
-// Whether a library that is being reloaded may make a component of this type: not if another declared it.
-TR_INTERNAL bool tr_may_define(const tr_record *record);
+// The record, for the entry of a `macro` such as "TR_NODE" to complete. Fails an assertion in a library that is being
+// reloaded, if another declared the type.
+TR_INTERNAL tr_record *tr_record_to_define(const tr_type *type, const char *macro);
 
 // Whether the type is the engine's, and not a game's.
 TR_INTERNAL bool tr_is_built_in(const tr_type *type);
 
-// "healing_beam" for HealingBeam. It lives as long as the process.
-TR_INTERNAL const char *tr_snake_name_of(const tr_type *type);
+// What scripts and trees call a type: `given`, or for NULL "healing_beam" for HealingBeam. It outlasts the code.
+TR_INTERNAL const char *tr_script_name_of(const tr_type *type, const char *given);
 
 // Into canonical order.
 TR_INTERNAL void tr_sort_records(const tr_record **sorted, size_t count);

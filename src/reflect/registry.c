@@ -111,7 +111,8 @@ static bool is_redeclared(const tr_record *record) {
     return false;
 }
 
-const char *tr_snake_name_of(const tr_type *type) {
+const char *tr_script_name_of(const tr_type *type, const char *given) {
+    if (given) return tr_name_text(tr_intern(given));
     const char *name = type->c_name;
     tr_text word = {0};
     for (const char *c = name; *c; c++) {
@@ -124,8 +125,11 @@ const char *tr_snake_name_of(const tr_type *type) {
     return tr_name_text(interned);
 }
 
-bool tr_may_define(const tr_record *record) {
-    return !redeclaring || is_redeclared(record);
+// Entries run under the lock, and only they change a record.
+tr_record *tr_record_to_define(const tr_type *type, const char *macro) {
+    TR_ASSERT(!redeclaring || is_redeclared(tr_record_of(type)),
+              "%s(%s): the struct is not the game's own, so this needs a restart", macro, type->c_name);
+    return (tr_record *)type;
 }
 
 // The engine's numbers, enums and lists of them are declared by whoever first uses them, but belong to all.

@@ -142,10 +142,6 @@ static bool was_edited(layer *l, bool thorough) {
     return (tripped || thorough) && tr_hash_without_input(l->world) != l->now.hash;
 }
 
-static bool comes_before(tr_action a, tr_action b) {
-    return a.player != b.player ? a.player < b.player : a.name < b.name;
-}
-
 static bool same_action(tr_action a, tr_action b) {
     return a.value == b.value && a.pressed == b.pressed && a.released == b.released;
 }
@@ -157,8 +153,8 @@ static bool put_input(layer *l, bool for_tick) {
     const tr_action *now = tr_span_items(l->world, state->actions), *was = l->actions.at;
     bool differs = state->commands.count != l->command_count;
     for (size_t i = 0, j = 0; i < state->actions.count || j < l->actions.count;) {
-        const bool gone = i == state->actions.count || (j < l->actions.count && comes_before(was[j], now[i]));
-        const bool both = !gone && j < l->actions.count && !comes_before(now[i], was[j]);
+        const bool gone = i == state->actions.count || (j < l->actions.count && tr_action_comes_before(was[j], now[i]));
+        const bool both = !gone && j < l->actions.count && !tr_action_comes_before(now[i], was[j]);
         if (!both || !same_action(now[i], was[j])) {
             tr_tape_choose(tape, l->index);
             tr_tape_action(tape, gone ? (tr_action){.name = was[j].name, .player = was[j].player} : now[i]);

@@ -2,6 +2,7 @@
 // is logged.
 #include "saved/convert.h"
 
+#include "reflect/floats.h"
 #include "world/heap.h"
 
 #include <troupe/list.h>
@@ -143,10 +144,6 @@ static bool convert_enum(tr_converter *c, move m) {
 static bool is_zero(const unsigned char *bytes, size_t size) {
     while (size && !bytes[size - 1]) size--;
     return size == 0;
-}
-
-static bool is_vector(const tr_type *type) {
-    return type->kind == TR_KIND_VECTOR || type->kind == TR_KIND_COLOR;
 }
 
 static bool convert_vector(tr_converter *c, move m) {
@@ -291,7 +288,7 @@ static bool reset_field(tr_converter *c, move owner, tr_field_plan *step) {
 bool tr_can_convert(const tr_type *from, const tr_type *to) {
     if (from->kind == TR_KIND_LIST) from = from->item;
     if (to->kind == TR_KIND_LIST) to = to->item;
-    return from->kind == to->kind || (is_number(from) && is_number(to)) || (is_vector(from) && is_vector(to)) ||
+    return from->kind == to->kind || (is_number(from) && is_number(to)) || (tr_is_floats(from) && tr_is_floats(to)) ||
            (is_text(from) && is_text(to));
 }
 
@@ -365,7 +362,7 @@ static bool convert(tr_converter *c, move m) {
     }
     if (m.plan->members) return convert_enum(c, m);
     if (is_number(from) && is_number(to)) return convert_number(c, m);
-    if (is_vector(from) && is_vector(to)) return convert_vector(c, m);
+    if (tr_is_floats(from) && tr_is_floats(to)) return convert_vector(c, m);
     return is_text(from) && is_text(to) ? convert_text(c, m, 1, 1) : refuse_kind(c, m);
 }
 

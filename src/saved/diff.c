@@ -118,16 +118,12 @@ static void diff_action(tr_comparison *c, tr_action which, tr_action a, tr_actio
     tr_free(field);
 }
 
-static bool comes_before(tr_action a, tr_action b) {
-    return a.player != b.player ? a.player < b.player : a.name < b.name;
-}
-
 void tr_diff_actions(tr_comparison *c, const tr_action *a, size_t a_count, const tr_action *b, size_t b_count) {
     static const tr_action at_rest;
     tr_comparison_turn_to(c, TR_DIFFERENCE_INPUT, TR_NO_OBJ, "");
     for (size_t i = 0, j = 0; i < a_count || j < b_count;) {
-        const bool in_a = i < a_count && (j == b_count || !comes_before(b[j], a[i]));
-        const bool in_b = j < b_count && (i == a_count || !comes_before(a[i], b[j]));
+        const bool in_a = i < a_count && (j == b_count || !tr_action_comes_before(b[j], a[i]));
+        const bool in_b = j < b_count && (i == a_count || !tr_action_comes_before(a[i], b[j]));
         diff_action(c, in_a ? a[i] : b[j], in_a ? a[i] : at_rest, in_b ? b[j] : at_rest);
         i += in_a;
         j += in_b;

@@ -1,13 +1,10 @@
 // Comparing two values, whose types may come from different builds. It recurses only as deep as types are nested.
+#include "reflect/floats.h"
 #include "saved/diff.h"
 
 #include <inttypes.h>
 
 static const tr_compared absent;
-
-static bool is_floats(const tr_type *type) {
-    return type->kind == TR_KIND_VECTOR || type->kind == TR_KIND_COLOR;
-}
 
 // A registered type's defaults have empty lists, which have no column.
 static const void *items_of(tr_compared list, size_t *count) {
@@ -90,10 +87,7 @@ static tr_compared item(const tr_type *type, const void *items, size_t index) {
 }
 
 static void diff_floats(tr_comparison *c, const tr_trail *trail, tr_compared a, tr_compared b) {
-    static const char *const axes[] = {"x", "y", "z", "w"}, *const channels[] = {"r", "g", "b", "a"};
-    static const char *const measures[] = {"x", "y", "width", "height"};
-    const bool is_rect = tr_text_same(a.type->c_name, "tr_rect");
-    const char *const *names = a.type->kind == TR_KIND_COLOR ? channels : is_rect ? measures : axes;
+    const char *const *names = tr_float_names(a.type);
     for (size_t i = 0; i < a.type->size / sizeof(float); i++)
         tr_diff_values(c, &(tr_trail){trail, names[i], 0}, item(TR_TYPE(float), a.data, i),
                        item(TR_TYPE(float), b.data, i));
@@ -119,7 +113,7 @@ static void diff_fields(tr_comparison *c, const tr_trail *outer, const tr_field 
         const tr_field *field = fields[side];
         if (!field) continue;
         first[side] = (tr_compared){field->type, (const unsigned char *)structs[side] + field->offset};
-        counts[side] = field->length ? field->length : 1;
+        counts[side] = tr_field_elements(field);
         if (field->type->kind == TR_KIND_CHAR) {
             texts[side] = (tr_type){.kind = TR_KIND_CHAR, .size = counts[side]};
             first[side].type = &texts[side];
@@ -161,7 +155,7 @@ void tr_diff_values(tr_comparison *c, const tr_trail *trail, tr_compared a, tr_c
         diff_lists(c, trail, a, b);
     else if (by_bytes && memcmp(a.data, b.data, type->size) == 0)
         return;
-    else if (same_size && is_floats(type))
+    else if (same_size && tr_is_floats(type))
         diff_floats(c, trail, a, b);
     else
         diff_printed(c, trail, a, b);

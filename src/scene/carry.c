@@ -52,12 +52,6 @@ static void import_value(crossing *c, const tr_record *type, unsigned char *valu
         if (type->steps.at[i].kind == TR_STEP_OPAQUE) memset(value + type->steps.at[i].offset, 0, sizeof(tr_opaque));
 }
 
-static void copy_note(const crossing *c, tr_obj original, tr_obj copy, tr_note_kind kind) {
-    size_t size;
-    const void *note = tr_note_get(c->from, original, kind, &size);
-    tr_note_set(c->to, copy, kind, note, size);
-}
-
 static void copy_components(crossing *c, tr_obj original, tr_obj copy) {
     tr_cursor cursor = tr_cursor_of(c->from, original.index);
     for (tr_instance instance; tr_cursor_next(&cursor, &instance);) tr_array_push(&c->instances, instance);
@@ -75,8 +69,8 @@ static void copy_object(crossing *c, tr_obj original, tr_obj copy) {
     if (new_parent.index) tr_set_parent(c->to, copy, new_parent);
     tr_set_tag(c->to, copy, tr_tag_of(c->from, original));
     tr_set_active(c->to, copy, tr_is_active_self(c->from, original));
-    copy_note(c, original, copy, TR_NOTE_UNKNOWN);
-    copy_note(c, original, copy, TR_NOTE_PREFAB);
+    tr_note_copy(c->to, copy, c->from, original, TR_NOTE_UNKNOWN);
+    tr_note_copy(c->to, copy, c->from, original, TR_NOTE_PREFAB);
     copy_components(c, original, copy);
 
     tr_transform *at = parent.index && !new_parent.index ? tr_mut(c->to, copy, tr_transform) : NULL;

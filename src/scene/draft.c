@@ -46,14 +46,14 @@ tr_world *tr_draft_world(const tr_draft *draft) {
 // ---- Keys and ids ----
 
 void tr_draft_bind(tr_draft *draft, uint64_t key, tr_obj o) {
-    tr_map_remove(&draft->keys, tr_handle_bits(draft->keyed.at[key].obj));
+    tr_map_remove(&draft->keys, tr_obj_key(draft->keyed.at[key].obj));
     draft->keyed.at[key] = (tr_keyed){.obj = o};
-    tr_map_set(&draft->keys, tr_handle_bits(o), key);
+    tr_map_set(&draft->keys, tr_obj_key(o), key);
 }
 
 uint64_t tr_draft_key(tr_draft *draft, tr_obj o) {
     uint64_t key = 0;
-    if (!tr_alive(draft->w, o) || tr_map_get(&draft->keys, tr_handle_bits(o), &key)) return key;
+    if (!tr_alive(draft->w, o) || tr_map_get(&draft->keys, tr_obj_key(o), &key)) return key;
     key = draft->keyed.count;
     tr_array_resize(&draft->keyed, key + 1);
     tr_draft_bind(draft, key, o);

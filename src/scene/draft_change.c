@@ -131,14 +131,14 @@ typedef struct redirection {
 
 static tr_obj look_at(void *context, tr_obj o) {
     redirection *r = context;
-    r->is_found |= o.index && tr_map_get(r->heirs, tr_handle_bits(o), NULL);
+    r->is_found |= o.index && tr_map_get(r->heirs, tr_obj_key(o), NULL);
     return o;
 }
 
 static tr_obj heir_of(void *context, tr_obj o) {
-    uint64_t bits = tr_handle_bits(o);
+    uint64_t bits = tr_obj_key(o);
     tr_map_get(((const redirection *)context)->heirs, bits, &bits);
-    return tr_handle_of_bits(bits);
+    return tr_obj_of_key(bits);
 }
 
 // Passes the references in an object's components, or in the singletons, through `remap`.
@@ -198,10 +198,10 @@ void tr_draft_delete(tr_draft *draft, const tr_obj *objects, size_t count) {
     tr_world *w = draft->w;
     tr_map doomed = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!tr_alive(w, objects[i]) || tr_map_get(&doomed, tr_handle_bits(objects[i]), NULL)) continue;
+        if (!tr_alive(w, objects[i]) || tr_map_get(&doomed, tr_obj_key(objects[i]), NULL)) continue;
         for (tr_obj o = objects[i]; o.index; o = tr_next_within(w, o, objects[i])) {
             tr_draft_touch(draft, o);
-            tr_map_set(&doomed, tr_handle_bits(o), 0);
+            tr_map_set(&doomed, tr_obj_key(o), 0);
         }
     }
     if (doomed.count > 0) tr_draft_redirect(draft, &doomed);

@@ -185,7 +185,7 @@ static void forget(const tr_survey *survey, tr_world *w, tr_json loaded) {
 }
 
 static void swap_field(const tr_field *field, unsigned char *a, unsigned char *b) {
-    const size_t end = field->offset + field->type->size * (field->length ? field->length : 1);
+    const size_t end = field->offset + field->type->size * tr_field_elements(field);
     for (size_t i = field->offset; i < end; i++) {
         const unsigned char byte = a[i];
         a[i] = b[i], b[i] = byte;

@@ -32,7 +32,7 @@ static tr_obj start_afresh(tr_draft *draft, const tr_survey *old) {
     tr_map heirs = {0};
     const size_t count = tr_survey_begin(&heir, w, fresh, NULL) ? old->prefab->outline.count : 0;
     for (size_t i = 0; i < count; i++)
-        if (old->objects[i].index) tr_map_set(&heirs, tr_handle_bits(old->objects[i]), tr_handle_bits(heir.objects[i]));
+        if (old->objects[i].index) tr_map_set(&heirs, tr_obj_key(old->objects[i]), tr_obj_key(heir.objects[i]));
     tr_survey_end(&heir);
     tr_draft_redirect(draft, &heirs);
     tr_map_free(&heirs);
@@ -63,19 +63,19 @@ typedef struct applier {
 static tr_obj twin_of(void *context, tr_obj o) {
     applier *a = context;
     uint64_t bits = 0;
-    a->has_left |= !tr_map_get(&a->twins, tr_handle_bits(o), &bits) && tr_alive(a->draft->w, o);
-    return tr_handle_of_bits(bits);
+    a->has_left |= !tr_map_get(&a->twins, tr_obj_key(o), &bits) && tr_alive(a->draft->w, o);
+    return tr_obj_of_key(bits);
 }
 
 // A variant's file has the id of its root before those of its parts.
 static tr_obj find_part(const tr_map *named, const tr_scene *prefab, size_t part) {
     const char *id = prefab->outline.at[part].id;
     uint64_t bits = 0;
-    if (!id || tr_map_get(named, tr_name_hash(id).hash, &bits)) return tr_handle_of_bits(bits);
+    if (!id || tr_map_get(named, tr_name_hash(id).hash, &bits)) return tr_obj_of_key(bits);
     char *longer = tr_text_format("%s/%s", prefab->outline.at[0].id, id);
     tr_map_get(named, tr_name_hash(longer).hash, &bits);
     tr_free(longer);
-    return tr_handle_of_bits(bits);
+    return tr_obj_of_key(bits);
 }
 
 static bool find_twins(applier *a, tr_error *error) {
@@ -86,14 +86,14 @@ static bool find_twins(applier *a, tr_error *error) {
     bool ok = tr_save_order_make(&order, a->prefab->w, &cause);
     for (size_t i = 0; ok && i < order.outline.count; i++) {
         const tr_obj o = order.outline.at[i].obj;
-        tr_map_set(&named, tr_name_hash(tr_save_order_id(&order, o)).hash, tr_handle_bits(o));
+        tr_map_set(&named, tr_name_hash(tr_save_order_id(&order, o)).hash, tr_obj_key(o));
     }
     a->parts = tr_alloc_zero(prefab->outline.count * sizeof *a->parts);
     for (size_t i = 0; ok && i < prefab->outline.count; i++) {
         if (prefab->sources.at[i].is_removed) continue;
         ok = (a->parts[i] = find_part(&named, prefab, i)).index != 0;
         const tr_obj own = a->survey.objects[i];
-        if (own.index) tr_map_set(&a->twins, tr_handle_bits(own), tr_handle_bits(a->parts[i]));
+        if (own.index) tr_map_set(&a->twins, tr_obj_key(own), tr_obj_key(a->parts[i]));
     }
     tr_map_free(&named);
     tr_save_order_free(&order);
@@ -176,20 +176,14 @@ static bool apply_one(applier *a, const tr_override *only, tr_error *error) {
            tr_survey_revert(&a->survey, a->draft, only, error);
 }
 
-static void copy_note(const tr_world *from, tr_obj o, tr_world *to, tr_obj twin, tr_note_kind kind) {
-    size_t size;
-    const void *note = tr_note_get(from, o, kind, &size);
-    tr_note_set(to, twin, kind, note, size);
-}
-
 static void add_twin(applier *a, tr_obj o) {
     tr_world *w = a->draft->w, *to = a->prefab->w;
     const tr_obj twin = tr_spawn(to, NULL);
     tr_set_parent(to, twin, twin_of(a, tr_parent(w, o)));
     tr_draft_give_id(a->prefab, twin);
-    copy_note(w, o, to, twin, TR_NOTE_PREFAB);
-    copy_note(w, o, to, twin, TR_NOTE_UNKNOWN);
-    tr_map_set(&a->twins, tr_handle_bits(o), tr_handle_bits(twin));
+    tr_note_copy(to, twin, w, o, TR_NOTE_PREFAB);
+    tr_note_copy(to, twin, w, o, TR_NOTE_UNKNOWN);
+    tr_map_set(&a->twins, tr_obj_key(o), tr_obj_key(twin));
 }
 
 static void copy_object(applier *a, tr_obj o) {
@@ -240,7 +234,7 @@ static bool apply_all(applier *a, tr_error *error) {
             return tr_error_set(error, NULL, 0, 0, "\"%s\" has unknown data, which would be lost", tr_name_of(w, o));
     }
     for (tr_obj o = root; o.index; o = tr_next_within(w, o, root))
-        if (!tr_map_get(&a->twins, tr_handle_bits(o), NULL)) add_twin(a, o);
+        if (!tr_map_get(&a->twins, tr_obj_key(o), NULL)) add_twin(a, o);
     const char *name = tr_name_of(to, a->parts[0]);
     const tr_transform *own = tr_get(to, a->parts[0], tr_transform);
     const tr_transform place = own ? *own : *(const tr_transform *)TR_TYPE(tr_transform)->defaults;
@@ -282,7 +276,7 @@ bool tr_draft_give_way(tr_draft *draft, tr_obj added, tr_error *error) {
         return tr_error_set(error, NULL, 0, 0, "the prefab has not gained \"%s\"", tr_name_of(w, added));
     tr_map heirs = {0};
     for (tr_obj o = added, heir = part; o.index; o = tr_next_within(w, o, added), heir = tr_next_within(w, heir, part))
-        tr_map_set(&heirs, tr_handle_bits(o), tr_handle_bits(heir));
+        tr_map_set(&heirs, tr_obj_key(o), tr_obj_key(heir));
     tr_draft_redirect(draft, &heirs);
     tr_map_free(&heirs);
     tr_draft_delete(draft, &added, 1);
@@ -304,7 +298,7 @@ bool tr_draft_link(tr_draft *draft, tr_obj root, tr_prefab prefab, tr_error *err
     for (tr_obj o = root; fits && o.index; o = tr_next_within(w, o, root)) tr_draft_touch(draft, o);
     for (tr_obj o = root, twin = model; fits && o.index;
          o = tr_next_within(w, o, root), twin = tr_next_within(aside, twin, model)) {
-        copy_note(aside, twin, w, o, TR_NOTE_PREFAB);
+        tr_note_copy(w, o, aside, twin, TR_NOTE_PREFAB);
         tr_note_set(w, o, TR_NOTE_UNKNOWN, NULL, 0);
     }
     tr_world_destroy(aside);

@@ -75,12 +75,6 @@ bool tr_survey_restore_component(tr_survey *survey, tr_obj o, size_t index, tr_w
 
 // ---- An object ----
 
-static bool agree_in(const tr_world *w, const tr_field *field, const unsigned char *a, const unsigned char *b) {
-    for (size_t i = 0, at = field->offset; i < (field->length ? field->length : 1); i++, at += field->type->size)
-        if (!tr_value_same(w, field->type, a + at, b + at)) return false;
-    return true;
-}
-
 // The fields of a part that differ from the prefab's only for want of the objects that are back refer to them again.
 static void mend_references(tr_survey *survey, tr_draft *draft, uint32_t part, const tr_obj *objects) {
     tr_world *w = draft->w;
@@ -94,7 +88,7 @@ static void mend_references(tr_survey *survey, tr_draft *draft, uint32_t part, c
         void *own = tr_component_at(w, objects[part], passed - 1);
         void *without = inherited_value(w, base, i, survey->objects);
         for (const tr_field *field = type->fields; field < type->fields + type->field_count; field++) {
-            if (!agree_in(w, field, own, without)) continue;
+            if (!tr_field_same(w, field, own, without)) continue;
             void *with = inherited_value(w, base, i, objects);
             tr_take_field(w, type, field, own, with);
             tr_free(with);

@@ -4,6 +4,7 @@
 #define TROUPE_SCENE_DRAFTING_H
 
 #include "scene/saver.h"
+#include "world/obj_key.h"
 #include "world/value.h"
 
 #include <troupe/unstable/draft.h>
@@ -26,7 +27,7 @@ struct tr_draft {
     tr_text unloaded; // the contents, while there is no world
 
     TR_ARRAY(tr_keyed) keyed; // by key
-    tr_map keys;              // from a handle's bits
+    tr_map keys;              // from a tr_obj_key
 
     TR_ARRAY(tr_root_links) roots; // by index
     bool roots_have_moved;         // since their notes were last given their order
@@ -35,14 +36,6 @@ struct tr_draft {
     tr_edit *open;  // NULL until something is touched
     tr_map touched; // from a key to its entry in `open`
 };
-
-static inline uint64_t tr_handle_bits(tr_obj o) {
-    return (uint64_t)o.generation << 32 | o.index;
-}
-
-static inline tr_obj tr_handle_of_bits(uint64_t bits) {
-    return (tr_obj){(uint32_t)bits, (uint32_t)(bits >> 32)};
-}
 
 // ---- draft.c ----
 

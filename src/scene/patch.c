@@ -142,27 +142,17 @@ static unsigned char *value_of(patcher *p, const side *s, uint32_t scope, const 
     return value;
 }
 
-static size_t elements_of(const tr_field *field) {
-    return field->length ? field->length : 1;
-}
-
-static bool is_same(const tr_world *w, const tr_field *field, const unsigned char *a, const unsigned char *b) {
-    for (size_t i = 0, at = field->offset; i < elements_of(field); i++, at += field->type->size)
-        if (!tr_value_same(w, field->type, a + at, b + at)) return false;
-    return true;
-}
-
 // Sets the fields of `value` in which `new` differs from `old`, and those that are new and have not been set yet.
 static void merge(patcher *p, const tr_type *type, const unsigned char *old, const unsigned char *new,
                   unsigned char *value) {
     for (size_t i = 0; i < type->field_count; i++) {
         const tr_field *field = &type->fields[i];
         const size_t at = field->offset, size = field->type->size;
-        const bool is_new = was_unknown(p, type, field) && is_same(p->w, field, value, type->defaults);
+        const bool is_new = was_unknown(p, type, field) && tr_field_same(p->w, field, value, type->defaults);
         if (field->type->kind == TR_KIND_STRUCT && !field->length && !is_new) {
             merge(p, field->type, old + at, new + at, value + at);
-        } else if (field->type->kind != TR_KIND_OPAQUE && (is_new || !is_same(p->w, field, old, new))) {
-            for (size_t j = 0; j < elements_of(field); j++) {
+        } else if (field->type->kind != TR_KIND_OPAQUE && (is_new || !tr_field_same(p->w, field, old, new))) {
+            for (size_t j = 0; j < tr_field_elements(field); j++) {
                 tr_value_release(p->w, field->type, value + at + j * size);
                 tr_value_copy(p->w, tr_record_of(field->type), value + at + j * size, new + at + j * size);
             }

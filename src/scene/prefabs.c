@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/thread.h"
 #include "scene/importer.h"
+#include "world/modules.h"
 
 #include <troupe/log.h>
 #include <troupe/unstable/draft.h>
@@ -29,13 +30,7 @@ static tr_scene *scene_at(uint64_t address) {
 }
 
 tr_prefab tr_prefab_at(const char *path) {
-    if (!path || !*path) return (tr_prefab){0};
-    char small[256];
-    const size_t size = strlen(path) + 2;
-    char *room = size <= sizeof small ? small : tr_alloc(size);
-    const tr_prefab prefab = {tr_intern(tr_path_normalize_into(room, path))};
-    if (room != small) tr_free(room);
-    return prefab;
+    return (tr_prefab){tr_path_intern(path)};
 }
 
 // ---- The cache ----
@@ -209,11 +204,7 @@ static void destroy_side(void *data) {
 }
 
 tr_scene_side *tr_scene_side_of(tr_world *w) {
-    tr_scene_side *side = tr_world_module(w, MODULE);
-    if (side) return side;
-    side = tr_alloc_zero(sizeof *side);
-    tr_world_add_module(w, &(tr_module){.name = MODULE, .data = side, .destroy = destroy_side});
-    return side;
+    return tr_world_scratch(w, MODULE, sizeof(tr_scene_side), destroy_side);
 }
 
 tr_prefabs *tr_prefabs_if_any(const tr_world *w) {

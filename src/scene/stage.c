@@ -22,14 +22,6 @@ TR_STRUCT(tr_change_requests,
 
 // ---- Added scenes ----
 
-static tr_name file_name(const char *path) {
-    if (!path || !*path) return (tr_name){0};
-    char *normal = tr_path_normalize(path);
-    const tr_name name = tr_intern(normal);
-    tr_free(normal);
-    return name;
-}
-
 static tr_obj holder_of(const tr_world *w, tr_name file) {
     tr_each_object (w, o, .type = TR_TYPE(tr_added_scene), .inactive = true) {
         const tr_added_scene *scene = tr_get(w, o, tr_added_scene);
@@ -39,7 +31,7 @@ static tr_obj holder_of(const tr_world *w, tr_name file) {
 }
 
 tr_obj tr_find_scene(const tr_world *w, const char *path) {
-    return holder_of(w, file_name(path));
+    return holder_of(w, tr_path_intern(path));
 }
 
 static void add_scene(tr_world *w, tr_name file, bool background) {
@@ -92,7 +84,7 @@ static tr_obj take_command(tr_world *w, tr_obj o, const tr_type *type, const voi
 static tr_change_request request_for(const tr_scene_change *change) {
     const bool is_added = change->kind == TR_CHANGE_ADD || change->kind == TR_CHANGE_REMOVE;
     return tr_value(tr_change_request, .kind = change->kind,
-                    .name = is_added ? file_name(change->name) : tr_intern(change->name),
+                    .name = is_added ? tr_path_intern(change->name) : tr_intern(change->name),
                     .background = change->background, .clear_stack = change->clear_stack);
 }
 

@@ -198,7 +198,7 @@ static bool write_field(const tr_value_writer *v, slot owner, const tr_field *fi
 }
 
 static bool is_as_it_starts(slot owner, const tr_field *field) {
-    size_t size = field->type->size * (field->length ? field->length : 1);
+    size_t size = field->type->size * tr_field_elements(field);
     return memcmp(owner.data + field->offset, owner.start + field->offset, size) == 0 &&
            (!field->count || is_as_it_starts(owner, field->count));
 }
@@ -305,7 +305,7 @@ bool tr_value_write(const tr_value_writer *writer, const tr_type *type, tr_struc
 static bool differs(const tr_value_writer *v, slot owner, const tr_field *field) {
     const unsigned char *value = owner.data + field->offset, *base = owner.start + field->offset;
     if (field->type->kind == TR_KIND_CHAR) return strncmp((const char *)value, (const char *)base, field->length) != 0;
-    size_t items = field->length ? field->length : 1;
+    size_t items = tr_field_elements(field);
     if (field->count) {
         const uint64_t used = tr_whole_get(field->count->type, owner.data + field->count->offset);
         if (used > items || differs(v, owner, field->count)) return true;

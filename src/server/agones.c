@@ -5,7 +5,7 @@
 // sidecar batches changes, and its stream lacks those that wait, which a GET of the counter has.
 #include "server/state.h"
 
-#include "platform/clock.h"
+#include "base/clock.h"
 
 #include <troupe/json.h>
 

@@ -1,9 +1,9 @@
 // The public calls on a hosting, and its owner's share of the work.
 #include "server/state.h"
 
+#include "base/clock.h"
 #include "base/error_text.h"
 #include "base/file.h"
-#include "platform/clock.h"
 #include "platform/folder.h"
 
 #include <signal.h>

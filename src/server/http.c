@@ -1,8 +1,8 @@
 // HTTP on the system's TCP sockets.
 #include "server/http.h"
 
+#include "base/clock.h"
 #include "net/transport/native.h"
-#include "platform/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 #include "server/state.h"
 
 #include "app/app.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "net/session.h"
-#include "platform/clock.h"
 
 #include <inttypes.h>
 #include <time.h>

@@ -5,6 +5,7 @@
 // drops. For that reason too, a source whose birth was undone is known by its name alone.
 #include "base/hash.h"
 #include "sim/cues.h"
+#include "world/obj_key.h"
 
 // Where several would do, the closer ones pair first.
 typedef enum likeness { SAME_IN_ALL, SAME_MEASURES, SAME_OTHERWISE, LIKENESSES } likeness;
@@ -27,7 +28,7 @@ static uint64_t fold_values(uint64_t key, const tr_type *type, const char *value
     }
     for (size_t i = 0; i < count; i++, values += type->size)
         for (const tr_field *field = type->fields; field < type->fields + type->field_count; field++)
-            key = fold_values(key, field->type, values + field->offset, field->length ? field->length : 1, wanted);
+            key = fold_values(key, field->type, values + field->offset, tr_field_elements(field), wanted);
     return key;
 }
 
@@ -37,7 +38,7 @@ static uint64_t key_of(const tr_cue_log *log, const tr_cue_entry *entry, likenes
 }
 
 static uint64_t by_handle(uint64_t key, const tr_cue_entry *entry) {
-    return fold(key, (uint64_t)entry->source.generation << 32 | entry->source.index);
+    return fold(key, tr_obj_key(entry->source));
 }
 
 static uint64_t by_name(uint64_t key, const tr_cue_entry *entry) {

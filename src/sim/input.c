@@ -18,18 +18,12 @@ enum { POINTER = 1, VIEW_ANGLES = 3 };
 // Added to the player of an action or a command that waits for the end of the running tick, and so comes last.
 enum { POSTED = TR_MAX_PLAYERS };
 
-static uint16_t checked(int player, const char *call) {
-    TR_ASSERT(player >= 0 && player < TR_MAX_PLAYERS, "%s: there is no player %d: they run from 0 to %d", call, player,
-              TR_MAX_PLAYERS - 1);
-    return (uint16_t)player;
-}
-
 const tr_input *tr_input_of(const tr_world *w, int player) {
-    return &w->sim->inputs[checked(player, "tr_input_of")];
+    return &w->sim->inputs[tr_checked_player(player, "tr_input_of")];
 }
 
 const tr_input *tr_input_for(const tr_input *input, int player) {
-    return &input->w->sim->inputs[checked(player, "tr_input_for")];
+    return &input->w->sim->inputs[tr_checked_player(player, "tr_input_for")];
 }
 
 // Whether the action is in the list. Either way, `at` is where it goes.
@@ -114,7 +108,7 @@ const void *tr_next_command_(tr_command_cursor_ *cursor, const tr_type *type) {
 static uint16_t checked_write(const tr_world *w, int player, const char *call) {
     TR_ASSERT(w->hook_depth == 0 || w->sim->ticking,
               "%s: called from a hook outside any tick: call it between ticks, or within one", call);
-    return checked(player, call);
+    return tr_checked_player(player, call);
 }
 
 static void store(tr_world *w, tr_action action) {

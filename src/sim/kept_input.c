@@ -10,10 +10,6 @@
 // A few bytes can stand for a large struct, so those of one command's lists are limited once unpacked.
 enum { MOST_LIST_BYTES = 1 << 26 };
 
-static size_t values_in(const tr_field *field) {
-    return field->length ? field->length : 1;
-}
-
 // ---- Packing ----
 
 static void pack_text(tr_bytes *out, const void *text, size_t size) {
@@ -25,10 +21,10 @@ static void pack_value(const tr_world *w, const tr_type *type, const unsigned ch
 
 static void pack_field(const tr_world *w, const tr_field *field, const unsigned char *at, tr_bytes *out) {
     if (field->type->kind == TR_KIND_CHAR) {
-        pack_text(out, at, strnlen((const char *)at, values_in(field)));
+        pack_text(out, at, strnlen((const char *)at, tr_field_elements(field)));
         return;
     }
-    for (size_t i = 0; i < values_in(field); i++) pack_value(w, field->type, at + i * field->type->size, out);
+    for (size_t i = 0; i < tr_field_elements(field); i++) pack_value(w, field->type, at + i * field->type->size, out);
 }
 
 static void pack_value(const tr_world *w, const tr_type *type, const unsigned char *value, tr_bytes *out) {
@@ -77,10 +73,10 @@ static void unpack_value(unpacking *u, const tr_type *type, unsigned char *value
 
 static void unpack_field(unpacking *u, const tr_field *field, unsigned char *at) {
     if (field->type->kind == TR_KIND_CHAR) {
-        tr_read_bytes(&u->in, at, (size_t)tr_read_number(&u->in, values_in(field)));
+        tr_read_bytes(&u->in, at, (size_t)tr_read_number(&u->in, tr_field_elements(field)));
         return;
     }
-    for (size_t i = 0; i < values_in(field); i++) unpack_value(u, field->type, at + i * field->type->size);
+    for (size_t i = 0; i < tr_field_elements(field); i++) unpack_value(u, field->type, at + i * field->type->size);
 }
 
 static void unpack_list(unpacking *u, const tr_type *type, tr_span_ *span) {

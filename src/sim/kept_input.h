@@ -5,6 +5,8 @@
 #include "base/bytes.h"
 #include "world/state.h"
 
+#include <troupe/input.h>
+
 typedef TR_ARRAY(tr_action) tr_actions;
 
 // All zero is empty.
@@ -28,6 +30,18 @@ enum { TR_FIRST_NAMED_ACTION = 5 };
 
 static inline bool tr_action_at_rest(tr_action action) {
     return action.value == 0 && !action.pressed && !action.released;
+}
+
+// The order of a world's list.
+static inline bool tr_action_comes_before(tr_action a, tr_action b) {
+    return a.player != b.player ? a.player < b.player : a.name < b.name;
+}
+
+// Fails an assertion that names `call` unless there can be such a player.
+static inline uint16_t tr_checked_player(int player, const char *call) {
+    TR_ASSERT(player >= 0 && player < TR_MAX_PLAYERS, "%s: there is no player %d: they run from 0 to %d", call, player,
+              TR_MAX_PLAYERS - 1);
+    return (uint16_t)player;
 }
 
 // An action that the game need not have, as one that a built-in component listens to: asking logs no warning.

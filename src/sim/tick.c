@@ -1,6 +1,7 @@
 // The life of a world: its start, its tick and its end.
 #include "sim/tick.h"
 
+#include "base/clock.h"
 #include "base/float_mode.h"
 #include "base/simulating.h"
 #include "sim/cues.h"
@@ -12,19 +13,12 @@
 
 enum { MAX_THREADS = 256 };
 
-static uint64_t system_now(void *context) {
-    (void)context;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static tr_sim *create_sim(tr_world *w, const tr_world_options *options) {
     TR_ASSERT(options->threads >= 0, "tr_world_create: the number of threads cannot be negative: use 0 for one");
     TR_ASSERT(!options->clock || options->clock->now,
               "tr_world_create: the clock has no `now`: use NULL for the system's");
     tr_sim *sim = tr_alloc_zero(sizeof *sim);
-    sim->clock = options->clock ? *options->clock : (tr_clock){.now = system_now};
+    sim->clock = tr_clock_or_system(options->clock);
     sim->all_groups = !options->groups;
     tr_names_parse(&sim->groups, options->groups);
     if (options->threads > 1)

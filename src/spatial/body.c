@@ -1,5 +1,6 @@
 // Bodies in a world: their components, the system that moves them, and the queries.
 #include "spatial/overlap.h"
+#include "world/modules.h"
 
 TR_COMPONENT(tr_body, .needs = TR_TYPES(tr_transform));
 TR_COMPONENT(tr_collider, .needs = TR_TYPES(tr_transform), .multiple = true);
@@ -23,12 +24,7 @@ static void free_workspace(void *data) {
 }
 
 static workspace *workspace_of(tr_world *w) {
-    workspace *space = tr_world_module(w, MODULE);
-    if (!space) {
-        space = tr_alloc_zero(sizeof *space);
-        tr_world_add_module(w, &(tr_module){.name = MODULE, .data = space, .destroy = free_workspace});
-    }
-    return space;
+    return tr_world_scratch(w, MODULE, sizeof(workspace), free_workspace);
 }
 
 // From the body's parent, since what moves both has moved the body already.

@@ -1,6 +1,7 @@
 // Building the spatial index: afresh each tick, in time linear in its objects, however they lie.
 #include "base/array.h"
 #include "spatial/index_tree.h"
+#include "world/modules.h"
 
 #include <float.h>
 
@@ -23,11 +24,7 @@ static void destroy_workshop(void *data) {
 }
 
 static workshop *workshop_of(tr_world *w) {
-    workshop *shop = tr_world_module(w, "tr_index");
-    if (shop) return shop;
-    shop = tr_alloc_zero(sizeof *shop);
-    tr_world_add_module(w, &(tr_module){.name = "tr_index", .data = shop, .destroy = destroy_workshop});
-    return shop;
+    return tr_world_scratch(w, "tr_index", sizeof(workshop), destroy_workshop);
 }
 
 static void collect(const tr_world *w, workshop *shop) {

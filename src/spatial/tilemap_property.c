@@ -4,6 +4,7 @@
 
 #include "assets/tiled_build.h"
 #include "base/file.h"
+#include "reflect/floats.h"
 #include "scene/value.h"
 
 tr_name tr_property_path(const tr_world *w, const tr_property *property) {
@@ -55,10 +56,9 @@ static void spell_color(speller *s, tr_color color) {
 
 // Tiled leaves out the members that were not set.
 static void spell_vector(speller *s, const tr_type *type, tr_properties members) {
-    static const char *const axes[] = {"x", "y", "z", "w"}, *const sides[] = {"x", "y", "width", "height"};
     tr_json_begin_array(&s->json, TR_JSON_INLINE);
     for (size_t i = 0; i < type->size / sizeof(float); i++) {
-        const tr_property *part = tr_property_find(members, type == TR_TYPE(tr_rect) ? sides[i] : axes[i]);
+        const tr_property *part = tr_property_find(members, tr_float_names(type)[i]);
         if (part)
             spell(s, (target){0}, part);
         else

@@ -1,6 +1,7 @@
 // Reading and writing any field of any struct as a script's value.
 #include "statescript/values.h"
 
+#include "reflect/floats.h"
 #include "reflect/record.h"
 
 enum { LONGEST_STEP = 128 };
@@ -32,10 +33,8 @@ static bool enter_element(tr_spot *spot, const char *name) {
 }
 
 static bool enter_part(tr_spot *spot, const char *name, tr_spelling *spelling) {
-    static const char *const AXES[] = {"x", "y", "z", "w"}, *const CHANNELS[] = {"r", "g", "b", "a"},
-                             *const SIDES[] = {"x", "y", "width", "height"};
     const tr_type *type = spot->type;
-    const char *const *parts = type->kind == TR_KIND_COLOR ? CHANNELS : type == TR_TYPE(tr_rect) ? SIDES : AXES;
+    const char *const *parts = tr_float_names(type);
     for (size_t i = 0; type != TR_TYPE(tr_quat) && i < type->size / sizeof(float); i++) {
         if (spelling) tr_spelling_consider(spelling, parts[i]);
         if (strcmp(parts[i], name) != 0) continue;

@@ -18,10 +18,6 @@ typedef struct scanner {
     tr_error *error;
 } scanner;
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
@@ -51,7 +47,7 @@ static bool add_as_spelled(scanner *s, tr_lexeme_kind kind) {
 }
 
 static bool scan_number(scanner *s) {
-    while (is_digit(*s->at) || is_letter(*s->at) || *s->at == '.' ||
+    while (tr_is_digit(*s->at) || is_letter(*s->at) || *s->at == '.' ||
            ((*s->at == '-' || *s->at == '+') && (s->at[-1] == 'e' || s->at[-1] == 'E')))
         s->at++;
     const int length = (int)(s->at - s->next.start);
@@ -96,9 +92,9 @@ static bool scan_sign(scanner *s) {
 
 static bool scan_lexeme(scanner *s) {
     if (*s->at == '"') return scan_text(s);
-    if (is_digit(s->at[0]) || (s->at[0] == '.' && is_digit(s->at[1]))) return scan_number(s);
+    if (tr_is_digit(s->at[0]) || (s->at[0] == '.' && tr_is_digit(s->at[1]))) return scan_number(s);
     if (!is_letter(*s->at)) return scan_sign(s);
-    while (is_letter(*s->at) || is_digit(*s->at)) s->at++;
+    while (is_letter(*s->at) || tr_is_digit(*s->at)) s->at++;
     return add_as_spelled(s, TR_LEXEME_WORD);
 }
 

@@ -24,12 +24,9 @@ void tr_define_node_(const tr_type *type, tr_node_definition_ *definition) {
         TR_ASSERT(tr_spot_kind(&spot) != TR_VARIABLE_UNSET,
                   "TR_NODE(%s): %s is no number, vector, colour, rotation, object or text", type->c_name, field->name);
     }
-    definition->name = definition->name ? tr_name_text(tr_intern(definition->name)) : tr_snake_name_of(type);
-    tr_record *record = (tr_record *)type;
-    if (record->node) return; // one source file can be linked into several libraries
-    TR_ASSERT(tr_may_define(record), "TR_NODE(%s): the struct is not the game's own, so this needs a restart",
-              type->c_name);
-    record->node = definition;
+    definition->name = tr_script_name_of(type, definition->name);
+    // One source file can be linked into several libraries.
+    if (!tr_record_of(type)->node) tr_record_to_define(type, "TR_NODE")->node = definition;
 }
 
 const tr_node_definition_ *tr_node_definition_of(const tr_type *type) {

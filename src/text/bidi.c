@@ -7,10 +7,10 @@ typedef enum kind { NEUTRAL, LEFT, RIGHT, ARABIC, NUMBER, ARABIC_NUMBER, SIGN, U
 enum { MAX_BRACKETS = 63 };
 
 static kind kind_of(uint32_t code) {
-    if (tr_is_between(code, '0', '9') || tr_is_between(code, 0x6f0, 0x6f9) || tr_is_between(code, 0xff10, 0xff19) ||
-        tr_is_one_of(code, U"¹²³"))
+    if (tr_code_is_between(code, '0', '9') || tr_code_is_between(code, 0x6f0, 0x6f9) ||
+        tr_code_is_between(code, 0xff10, 0xff19) || tr_is_one_of(code, U"¹²³"))
         return NUMBER;
-    if (tr_is_between(code, 0x660, 0x669) || code == 0x66b || code == 0x66c) return ARABIC_NUMBER;
+    if (tr_code_is_between(code, 0x660, 0x669) || code == 0x66b || code == 0x66c) return ARABIC_NUMBER;
     if (tr_is_one_of(code, U"+-\u2212")) return SIGN;
     if (tr_is_one_of(code, U",./:\u00a0\u060c\u202f")) return SEPARATOR;
     if (tr_is_one_of(code, U"#%°±‰\u066a") || tr_category_of(code) == HB_UNICODE_GENERAL_CATEGORY_CURRENCY_SYMBOL)

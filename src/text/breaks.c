@@ -3,10 +3,10 @@
 
 // Written with no spaces between words. Korean has them, and wraps there.
 static bool is_wide(uint32_t code) {
-    return tr_is_between(code, 0x2e80, 0x312f) || tr_is_between(code, 0x3190, 0xa4cf) ||
-           tr_is_between(code, 0xf900, 0xfaff) || tr_is_between(code, 0xfe30, 0xfe6f) ||
-           tr_is_between(code, 0xff01, 0xff9f) || tr_is_between(code, 0x1f000, 0x1faff) ||
-           tr_is_between(code, 0x20000, 0x3ffff);
+    return tr_code_is_between(code, 0x2e80, 0x312f) || tr_code_is_between(code, 0x3190, 0xa4cf) ||
+           tr_code_is_between(code, 0xf900, 0xfaff) || tr_code_is_between(code, 0xfe30, 0xfe6f) ||
+           tr_code_is_between(code, 0xff01, 0xff9f) || tr_code_is_between(code, 0x1f000, 0x1faff) ||
+           tr_code_is_between(code, 0x20000, 0x3ffff);
 }
 
 static bool is_glue(uint32_t code) {
@@ -41,7 +41,7 @@ static bool may_break(uint32_t earlier, uint32_t before, uint32_t after) {
     if (tr_is_space(before)) return !closes(after) && earlier != U'«'; // French sets a space inside its punctuation
     if (!is_hyphen(before) && !is_wide(before) && !is_wide(after)) return false;
     if (is_glue(before) || is_glue(after) || never_starts_line(after) || never_ends_line(before)) return false;
-    const bool is_sign = before == '-' && (tr_is_space(earlier) || tr_is_between(after, '0', '9'));
+    const bool is_sign = before == '-' && (tr_is_space(earlier) || tr_code_is_between(after, '0', '9'));
     return !is_sign;
 }
 

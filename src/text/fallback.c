@@ -16,7 +16,7 @@ typedef struct needs {
 } needs;
 
 static needs needs_of(const tr_paragraph *p, const tr_cluster *cluster) {
-    needs n = {.in_colour = tr_is_between(cluster->code, 0x1f1e6, 0x1faff)};
+    needs n = {.in_colour = tr_code_is_between(cluster->code, 0x1f1e6, 0x1faff)};
     for (size_t i = 0; i < cluster->count && n.count < MAX_NEEDS; i++) {
         const uint32_t code = p->codes.at[cluster->first + i];
         if (code == AS_TEXT || code == AS_EMOJI) n.in_colour = code == AS_EMOJI;

@@ -6,13 +6,14 @@
 enum { REPLACEMENT = 0xfffd, NON_JOINER = 0x200c, JOINER = 0x200d, VIRAMA_CLASS = 9 };
 
 bool tr_is_space(uint32_t code) {
-    return code == ' ' || code == '\t' || code == 0x3000 || (tr_is_between(code, 0x2000, 0x200a) && code != 0x2007);
+    return code == ' ' || code == '\t' || code == 0x3000 ||
+           (tr_code_is_between(code, 0x2000, 0x200a) && code != 0x2007);
 }
 
 bool tr_is_invisible(uint32_t code) {
-    return tr_is_one_of(code, U"\u00ad\u034f\u061c\u180e\ufeff") || tr_is_between(code, 0x200b, 0x200f) ||
-           tr_is_between(code, 0x202a, 0x202e) || tr_is_between(code, 0x2060, 0x206f) ||
-           tr_is_between(code, 0xfe00, 0xfe0f) || tr_is_between(code, 0xe0000, 0xe0fff);
+    return tr_is_one_of(code, U"\u00ad\u034f\u061c\u180e\ufeff") || tr_code_is_between(code, 0x200b, 0x200f) ||
+           tr_code_is_between(code, 0x202a, 0x202e) || tr_code_is_between(code, 0x2060, 0x206f) ||
+           tr_code_is_between(code, 0xfe00, 0xfe0f) || tr_code_is_between(code, 0xe0000, 0xe0fff);
 }
 
 static bool ends_line(uint32_t code) {
@@ -27,27 +28,29 @@ static bool is_mark(uint32_t code) {
 }
 
 static bool is_flag_letter(uint32_t code) {
-    return tr_is_between(code, 0x1f1e6, 0x1f1ff);
+    return tr_code_is_between(code, 0x1f1e6, 0x1f1ff);
 }
 
 // In most scripts of India, consonants that a virama joins are written as one sign.
 static bool is_conjunct(uint32_t before, uint32_t code) {
-    return tr_is_between(before, 0x900, 0xd7f) && tr_script_of(before) != HB_SCRIPT_TAMIL &&
+    return tr_code_is_between(before, 0x900, 0xd7f) && tr_script_of(before) != HB_SCRIPT_TAMIL &&
            (int)hb_unicode_combining_class(hb_unicode_funcs_get_default(), before) == VIRAMA_CLASS &&
            tr_script_of(code) == tr_script_of(before);
 }
 
 static bool extends(const tr_cluster *cluster, uint32_t before, uint32_t code) {
     if (code < 0x300) return false;
-    const bool is_skin_tone = tr_is_between(code, 0x1f3fb, 0x1f3ff), is_tag = tr_is_between(code, 0xe0020, 0xe007f);
-    const bool ends_syllable = tr_is_between(code, 0x1160, 0x11ff) || tr_is_one_of(code, U"\u0e33\u0eb3\uff9e\uff9f");
+    const bool is_skin_tone = tr_code_is_between(code, 0x1f3fb, 0x1f3ff),
+               is_tag = tr_code_is_between(code, 0xe0020, 0xe007f);
+    const bool ends_syllable =
+        tr_code_is_between(code, 0x1160, 0x11ff) || tr_is_one_of(code, U"\u0e33\u0eb3\uff9e\uff9f");
     return is_mark(code) || code == JOINER || code == NON_JOINER || is_skin_tone || is_tag || ends_syllable ||
            (before == JOINER && tr_category_of(code) == HB_UNICODE_GENERAL_CATEGORY_OTHER_SYMBOL) ||
            (cluster->count == 1 && is_flag_letter(before) && is_flag_letter(code)) || is_conjunct(before, code);
 }
 
 static void add(tr_paragraph *p, uint32_t code, size_t offset) {
-    if ((code < ' ' && code != '\t') || tr_is_between(code, 0x7f, 0x9f)) code = TR_ZERO_WIDTH_SPACE;
+    if ((code < ' ' && code != '\t') || tr_code_is_between(code, 0x7f, 0x9f)) code = TR_ZERO_WIDTH_SPACE;
     tr_cluster *last = p->clusters.count ? &p->clusters.at[p->clusters.count - 1] : NULL;
     if (last && extends(last, p->codes.at[p->codes.count - 1], code)) {
         last->count++;

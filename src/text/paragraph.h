@@ -50,7 +50,7 @@ static inline hb_script_t tr_script_of(uint32_t code) {
     return hb_unicode_script(hb_unicode_funcs_get_default(), code);
 }
 
-static inline bool tr_is_between(uint32_t code, uint32_t first, uint32_t last) {
+static inline bool tr_code_is_between(uint32_t code, uint32_t first, uint32_t last) {
     return code >= first && code <= last;
 }
 

@@ -2,6 +2,7 @@
 #include "timed/target.h"
 
 #include "base/text.h"
+#include "reflect/floats.h"
 #include "reflect/record.h"
 
 #include <float.h>
@@ -54,17 +55,14 @@ static bool enter_element(walk *self, const char *name) {
 }
 
 static bool enter_part(walk *self, const char *name) {
-    static const char *const axes[] = {"x", "y", "z", "w"}, *const channels[] = {"r", "g", "b", "a"},
-                             *const sides[] = {"x", "y", "width", "height"};
     const tr_type *whole = self->type;
     self->type = TR_TYPE(float);
     if (whole == TR_TYPE(tr_quat)) {
         self->target.form = TR_TARGET_ANGLE;
         return tr_text_same(name, "angle") || refuse(self, "a rotation moves as a whole, or by its \"angle\"");
     }
-    const char *const *names = whole->kind == TR_KIND_COLOR ? channels : whole == TR_TYPE(tr_rect) ? sides : axes;
-    const bool has_parts = whole->kind == TR_KIND_COLOR || whole->kind == TR_KIND_VECTOR;
-    for (size_t i = 0; has_parts && i < whole->size / sizeof(float); i++) {
+    const char *const *names = tr_float_names(whole);
+    for (size_t i = 0; tr_is_floats(whole) && i < whole->size / sizeof(float); i++) {
         if (!tr_text_same(name, names[i])) continue;
         self->target.offset += i * sizeof(float);
         return true;

@@ -1,15 +1,12 @@
 // Listing the widgets that show in a world.
 #include "ui/state.h"
+#include "world/obj_key.h"
 
 #define MODULE "ui"
 
-static uint64_t key_of(tr_obj o) {
-    return (uint64_t)o.generation << 32 | o.index;
-}
-
 tr_ui_node *tr_ui_node_of(const tr_ui *ui, tr_obj o) {
     uint64_t place;
-    return tr_map_get(&ui->tree->places, key_of(o), &place) ? &ui->tree->nodes.at[place] : NULL;
+    return tr_map_get(&ui->tree->places, tr_obj_key(o), &place) ? &ui->tree->nodes.at[place] : NULL;
 }
 
 bool tr_ui_in_reach(const tr_ui *ui, const tr_ui_node *node) {
@@ -106,7 +103,7 @@ static void add_node(tr_ui *ui, tr_obj o, const tr_ui_node *above, uint32_t pare
     };
     node.disabled = above->disabled || widget->disabled || !tr_ui_can_act(ui, &node);
     uint64_t before;
-    if (tr_map_get(&tree->places, key_of(o), &before)) node.memory = tree->previous.at[before].memory;
+    if (tr_map_get(&tree->places, tr_obj_key(o), &before)) node.memory = tree->previous.at[before].memory;
     tr_array_push(&tree->nodes, node);
 }
 
@@ -159,7 +156,7 @@ bool tr_ui_open(tr_ui *ui, const tr_ui_scene *scene) {
     tr_map_clear(&tree->places);
     for (size_t i = 0; i < tree->nodes.count; i++) {
         const tr_ui_node *node = &tree->nodes.at[i];
-        tr_map_set(&tree->places, key_of(node->obj), i);
+        tr_map_set(&tree->places, tr_obj_key(node->obj), i);
         if (node->panel && node->panel->modal && node->canvas->takes != TR_TAKES_NOTHING) tree->modal = node;
     }
     tr_ui_lay_out(ui);

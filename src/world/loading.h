@@ -62,4 +62,7 @@ typedef enum tr_note_kind {
 TR_INTERNAL void tr_note_set(tr_world *w, tr_obj o, tr_note_kind kind, const void *bytes, size_t size);
 TR_INTERNAL const void *tr_note_get(const tr_world *w, tr_obj o, tr_note_kind kind, size_t *size);
 
+// Gives `copy`, in the world `to`, the note that `original` has in `from`, or none.
+void tr_note_copy(tr_world *to, tr_obj copy, const tr_world *from, tr_obj original, tr_note_kind kind);
+
 #endif

@@ -36,6 +36,14 @@ void *tr_world_module(const tr_world *w, const char *name) {
     return module ? module->data : NULL;
 }
 
+void *tr_world_scratch(tr_world *w, const char *name, size_t size, void (*destroy)(void *data)) {
+    const tr_module *module = find(w, name);
+    if (module) return module->data;
+    void *data = tr_alloc_zero(size);
+    tr_modules_add(w, (tr_module){.name = name, .data = data, .destroy = destroy});
+    return data;
+}
+
 // Whether the state has an entry for the module. Either way, `at` is where it goes.
 static bool locate(const tr_world *w, uint64_t name, size_t *at) {
     const tr_module_state *states = tr_span_items(w, w->state->modules);

@@ -1,6 +1,8 @@
 // A quick pass finds words that look like a NaN, and only for those does the type say whether they are one.
 #include "world/nan.h"
 
+#include "reflect/record.h"
+
 #include <string.h>
 
 enum { WORD = 4, STRETCH = 256 };
@@ -35,7 +37,7 @@ static size_t real_size_at(const tr_type *type, size_t offset) {
         while (field->offset > offset);
         offset -= field->offset;
         type = field->type;
-        if (offset >= type->size * (field->length ? field->length : 1)) return 0;
+        if (offset >= type->size * tr_field_elements(field)) return 0;
         offset %= type->size;
     }
     if (type->kind == TR_KIND_FLOAT) return type->size;

@@ -25,6 +25,12 @@ const void *tr_note_get(const tr_world *w, tr_obj o, tr_note_kind kind, size_t *
     return tr_span_items(w, span);
 }
 
+void tr_note_copy(tr_world *to, tr_obj copy, const tr_world *from, tr_obj original, tr_note_kind kind) {
+    size_t size;
+    const void *note = tr_note_get(from, original, kind, &size);
+    tr_note_set(to, copy, kind, note, size);
+}
+
 void tr_notes_clear(tr_world *w, uint32_t index) {
     for (tr_note_kind kind = 0; kind < TR_NOTE_KINDS; kind++) set(w, index, kind, NULL, 0);
 }

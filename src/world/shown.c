@@ -1,4 +1,5 @@
 // Presentation components. They live outside the store, so that neither the hash nor a rewind can see them.
+#include "world/obj_key.h"
 #include "world/parts.h"
 
 #include <troupe/query.h>
@@ -7,7 +8,7 @@ static void note_change(tr_world *w, tr_obj o) {
     w->edits++;
     if (!w->journal.started) return;
     tr_reshown *newer = &w->reshown[0];
-    tr_map_set(&newer->ticks, (uint64_t)o.generation << 32 | o.index, w->state->tick);
+    tr_map_set(&newer->ticks, tr_obj_key(o), w->state->tick);
     if (newer->last < w->state->tick) newer->last = w->state->tick;
 }
 

@@ -51,4 +51,11 @@ static inline void tr_check_plain(const tr_record *type, const char *call) {
               call, type->type.c_name);
 }
 
+// Whether two structs agree in one field.
+static inline bool tr_field_same(const tr_world *w, const tr_field *field, const void *a, const void *b) {
+    for (size_t i = 0, at = field->offset; i < tr_field_elements(field); i++, at += field->type->size)
+        if (!tr_value_same(w, field->type, (const char *)a + at, (const char *)b + at)) return false;
+    return true;
+}
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef TROUPE_TESTS_SERVER_RIG_H
 #define TROUPE_TESTS_SERVER_RIG_H
 
-#include "platform/clock.h"
+#include "base/clock.h"
 #include "server/extra.h"
 #include "server/state.h"
 #include "support/test.h"

@@ -1,9 +1,9 @@
 // troupe-load: fills a server's matches with scripted clients over UDP on loopback, and reports what that costs it.
 #include "app/bindings.h"
 #include "app/pacer.h"
+#include "base/clock.h"
 #include "cli/online.h"
 #include "net/transport/tokens.h"
-#include "platform/clock.h"
 #include "server/extra.h"
 #include "server/load/child.h"
 
