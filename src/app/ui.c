@@ -5,16 +5,13 @@
 #include "app/ui_host.h"
 
 #include <troupe/controls.h>
-
-static tr_rect area_of(const tr_view *view) {
-    return (tr_rect){(float)view->x, (float)view->y, (float)view->width, (float)view->height};
-}
+#include <troupe/unstable/app.h>
 
 static tr_ui_scene running_scene(tr_app *app) {
     tr_ui_scene scene = {.world = app->level.world, .paused = app->paused, .by_turns = app->game.ticks_on_demand};
     if (tr_ui_shows(scene.world)) {
         const tr_view view = tr_app_screen_view(app);
-        scene.area = area_of(&view);
+        scene.area = tr_view_area(&view);
     }
     return scene;
 }
@@ -132,7 +129,7 @@ void tr_app_draw_ui(tr_app *app, const tr_world *w, tr_frame *frame) {
     while (tr_app_shown_level(app, depth)->world != w) depth++;
     const tr_ui_scene scene = {
         .world = tr_app_shown_level(app, depth)->world,
-        .area = area_of(view),
+        .area = tr_view_area(view),
         .paused = app->paused && !app->viewer,
         .covered = depth > 0 || app->viewer || w == app->highlight.world,
     };

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <troupe/name.h>
+#include <troupe/unstable/file.h>
 
 // ---- Reading and writing ----
 
@@ -24,9 +25,8 @@ TR_INTERNAL char *tr_file_decode_text(const void *bytes, size_t count, const cha
 /// The temporary file that a killed process leaves is removed by the next write to the same path.
 TR_INTERNAL bool tr_file_write(const char *path, const void *bytes, size_t size, tr_error *error);
 
-/// Whether there is anything at `path`, and whether it is a folder.
+/// Whether there is anything at `path`.
 TR_INTERNAL bool tr_file_exists(const char *path);
-TR_INTERNAL bool tr_file_is_folder(const char *path);
 
 /// What to add to "no such file": which folder of `path` is missing, if one is, and the nearest name that is there, as
 /// in `; did you mean "ship.png"?`. It may be "". The caller frees it with tr_free.
@@ -60,8 +60,7 @@ TR_INTERNAL char *tr_path_relative(const char *folder, const char *path);
 /// Whether `path` starts with a separator, or with a drive such as `C:\`.
 TR_INTERNAL bool tr_path_is_absolute(const char *path);
 
-/// What follows the last separator, and that name's last dot with what follows ("" if none). Both point into `path`.
-TR_INTERNAL const char *tr_path_basename(const char *path);
+/// The last dot of tr_path_basename with what follows, or "" if it has none. It points into `path`.
 TR_INTERNAL const char *tr_path_extension(const char *path);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "cli/disk.h"
 
+#include <troupe/unstable/file.h>
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +89,7 @@ void binary_set_search_path(binary *b, const char *folders) {
             continue;
         }
         // The last name stays, since a linker may have let a symbol's name share it.
-        memset(old, 0, (size_t)(path_name(old) - old));
+        memset(old, 0, (size_t)(tr_path_basename(old) - old));
         memcpy(old, folders, strlen(folders) + 1);
     }
 }

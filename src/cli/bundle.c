@@ -9,6 +9,8 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/file.h>
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -93,7 +95,7 @@ bool bundle_add_library(bundle *b, const char *name, tr_error *error) {
 static bool strip(const char *from, const char *to) {
     char tool[PATH_MAX];
     const char *compiler = find_compiler();
-    snprintf(tool, sizeof tool, "%.*sstrip", (int)(path_name(compiler) - compiler), compiler);
+    snprintf(tool, sizeof tool, "%.*sstrip", (int)(tr_path_basename(compiler) - compiler), compiler);
     char *argv[] = {access(tool, X_OK) == 0 ? tool : "strip", "--strip-unneeded", "-o", (char *)to, (char *)from, NULL};
     pid_t child;
     int status = -1;
@@ -109,7 +111,7 @@ static bool make_smaller(binary *file, const char *from, const char *to, tr_erro
         binary_close(file);
         ok = binary_open(file, to, error);
     } else if (!interrupted()) {
-        tr_log(TR_LOG_WARN, "%s keeps its symbols, since strip did not run", path_name(to));
+        tr_log(TR_LOG_WARN, "%s keeps its symbols, since strip did not run", tr_path_basename(to));
     }
     remove(to);
     return ok;
@@ -123,7 +125,7 @@ static bool allow_running(const char *path, tr_error *error) {
 
 bool bundle_add(bundle *b, const char *from, const char *to, const char *search_path, tr_error *error) {
     if (interrupted()) return tr_error_set(error, NULL, 0, 0, "interrupted");
-    if (progress_due()) progress_show("copying %s", path_name(to));
+    if (progress_due()) progress_show("copying %s", tr_path_basename(to));
     binary file;
     bool ok = binary_open(&file, from, error) && make_parents(to, NULL, error) && make_smaller(&file, from, to, error);
     const char *name;

@@ -40,11 +40,6 @@ bool path_locate(char out[PATH_MAX], const char *path, tr_error *error) {
     return realpath(path, out) || path_resolve(out, NULL, path, error);
 }
 
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 void path_parent(char out[PATH_MAX], const char *path) {
     path_resolve(out, path, "..", NULL);
 }

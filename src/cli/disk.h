@@ -18,9 +18,6 @@ bool path_resolve(char out[PATH_MAX], const char *folder, const char *path, tr_e
 /// The same for a path from the command line, but with links resolved if it exists.
 bool path_locate(char out[PATH_MAX], const char *path, tr_error *error);
 
-/// What follows the last slash.
-const char *path_name(const char *path);
-
 /// Stores the folder that holds an absolute path, which may be `out` itself.
 void path_parent(char out[PATH_MAX], const char *path);
 

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 
 #include <troupe/unstable/authoring.h>
+#include <troupe/unstable/file.h>
 
 #include <string.h>
 
@@ -72,7 +73,7 @@ static void format_subject(void *context, const subject *subject, const tr_error
 static int run(const call *call) {
     formatter f = {.write = call->options[WRITE].text != NULL, .check = call->options[CHECK].text != NULL};
     if (f.write && f.check) return refuse_call(&fmt_command, "-w changes files and --check does not: choose one");
-    if (!f.write && !f.check && (call->operand_count > 1 || is_folder(call->operand)))
+    if (!f.write && !f.check && (call->operand_count > 1 || tr_file_is_folder(call->operand)))
         return refuse_call(&fmt_command, "only one FILE can be printed; for more, give -w or --check");
     const char *game;
     if (choose_game(&fmt_command, call, call->options[GAME].text, &game) != STATUS_FINE) return STATUS_WRONG_CALL;
@@ -81,7 +82,7 @@ static int run(const call *call) {
     tr_error error;
     const bool opened = project_open_game(&f.project, game, &error);
     for (size_t i = 0; opened && i < call->operand_count; i++) {
-        f.in_folder = is_folder(call->operands[i]);
+        f.in_folder = tr_file_is_folder(call->operands[i]);
         if (f.in_folder || is_regular(call->operands[i]))
             visit_subjects(call->operands[i], format_subject, &f);
         else if (!format_scene(&f, call->operands[i], &error)) // a pipe can be read only once

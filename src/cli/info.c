@@ -12,6 +12,7 @@
 #include <troupe/recording.h>
 #include <troupe/save.h>
 #include <troupe/unstable/assets.h>
+#include <troupe/unstable/file.h>
 #include <troupe/unstable/json.h>
 #include <troupe/unstable/match_recording.h>
 #include <troupe/unstable/save.h>
@@ -367,7 +368,7 @@ static int run(const call *call) {
     project project;
     subject subject = {call->operand, SUBJECT_CONFIG, NULL};
     const bool ok = project_open_game(&project, call->options[GAME].text, &error) &&
-                    (is_folder(call->operand) || subject_open(&subject, call->operand, &error)) &&
+                    (tr_file_is_folder(call->operand) || subject_open(&subject, call->operand, &error)) &&
                     print_info(to, &subject, &project, call->options, &error);
     if (!ok) tr_error_print(&error);
     subject_close(&subject);

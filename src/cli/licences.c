@@ -4,6 +4,8 @@
 #include "cli/project.h"
 #include "cli/subject.h"
 
+#include <troupe/unstable/file.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +33,7 @@ static size_t print_texts(FILE *to, const char *path) {
     texts_free(&inside);
     char *text = is_regular(path) ? tr_file_load(path, ANY_SIZE, NULL, NULL) : NULL;
     if (!text) return count;
-    fprintf(to, "\n======== %s ========\n\n%s", path_name(path), text);
+    fprintf(to, "\n======== %s ========\n\n%s", tr_path_basename(path), text);
     tr_bytes_free(text);
     return 1;
 }
@@ -143,7 +145,7 @@ static bool print_from_dpkg(FILE *to, const char *file) {
                           ? tr_file_load(lists.at[i], ANY_SIZE, NULL, NULL)
                           : NULL;
         if (owned && (strstr(owned, line) || strstr(owned, old_line))) {
-            const char *name = path_name(lists.at[i]), *colon = strchr(name, ':');
+            const char *name = tr_path_basename(lists.at[i]), *colon = strchr(name, ':');
             const int length = (int)((colon ? colon : strrchr(name, '.')) - name);
             fprintf(to, "Package: %.*s\n", length, name);
             found = print_texts(to, texts_add(&kept, "/usr/share/doc/%.*s/copyright", length, name)) > 0;
@@ -160,7 +162,7 @@ static bool print_from_dpkg(FILE *to, const char *file) {
 static bool write_licence(records *r, const char *file, const char *path, tr_error *error) {
     FILE *to = create_file(path, error);
     if (!to) return false;
-    fprintf(to, "File:    %s\n", path_name(file));
+    fprintf(to, "File:    %s\n", tr_path_basename(file));
     char real[PATH_MAX], environment[PATH_MAX];
     const bool found =
         realpath(file, real) &&
@@ -174,7 +176,7 @@ bool write_licences(const texts *files, const char *ready, const char *to, tr_er
     texts kept = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
-        const char *name = path_name(files->at[i]);
+        const char *name = tr_path_basename(files->at[i]);
         const char *from = texts_add(&kept, "%s/%s.txt", ready, name), *path = texts_add(&kept, "%s/%s.txt", to, name);
         ok = is_regular(from) ? copy_file(from, path, error) : write_licence(&r, files->at[i], path, error);
     }

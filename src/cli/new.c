@@ -5,6 +5,7 @@
 #include "cli/project.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/file.h>
 #include <troupe/unstable/json.h>
 
 #include <signal.h>
@@ -25,11 +26,11 @@ typedef struct new_project {
 // ---- Filling in the blanks. The folder's name is any text, so each kind of file has its own way to hold it. ----
 
 static void print_json_name(FILE *to, const new_project *p) {
-    tr_json_print_string(to, path_name(p->folder));
+    tr_json_print_string(to, tr_path_basename(p->folder));
 }
 
 static void print_markdown_name(FILE *to, const new_project *p) {
-    for (const char *c = path_name(p->folder); *c; c++) {
+    for (const char *c = tr_path_basename(p->folder); *c; c++) {
         if (strchr("\\`*_[]<>#&$~", *c)) fputc('\\', to);
         fputc((unsigned char)*c < ' ' ? ' ' : *c, to);
     }

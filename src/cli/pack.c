@@ -12,6 +12,7 @@
 #include "cli/terminal.h"
 
 #include <troupe/unstable/assets.h>
+#include <troupe/unstable/file.h>
 #include <troupe/unstable/json.h>
 
 #include <inttypes.h>
@@ -50,7 +51,7 @@ static const char *place_of(packer *p, const char *file) {
 
 static const char *program_name(const packer *p) {
     static const char *const taken[] = {"data", "lib", "licences", PACK_MANIFEST, ""};
-    const char *name = path_name(p->contents.folder);
+    const char *name = tr_path_basename(p->contents.folder);
     for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
         if (strcmp(name, taken[i]) == 0) return "play";
     return name;
@@ -119,7 +120,7 @@ static bool put_in_place(packer *p, const char *work, tr_error *error) {
     if (interrupted()) return tr_error_set(error, NULL, 0, 0, "interrupted");
     if (!check_place(p, error)) return false;
     const char *earlier = texts_add(&p->kept, "%s/earlier", work);
-    const bool replaces = is_folder(p->output);
+    const bool replaces = tr_file_is_folder(p->output);
     if (replaces && rename(p->output, earlier) != 0) return disk_failed(error, p->output, "replace it");
     if (rename(p->staged, p->output) == 0) return true;
     disk_failed(error, p->output, "make it");

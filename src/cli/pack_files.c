@@ -5,6 +5,7 @@
 #include "cli/subject.h"
 
 #include <troupe/unstable/authoring.h>
+#include <troupe/unstable/file.h>
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -40,7 +41,7 @@ static bool matches(const char *pattern, const char *relative) {
 static bool is_excluded(const pack_contents *contents, const char *path) {
     const char *relative = path_within(contents->folder, path);
     for (size_t i = 0; i < contents->excluded.count; i++)
-        if (matches(contents->excluded.at[i], relative ? relative : path_name(path))) return true;
+        if (matches(contents->excluded.at[i], relative ? relative : tr_path_basename(path))) return true;
     return false;
 }
 
@@ -66,9 +67,9 @@ static bool is_passed_over(const pack_contents *contents, const char *path) {
     const char *relative = path_within(contents->folder, path);
     for (size_t i = 0; relative && i < sizeof own / sizeof *own; i++)
         if (strcmp(relative, own[i]) == 0) return true;
-    if (*path_name(path) == '.') return true;
+    if (*tr_path_basename(path) == '.') return true;
     if (relative && !strchr(relative, '/') && ends_with_any(path, archives)) return true;
-    if (!is_folder(path)) return stays_behind(contents, path);
+    if (!tr_file_is_folder(path)) return stays_behind(contents, path);
     return is_excluded(contents, path) || folder_holds(path, "CMakeCache.txt") || folder_holds(path, "troupe.json") ||
            (folder_holds(path, PACK_MANIFEST) && folder_holds(path, "licences/troupe.txt"));
 }
@@ -110,7 +111,7 @@ static bool read_inclusion(pack_contents *contents, tr_json item, tr_error *erro
     if (!tr_json_string(item, &name, error) || !path_resolve(path, contents->folder, name, error)) return false;
     if (*name == '/') return tr_json_fail(item, error, "write this path from the game's folder");
     tr_error missing;
-    if (!is_folder(path) && !tr_asset_exists(contents->folder, name, &missing))
+    if (!tr_file_is_folder(path) && !tr_asset_exists(contents->folder, name, &missing))
         return tr_json_fail(item, error, "%s", missing.message);
     return take(contents, path, NULL, error);
 }

@@ -9,6 +9,8 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/file.h>
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +28,7 @@ typedef struct reading {
 // ---- One name ----
 
 static bool has_extension(const char *path) {
-    const char *dot = strrchr(path_name(path), '.');
+    const char *dot = strrchr(tr_path_basename(path), '.');
     return dot && isalpha((unsigned char)dot[1]);
 }
 
@@ -49,7 +51,7 @@ static bool take_from(const reading *r, const char *folder, const char *name) {
         return tr_error_set(r->error, r->file, r->place.line, r->place.column,
                             "\"%s\" is hidden and outside the game: to ship it, list it under pack.include", name);
     if (!path_within(contents->folder, path))
-        tr_log(TR_LOG_INFO, "taking %s, which %s names", path, path_name(r->file));
+        tr_log(TR_LOG_INFO, "taking %s, which %s names", path, tr_path_basename(r->file));
     texts_add(&contents->files, "%s", path);
     return true;
 }
@@ -59,9 +61,10 @@ static bool take_namesakes(const reading *r, const char *name, bool *found) {
     static const char *const places[] = {".", "textures", "../textures"};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         char folder[PATH_MAX];
-        if (!path_resolve(folder, r->folder, places[i], NULL) || !folder_holds(folder, path_name(name))) continue;
+        if (!path_resolve(folder, r->folder, places[i], NULL) || !folder_holds(folder, tr_path_basename(name)))
+            continue;
         *found = true;
-        if (!take_from(r, folder, path_name(name))) return false;
+        if (!take_from(r, folder, tr_path_basename(name))) return false;
     }
     return true;
 }
@@ -253,7 +256,7 @@ static bool read_code(pack_contents *contents, const char *path, tr_error *error
 
 static bool take_sheets_namesake(const reading *r) {
     char name[PATH_MAX];
-    const char *own = path_name(r->file), *dot = strrchr(own, '.');
+    const char *own = tr_path_basename(r->file), *dot = strrchr(own, '.');
     snprintf(name, sizeof name, "%.*s.png", (int)(dot ? (size_t)(dot - own) : strlen(own)), own);
     return take_from(r, r->folder, name);
 }

@@ -6,6 +6,7 @@
 #include "cli/pack.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/file.h>
 #include <troupe/unstable/reload.h>
 
 #include <errno.h>
@@ -68,13 +69,14 @@ static bool open_file(project *project, const char *file, tr_error *error) {
     project->file = file;
     project->config = tr_config_load(NULL, error);
     project->config->folder = project->folder;
-    project->config->name = path_name(file);
+    project->config->name = tr_path_basename(file);
     return true;
 }
 
 static bool is_lone_file(const char *operand) {
     struct stat found;
-    return stat(operand, &found) == 0 && !S_ISDIR(found.st_mode) && strcmp(path_name(operand), "troupe.json") != 0;
+    return stat(operand, &found) == 0 && !S_ISDIR(found.st_mode) &&
+           strcmp(tr_path_basename(operand), "troupe.json") != 0;
 }
 
 bool project_open(project *project, const char *operand, tr_error *error) {
@@ -126,7 +128,8 @@ const char *find_headers(char installed[PATH_MAX]) {
 // Whole lines, since the compiler may print between them.
 static void announce(void *context, const char *source, size_t number, size_t count) {
     (void)context;
-    tr_log(on_terminal() ? TR_LOG_INFO : TR_LOG_DEBUG, "compiling %s (%zu of %zu)", path_name(source), number, count);
+    tr_log(on_terminal() ? TR_LOG_INFO : TR_LOG_DEBUG, "compiling %s (%zu of %zu)", tr_path_basename(source), number,
+           count);
 }
 
 // The options, with the text that they point to.

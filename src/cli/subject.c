@@ -6,6 +6,7 @@
 #include <troupe/observers.h>
 #include <troupe/save.h>
 #include <troupe/unstable/assets.h>
+#include <troupe/unstable/file.h>
 #include <troupe/unstable/match_recording.h>
 #include <troupe/unstable/model.h>
 #include <troupe/unstable/recording.h>
@@ -30,11 +31,6 @@ typedef struct head {
 bool is_regular(const char *path) {
     struct stat found;
     return stat(path, &found) == 0 && S_ISREG(found.st_mode);
-}
-
-bool is_folder(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
 }
 
 // Empty for a pipe, which can be read only once.
@@ -231,7 +227,7 @@ static void visit_folder(const char *folder, subject_visitor *visit, void *conte
 }
 
 void visit_subjects(const char *path, subject_visitor *visit, void *context) {
-    if (is_folder(path)) {
+    if (tr_file_is_folder(path)) {
         visit_folder(path, visit, context);
         return;
     }

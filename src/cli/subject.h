@@ -47,7 +47,6 @@ bool subject_load_map(const subject *subject, const char *folder, void (*see)(vo
 bool is_match_file(const char *path);
 
 bool is_regular(const char *path);
-bool is_folder(const char *path);
 
 /// Finds the game that a call is about: `stated`, or else the operand that is a game's folder, or else NULL. Refuses
 /// two, whose types could clash. Gives the exit status.

@@ -4,6 +4,8 @@
 #include "cli/disk.h"
 #include "cli/project.h"
 
+#include <troupe/unstable/file.h>
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -14,11 +16,11 @@
 typedef int test_main(int argc, char **argv);
 
 static bool is_source(const char *path) {
-    return ends_with_any(path, (const char *[]){".c", NULL}) && *path_name(path) != '.';
+    return ends_with_any(path, (const char *[]){".c", NULL}) && *tr_path_basename(path) != '.';
 }
 
 static bool is_test(const char *path) {
-    return is_source(path) && starts_with(path_name(path), "test");
+    return is_source(path) && starts_with(tr_path_basename(path), "test");
 }
 
 // One module holds the game, the helpers among `files`, and the test.

@@ -4,6 +4,7 @@
 #include "words.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/file.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +56,7 @@ static asset_kind kind_of_json(const char *folder, const char *path) {
 asset_kind asset_kind_of(const char *folder, const char *path) {
     for (asset_kind kind = ASSET_OTHER; kind < ASSET_KINDS; kind++)
         if (words_has_extension(path, KINDS[kind].extensions)) return kind;
-    const bool is_json = words_has_extension(path, "json prefab") && strcmp(words_file_name(path), "troupe.json") != 0;
+    const bool is_json = words_has_extension(path, "json prefab") && strcmp(tr_path_basename(path), "troupe.json") != 0;
     return is_json ? kind_of_json(folder, path) : ASSET_OTHER;
 }
 

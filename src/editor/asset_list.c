@@ -3,6 +3,8 @@
 
 #include "words.h"
 
+#include <troupe/unstable/file.h>
+
 #include <dirent.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -64,7 +66,7 @@ static void scan(asset_list *list, const char *game, const char *inside, int dep
 }
 
 static size_t folder_length(const char *path) {
-    return (size_t)(words_file_name(path) - path);
+    return (size_t)(tr_path_basename(path) - path);
 }
 
 static int compare_folders(const char *a, const char *b) {
@@ -161,12 +163,12 @@ static void show_badge(const asset_file *file, tr_rect area) {
         gui_draw_circle(tr_v2(area.x + 0.7f * em, y), 0.2f * em, gui_color(TONES[file->kind]), 0);
     const char *kind = asset_kind_name(file->kind);
     const float width = gui_text_size(kind).x + gui_spacing();
-    if (gui_text_size(words_file_name(file->path)).x + width + 2.5f * em < area.width)
+    if (gui_text_size(tr_path_basename(file->path)).x + width + 2.5f * em < area.width)
         panel_draw_text((tr_rect){area.x + area.width - width, area.y, width, area.height}, GUI_DIM, kind);
 }
 
 static void show_file(editor *ed, const asset_file *file) {
-    const label name = label_of(words_file_name(file->path));
+    const label name = label_of(tr_path_basename(file->path));
     const bool opens = file->kind == ASSET_SCENE || file->kind == ASSET_MAP || file->kind == ASSET_MODEL;
     const float indent = folder_length(file->path) ? 0.9f * gui_em() : 0;
     if (indent > 0) gui_indent(indent);

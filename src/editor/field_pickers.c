@@ -4,6 +4,7 @@
 #include "words.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/file.h>
 
 static const float LIST_WIDTH = 18, LIST_ROWS = 12; // in ems and lines
 
@@ -112,7 +113,7 @@ static void list_assets(fields *f, const slot *value, const char *held) {
 
 void field_pick_asset(fields *f, const slot *value, const char *id) {
     const char *held = tr_name_text(*(const tr_name *)value->data);
-    if (gui_begin_combo(id, *held ? label_of(words_file_name(held)).text : "None")) {
+    if (gui_begin_combo(id, *held ? label_of(tr_path_basename(held)).text : "None")) {
         list_assets(f, value, held);
         gui_end_combo();
         return;

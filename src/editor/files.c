@@ -1,6 +1,8 @@
 // Opening, saving and leaving scenes, and the dialogs that keep work from being lost on the way.
 #include "shell.h"
 
+#include <troupe/unstable/file.h>
+
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -167,11 +169,6 @@ void files_save(editor *ed) {
 
 // ---- Choosing a file ----
 
-static bool is_folder(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
-}
-
 static bool may_be_scene(const char *name) {
     const char *dot = strrchr(name, '.');
     return dot && strcmp(name, "troupe.json") != 0 &&
@@ -180,7 +177,7 @@ static bool may_be_scene(const char *name) {
 
 static bool enter_folder(files *f, const char *path) {
     char real[PATH_MAX];
-    if (!is_folder(path) || !realpath(path, real)) return false;
+    if (!tr_file_is_folder(path) || !realpath(path, real)) return false;
     memcpy(f->folder, real, sizeof real);
     return true;
 }
@@ -188,7 +185,7 @@ static bool enter_folder(files *f, const char *path) {
 // Gives whether a file was chosen for good.
 static bool show_entry(files *f, const char *folder, const char *name, bool folders) {
     char path[PATH_MAX], label[NAME_MAX + 2];
-    if ((*name == '.' && strcmp(name, "..") != 0) || !join(path, folder, name) || is_folder(path) != folders)
+    if ((*name == '.' && strcmp(name, "..") != 0) || !join(path, folder, name) || tr_file_is_folder(path) != folders)
         return false;
     if (!folders && !may_be_scene(name)) return false;
     snprintf(label, sizeof label, "%s%s", name, folders ? "/" : "");

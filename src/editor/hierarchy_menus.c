@@ -4,6 +4,7 @@
 #include "words.h"
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/file.h>
 
 #define PREFAB_DIALOG "Make a prefab"
 
@@ -83,8 +84,9 @@ static void suggest_path(hierarchy_requests *requests, const char *name) {
 static bool make_prefab(editor *ed, tr_obj obj, hierarchy_requests *requests) {
     const char *typed = requests->prefab_path;
     char *path = words_format("%s%s", typed, words_has_extension(typed, "json") ? "" : ".json");
-    const bool ok = (*words_file_name(typed) || tr_error_set(&requests->refusal, NULL, 0, 0, "give the file a name")) &&
-                    edit_make_prefab(ed->document, obj, path, &requests->refusal);
+    const bool ok =
+        (*tr_path_basename(typed) || tr_error_set(&requests->refusal, NULL, 0, 0, "give the file a name")) &&
+        edit_make_prefab(ed->document, obj, path, &requests->refusal);
     if (ok) editor_say(ed, "Wrote %s", path);
     free(path);
     return ok;

@@ -4,6 +4,8 @@
 
 #include "words.h"
 
+#include <troupe/unstable/authoring.h>
+
 typedef enum verb { NOTHING, EDIT_FIELD, ENABLE, DISABLE, REMOVE, ADD } verb;
 
 // What is to be done once all is drawn.
@@ -186,15 +188,8 @@ static void show_component(editor *ed, wish *asked) {
 
 // ---- Adding ----
 
-static bool holds_pointer(const tr_type *type) {
-    for (size_t i = 0; i < type->field_count; i++)
-        if (holds_pointer(type->fields[i].type)) return true;
-    return type->kind == TR_KIND_OPAQUE || (type->item && holds_pointer(type->item));
-}
-
 static bool can_be_singleton(const tr_type *type) {
-    return type->kind == TR_KIND_STRUCT && !type->presentation && !holds_pointer(type) &&
-           tr_type_find(type->name) == type;
+    return type->kind == TR_KIND_STRUCT && tr_type_can_be_state(type) && tr_type_find(type->name) == type;
 }
 
 static bool is_engines(const tr_type *type) {

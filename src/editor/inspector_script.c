@@ -5,6 +5,7 @@
 
 #include <troupe/list.h>
 #include <troupe/statescript.h>
+#include <troupe/unstable/file.h>
 
 static void show_states(const tr_world *w, const tr_statescript *instance) {
     TR_ARRAY(tr_state_view) states = {0};
@@ -14,7 +15,7 @@ static void show_states(const tr_world *w, const tr_statescript *instance) {
     for (size_t i = 0; i < states.count; i++) {
         const tr_state_view *state = &states.at[i];
         gui_text_in(state->idle ? GUI_DIM : GUI_TEXT, "%*s%s", 4 * state->depth, "", state->text);
-        gui_tooltip("%s:%d", words_file_name(state->file), state->line);
+        gui_tooltip("%s:%d", tr_path_basename(state->file), state->line);
         if (state->seconds > 0) gui_same_line(), gui_text_in(GUI_PREFAB, "%.2f s", state->seconds);
     }
     tr_array_free(&states);

@@ -69,7 +69,7 @@ static void draw_section(const pen *p, const tr_vec3 corners[4]) {
 
 // The corners of what a view shows at a depth, around it.
 static void find_section(const tr_view *view, float depth, tr_vec3 corners[4]) {
-    const tr_rect area = view_area(view);
+    const tr_rect area = tr_view_area(view);
     const bool flat = view->lens == TR_LENS_2D;
     for (int i = 0; i < 4; i++) {
         const tr_ray ray =

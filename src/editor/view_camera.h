@@ -4,6 +4,7 @@
 
 #include <troupe/camera.h>
 #include <troupe/mesh.h>
+#include <troupe/unstable/app.h>
 
 /// It looks at `pivot`, where the view is `height` units high, whatever its lens.
 typedef struct view_camera {
@@ -51,10 +52,6 @@ bool view_project_line(const tr_view *view, tr_vec3 from, tr_vec3 to, tr_vec2 en
 
 /// How far a point is from a line between two others.
 float view_distance_to_line(tr_vec2 point, tr_vec2 from, tr_vec2 to);
-
-static inline tr_rect view_area(const tr_view *view) {
-    return (tr_rect){(float)view->x, (float)view->y, (float)view->width, (float)view->height};
-}
 
 /// `from`, moved by `amount` times `way`.
 static inline tr_vec3 view_along(tr_vec3 from, tr_vec3 way, float amount) {

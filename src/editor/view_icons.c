@@ -66,7 +66,7 @@ size_t icons_find(const viewport *v, view_icon icons[VIEW_MAX_ICONS]) {
             tr_vec2 pixel;
             if (tr_is_active(w, obj) && !tr_same(obj, v->view.camera) &&
                 tr_view_project(&v->view, tr_frame_matrix(w, &v->frame, obj).position, &pixel) &&
-                tr_rect_contains(view_area(&v->view), pixel))
+                tr_rect_contains(tr_view_area(&v->view), pixel))
                 icons[count++] = (view_icon){obj, pixel, kinds[i].draw};
         }
     }

@@ -21,7 +21,7 @@ void navigate_update_view(viewport *v) {
 
 // The pivot goes on what is in the middle of the view.
 static view_camera camera_like(const viewport *v, const tr_view *view) {
-    const tr_rect area = view_area(view);
+    const tr_rect area = tr_view_area(view);
     const tr_ray ray = tr_view_ray(view, tr_v2(area.x + area.width / 2, area.y + area.height / 2));
     tr_mesh_hit hit;
     const bool met = view->lens != TR_LENS_2D && tr_pick_mesh(v->ed->world, ray, 0, &hit);

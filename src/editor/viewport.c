@@ -101,7 +101,7 @@ static void take_input(viewport *v) {
 // ---- The panel ----
 
 static void draw_overlay(viewport *v) {
-    gui_push_clip(view_area(&v->view));
+    gui_push_clip(tr_view_area(&v->view));
     if (v->settings.grid && v->view.lens == TR_LENS_2D) grid_draw_flat(v);
     outline_colliders(v);
     outline_selection(v);

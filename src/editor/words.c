@@ -2,6 +2,7 @@
 #include "words.h"
 
 #include <troupe/error.h>
+#include <troupe/unstable/file.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,13 +42,8 @@ bool words_match(const char *text, const char *query) {
     return true;
 }
 
-const char *words_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 void words_stem(char *stem, size_t capacity, const char *path) {
-    const char *name = words_file_name(path), *dot = strrchr(name, '.');
+    const char *name = tr_path_basename(path), *dot = strrchr(name, '.');
     size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
     if (length >= capacity)
         for (length = capacity - 1; length > 0 && (name[length] & 0xc0) == 0x80;) length--;
@@ -56,7 +52,7 @@ void words_stem(char *stem, size_t capacity, const char *path) {
 }
 
 bool words_has_extension(const char *path, const char *extensions) {
-    const char *dot = strrchr(words_file_name(path), '.');
+    const char *dot = strrchr(tr_path_basename(path), '.');
     for (size_t length; dot && (length = strcspn(extensions, " ")) > 0;
          extensions += length + (extensions[length] != 0))
         if (strlen(dot + 1) == length && strncasecmp(dot + 1, extensions, length) == 0) return true;

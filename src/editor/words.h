@@ -11,8 +11,7 @@ char *words_format(const char *format, ...) __attribute__((format(printf, 1, 2))
 /// Whether each word of `query` occurs in `text`, with no regard to the case of ASCII letters.
 bool words_match(const char *text, const char *query);
 
-/// What follows a path's last slash; and that without its extension, cut to fit.
-const char *words_file_name(const char *path);
+/// The name of a path's file without its extension, cut to fit.
 void words_stem(char *stem, size_t capacity, const char *path);
 
 /// Whether the path ends in a dot and one of `extensions`, which have a space between them, in either case.

@@ -5,6 +5,7 @@
 #include "base/reserve.h"
 
 #include <troupe/log.h>
+#include <troupe/unstable/authoring.h>
 
 // ---- Memory and messages ----
 
@@ -64,7 +65,7 @@ const tr_record *tr_type_today(tr_converter *c, const tr_type *type) {
             found = &c->w->sorted_types.at[i]->type;
     const tr_type *named = found && strcmp(found->name, type->name) == 0 ? found : tr_type_find(type->name);
     const tr_record *record = named || found ? tr_admit(c->w, named ? named : found) : NULL;
-    return record && !record->has_opaque && !record->type.presentation ? record : NULL;
+    return record && tr_type_can_be_state(&record->type) ? record : NULL;
 }
 
 // ---- Plans ----

@@ -4,6 +4,8 @@
 
 #include "world/value.h"
 
+#include <troupe/unstable/authoring.h>
+
 // ---- Types ----
 
 static const tr_type *find_type(tr_loader *l, const char *name) {
@@ -20,6 +22,10 @@ static inline const tr_type *type_named(tr_loader *l, const char *name, size_t p
     tr_spelled_type *recent = &l->recent[place % TR_COUNT(l->recent)];
     if (!recent->name || !tr_text_same(recent->name, name)) *recent = (tr_spelled_type){name, find_type(l, name)};
     return recent->type && role == TR_ROLE_COMPONENT && !recent->type->component ? NULL : recent->type;
+}
+
+bool tr_type_can_be_state(const tr_type *type) {
+    return !type->presentation && !tr_record_of(type)->has_opaque;
 }
 
 static bool check_is_first(tr_loader *l, tr_json name, const tr_type *type, tr_struct_role role) {
@@ -47,7 +53,7 @@ bool tr_loader_begin_entry(tr_loader *l, tr_json entry, size_t place, tr_struct_
         tr_loader_warn_of_type(l, name, role);
         return true;
     }
-    if (role != TR_ROLE_COMPONENT && (type->presentation || tr_record_of(type)->has_opaque))
+    if (role != TR_ROLE_COMPONENT && !tr_type_can_be_state(type))
         return tr_json_fail(name, l->error, "%s is no part of the simulation, so it cannot be a singleton", type->name);
     listed->type = type;
     listed->value = type->defaults;

@@ -4,6 +4,7 @@
 #define TROUPE_UNSTABLE_APP_H
 
 #include <troupe/app.h>
+#include <troupe/camera.h>
 #include <troupe/unstable/match_recording.h>
 
 TR_BEGIN_C_
@@ -46,6 +47,13 @@ TR_API size_t tr_moment_size(const tr_moment *moment); ///< About how many bytes
 
 /// Takes the game there, back or forth, as tr_snapshot_restore does a world. Background loads are called off.
 TR_API void tr_moment_restore(tr_app *app, const tr_moment *moment);
+
+// ---- Views ----
+
+/// The pixels that a view covers. Any thread may call it.
+static inline tr_rect tr_view_area(const tr_view *view) {
+    return (tr_rect){(float)view->x, (float)view->y, (float)view->width, (float)view->height};
+}
 
 TR_END_C_
 

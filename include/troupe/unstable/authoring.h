@@ -42,6 +42,9 @@ typedef struct tr_asset_use {
 /// which runs none either.
 TR_API tr_world *tr_scene_preview(const tr_scene *scene);
 
+/// Whether values of the type can be part of a world's state: it is not for presentation, and holds no tr_opaque.
+TR_API bool tr_type_can_be_state(const tr_type *type);
+
 // ---- Merging ----
 
 /// How a merge went.

@@ -15,6 +15,12 @@ TR_API char *tr_file_load(const char *path, size_t limit, size_t *size, tr_error
 /// kept. Gives false and an error.
 TR_API bool tr_file_save(const char *path, const void *bytes, size_t size, tr_error *error);
 
+/// Whether `path` leads to a folder.
+TR_API bool tr_file_is_folder(const char *path);
+
+/// What follows the last slash or backslash in a path. It points into `path`.
+TR_API const char *tr_path_basename(const char *path);
+
 TR_END_C_
 
 #endif

@@ -3,6 +3,8 @@
 #include "cli/bundle.h"
 #include "cli/command.h"
 
+#include <troupe/unstable/file.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,7 +29,7 @@ static bool redo_files(bundle *b, const texts *files, bool archives, const char 
         if (lstat(file, &found) != 0 || !S_ISREG(found.st_mode)) continue;
         if (ends_with_any(file, (const char *[]){".a", NULL}) != archives) continue;
         // The player looks where its libraries will be in a pack.
-        const char *path = strcmp(path_name(file), "troupe-player") == 0 ? "$ORIGIN/lib" : search_path;
+        const char *path = strcmp(tr_path_basename(file), "troupe-player") == 0 ? "$ORIGIN/lib" : search_path;
         ok = (archives ? copy_archive(b, file, copy, error) : bundle_add(b, file, copy, path, error)) &&
              (rename(copy, file) == 0 || disk_failed(error, file, "replace it"));
     }
@@ -44,7 +46,7 @@ static int run(const call *call) {
     bool ok = path_locate(prefix, call->operand, &error) &&
               list_folder(texts_add(&kept, "%s/bin", prefix), &programs, &error) &&
               list_folder(b.libraries = texts_add(&kept, "%s/lib", prefix), &libraries, &error);
-    for (size_t i = 0; i < libraries.count; i++) texts_add(&b.names, "%s", path_name(libraries.at[i]));
+    for (size_t i = 0; i < libraries.count; i++) texts_add(&b.names, "%s", tr_path_basename(libraries.at[i]));
     ok = ok && bundle_add_library(&b, "libassimp.so.6", &error) && bundle_add_library(&b, "libshaderc.so.1", &error) &&
          redo_files(&b, &libraries, false, "$ORIGIN", &error) && redo_files(&b, &libraries, true, NULL, &error) &&
          redo_files(&b, &programs, false, "$ORIGIN/../lib", &error) &&

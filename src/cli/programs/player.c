@@ -7,6 +7,8 @@
 #include "cli/results.h"
 #include "cli/terminal.h"
 
+#include <troupe/unstable/file.h>
+
 #include <signal.h>
 
 enum {
@@ -109,7 +111,7 @@ static int run(const call *call) {
 int main(int argc, char **argv) {
     if (argc < 1) return STATUS_WRONG_CALL;
     const command player = {
-        .name = path_name(argv[0]),
+        .name = tr_path_basename(argv[0]),
         .is_program = true,
         .operand = "",
         .details = "Plays the game. F11 toggles full screen.",
