@@ -62,7 +62,7 @@ struct tr_recorder {
 
 static bool begin_writing(tr_recorder *recorder) {
     if (atomic_exchange(&recorder->activity, WRITING) != SALVAGED) return true;
-    tr_tape_fail(&recorder->tape, "the recording was salvaged, and has ended");
+    tr_outlet_fail(&recorder->tape.outlet, "the recording was salvaged, and has ended");
     recorder->activity = SALVAGED;
     return false;
 }
@@ -247,7 +247,7 @@ static void notice(tr_witness *witness, tr_witness_moment moment) {
     tr_recorder *recorder = l->recorder;
     if (moment == TR_BEFORE_INPUT || moment == TR_AFTER_INPUT) {
         step_over_input(l, moment == TR_BEFORE_INPUT);
-    } else if (moment == TR_BEFORE_DESTROY || recorder->tape.failed || !begin_writing(recorder)) {
+    } else if (moment == TR_BEFORE_DESTROY || recorder->tape.outlet.failed || !begin_writing(recorder)) {
         let_go(l);
     } else {
         (moment == TR_BEFORE_TICK ? before_tick : moment == TR_AFTER_TICK ? after_tick : after_rewind)(l);
@@ -310,16 +310,16 @@ static void put_step(tr_recorder *recorder, const tr_recorder_view *view) {
 }
 
 static bool report(const tr_recorder *recorder, tr_error *error) {
-    if (recorder->tape.failed && error) *error = recorder->tape.failure;
-    return !recorder->tape.failed;
+    if (recorder->tape.outlet.failed && error) *error = recorder->tape.outlet.failure;
+    return !recorder->tape.outlet.failed;
 }
 
 bool tr_recorder_step(tr_recorder *recorder, const tr_recorder_view *view, tr_error *error) {
     if (view->beneath_count >= TR_RECORDING_MAX_WORLDS)
-        tr_tape_fail(&recorder->tape, "a recording holds at most %d worlds at once", TR_RECORDING_MAX_WORLDS);
+        tr_outlet_fail(&recorder->tape.outlet, "a recording holds at most %d worlds at once", TR_RECORDING_MAX_WORLDS);
     if (view->note_size > TR_RECORDING_MAX_NOTE)
-        tr_tape_fail(&recorder->tape, "a step's note is past the limit of %d bytes", TR_RECORDING_MAX_NOTE);
-    if (!recorder->tape.failed && begin_writing(recorder)) {
+        tr_outlet_fail(&recorder->tape.outlet, "a step's note is past the limit of %d bytes", TR_RECORDING_MAX_NOTE);
+    if (!recorder->tape.outlet.failed && begin_writing(recorder)) {
         put_step(recorder, view);
         end_writing(recorder, IDLE);
     }
@@ -327,7 +327,7 @@ bool tr_recorder_step(tr_recorder *recorder, const tr_recorder_view *view, tr_er
 }
 
 bool tr_recorder_flush(tr_recorder *recorder, tr_error *error) {
-    if (!recorder->tape.failed && begin_writing(recorder)) {
+    if (!recorder->tape.outlet.failed && begin_writing(recorder)) {
         tr_tape_flush(&recorder->tape);
         end_writing(recorder, IDLE);
     }
@@ -344,7 +344,7 @@ tr_recorder *tr_recorder_create(const tr_recorder_options *options, tr_error *er
     recorder->key_interval = options->key_interval;
     recorder->hash_interval = options->hash_interval;
     tr_tape_open(&recorder->tape, options);
-    if (!recorder->tape.failed) return recorder;
+    if (!recorder->tape.outlet.failed) return recorder;
     tr_recorder_finish(recorder, error);
     return NULL;
 }

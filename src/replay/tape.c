@@ -1,9 +1,7 @@
-// Operations, their blocks, and the file that those go to.
+// Operations, and the blocks that they are written in.
 #include "replay/tape.h"
 
-#include "base/file_growing.h"
 #include "base/hash.h"
-#include "base/posix.h"
 #include "base/text.h"
 #include "replay/outside.h"
 
@@ -16,45 +14,18 @@ enum { SALVAGE_ROOM = 2 + sizeof(uint32_t) };
 const tr_container_format tr_recording_format = {
     {'\x89', 'T', 'R', 'R', 'E', 'C', '\r', '\n'}, TR_RECORDING_VERSION, "recording"};
 
-void tr_tape_fail(tr_tape *tape, const char *format, ...) {
-    if (tape->failed) return;
-    char cause[sizeof tape->failure.message];
-    va_list arguments;
-    va_start(arguments, format);
-    tr_text_vprint_into(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    tape->failed = !tr_error_set(&tape->failure, tape->path, 0, 0, "%s", cause);
-}
-
-static void fail_by_system(tr_tape *tape, const char *verb, int code) {
-    char reason[128];
-    if (strerror_r(code, reason, sizeof reason) != 0) tr_text_print_into(reason, sizeof reason, "error %d", code);
-    tr_tape_fail(tape, "cannot %s the recording: %s", verb, reason);
-}
-
 static void check_memory(tr_tape *tape) {
     if (tape->section.failed || tape->block.failed || tape->noise.failed || tape->last_block.failed)
-        tr_tape_fail(tape, "out of memory while recording");
+        tr_outlet_fail(&tape->outlet, "out of memory while recording");
 }
 
 // ---- Writing ----
 
-// A signal handler may call it. A file's failure is left in errno.
-static bool send(tr_tape *tape, const unsigned char *bytes, size_t size) {
-    if (!tape->path) return tape->write(tape->context, bytes, size);
-    errno = tr_file_grow(&tape->file, tape->path, bytes, size);
-    return errno == 0;
-}
-
 void tr_tape_write_section(tr_tape *tape) {
     check_memory(tape);
-    if (tape->section.count > TR_RECORDING_MAX_SIZE - tape->written || tape->unpacked > TR_RECORDING_MAX_SIZE)
-        tr_tape_fail(tape, "the recording has reached the limit of %d MiB", TR_RECORDING_MAX_SIZE >> 20);
-    if (!tape->failed && !send(tape, tape->section.at, tape->section.count)) {
-        if (tape->path) fail_by_system(tape, tape->file < 0 ? "make" : "write", errno);
-        tr_tape_fail(tape, "the recording's `write` took no more");
-    }
-    tape->written += tape->section.count;
+    if (tape->unpacked > TR_RECORDING_MAX_SIZE)
+        tr_outlet_fail(&tape->outlet, "the recording has reached the limit of %d MiB", TR_RECORDING_MAX_SIZE >> 20);
+    tr_outlet_send(&tape->outlet, &tape->section);
     tape->section.count = 0;
 }
 
@@ -73,7 +44,7 @@ static void end_block(tr_tape *tape) {
 void tr_tape_flush(tr_tape *tape) {
     end_block(tape);
     check_memory(tape);
-    if (tape->failed) return;
+    if (tape->outlet.failed) return;
     const size_t size = tape->block.count - TR_SECTION_HEAD;
     tape->unpacked += size;
     if (size <= TR_SECTION_LIMIT)
@@ -92,11 +63,11 @@ void tr_tape_prepare_salvage(tr_tape *tape) {
 }
 
 bool tr_tape_salvage(tr_tape *tape, bool in_tick) {
-    if (tape->failed) return false;
+    if (tape->outlet.failed) return false;
     tr_bytes_add(&tape->block, (unsigned char[]){TR_OP_CRASH, in_tick}, 2);
     end_block(tape);
     tr_section_wrap(tape->block.at, TR_SECTION_CRASH, tape->block.count - TR_SECTION_HEAD);
-    return send(tape, tape->block.at, tape->block.count);
+    return tr_outlet_send_raw(&tape->outlet, tape->block.at, tape->block.count);
 }
 
 // ---- Operations ----
@@ -104,7 +75,7 @@ bool tr_tape_salvage(tr_tape *tape, bool in_tick) {
 void tr_tape_put(tr_tape *tape, tr_operation operation) {
     tape->states += operation >= TR_OP_WORLD && operation <= TR_OP_INPUT && operation != TR_OP_KEY;
     if (tape->states > TR_RECORDING_MAX_STEPS || tape->placings > TR_RECORDING_MAX_STEPS)
-        tr_tape_fail(tape, "the recording has reached the limit of %d steps", TR_RECORDING_MAX_STEPS);
+        tr_outlet_fail(&tape->outlet, "the recording has reached the limit of %d steps", TR_RECORDING_MAX_STEPS);
     tr_bytes_add(&tape->block, &(unsigned char){(unsigned char)operation}, 1);
 }
 
@@ -194,10 +165,7 @@ static void write_scratch(tr_tape *tape, uint8_t kind) {
 }
 
 void tr_tape_open(tr_tape *tape, const tr_recorder_options *options) {
-    tape->write = options->write;
-    tape->context = options->context;
-    tape->path = tr_text_copy(options->path);
-    tape->file = -1; // until the title is sent, so that a failure before then leaves the old file
+    tr_outlet_open(&tape->outlet, options);
     begin_block(tape);
     tr_tape_prepare_salvage(tape);
 
@@ -219,8 +187,7 @@ void tr_tape_close(tr_tape *tape) {
     tr_tape_flush(tape);
     tr_bytes_add_number(&tape->scratch, tape->blocks);
     write_scratch(tape, TR_SECTION_END);
-    const int code = tr_file_end(tape->file);
-    if (code != 0) fail_by_system(tape, "write", code);
+    tr_outlet_close(&tape->outlet);
 
     for (size_t i = 0; i < tape->bases.count; i++) tr_array_free(&tape->bases.at[i].plain);
     tr_array_free(&tape->bases);
@@ -233,5 +200,4 @@ void tr_tape_close(tr_tape *tape) {
     tr_array_free(&tape->section);
     tr_array_free(&tape->scratch);
     tr_map_free(&tape->channels);
-    tr_free(tape->path);
 }

@@ -3,6 +3,7 @@
 #ifndef TROUPE_SCENE_TAPE_H
 #define TROUPE_SCENE_TAPE_H
 
+#include "replay/outlet.h"
 #include "replay/recording_format.h"
 #include "sim/kept_input.h"
 
@@ -14,18 +15,13 @@ typedef struct tr_base_key {
 } tr_base_key;
 
 typedef struct tr_tape {
-    bool (*write)(void *context, const void *bytes, size_t size);
-    void *context;
-    char *path; // if it writes to `file` instead
-    int file;
-    bool failed;
-    tr_error failure;
+    tr_outlet outlet;
 
     tr_bytes block; // room for a section's head, then the operations that wait
     tr_bytes noise; // their checks and values
     tr_bytes last_block;
     uint32_t blocks, steps, states, waiting_steps, placings;
-    size_t written, unpacked; // bytes, for the limit
+    size_t unpacked; // bytes, for the limit
     int layer;
     bool build_named;
 
@@ -45,8 +41,6 @@ void tr_tape_open(tr_tape *tape, const tr_recorder_options *options);
 
 // Writes the end, and frees all but the failure.
 void tr_tape_close(tr_tape *tape);
-
-void tr_tape_fail(tr_tape *tape, const char *format, ...) TR_PRINTF_(2, 3);
 
 // Each of these appends to the operations.
 void tr_tape_choose(tr_tape *tape, int layer);

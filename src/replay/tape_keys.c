@@ -59,7 +59,7 @@ static uint32_t compress(tr_tape *tape) {
 }
 
 void tr_tape_key(tr_tape *tape, tr_world *w) {
-    if (tape->failed) return;
+    if (tape->outlet.failed) return;
     // A rollback runs the same ticks many times.
     const uint64_t hash = tr_hash(w);
     if (tape->keys && hash == tape->last_hash) {
@@ -68,7 +68,7 @@ void tr_tape_key(tr_tape *tape, tr_world *w) {
     }
     tr_error error;
     if (!tr_saved_encode(w, &tape->plain, &error)) {
-        tr_tape_fail(tape, "cannot make a key frame: %s", error.message);
+        tr_outlet_fail(&tape->outlet, "cannot make a key frame: %s", error.message);
         return;
     }
     tape->last_hash = hash;

@@ -2,10 +2,9 @@
 #include "net/observers/match_file.h"
 
 #include "base/error_text.h"
-#include "base/file_growing.h"
-#include "base/posix.h"
 #include "base/text.h"
 #include "net/observers/types.h"
+#include "replay/outlet.h"
 
 #include <troupe/log.h>
 
@@ -18,50 +17,23 @@ const tr_container_format tr_match_format = {
     {'\x89', 'T', 'R', 'M', 'A', 'T', '\r', '\n'}, TR_MATCH_RECORDING_VERSION, "match recording"};
 
 struct tr_match_writer {
-    bool (*write)(void *context, const void *bytes, size_t size);
-    void *context;
-    char *path; // if it writes to `file` instead
-    int file;
-    bool failed;
-    tr_error failure;
+    tr_outlet outlet;
 
     tr_bytes block; // room for the two heads, and then the frames that wait
     tr_block_head head;
-    size_t written;
 };
-
-static void fail(tr_match_writer *writer, const char *verb, const char *cause) {
-    if (!writer->failed) tr_error_set(&writer->failure, writer->path, 0, 0, "cannot %s the recording: %s", verb, cause);
-    writer->failed = true;
-}
-
-// `code` is an errno, or zero.
-static void check_file(tr_match_writer *writer, int code) {
-    if (code == 0) return;
-    char reason[128];
-    if (strerror_r(code, reason, sizeof reason) != 0) tr_text_print_into(reason, sizeof reason, "error %d", code);
-    fail(writer, writer->file < 0 ? "make" : "write", reason);
-}
 
 // Writes all of the block.
 static void send(tr_match_writer *writer) {
-    const unsigned char *bytes = writer->block.at;
-    const size_t size = writer->block.count;
-    if (writer->block.failed) fail(writer, "write", "out of memory");
-    if (size > TR_RECORDING_MAX_SIZE - writer->written || writer->head.first > TR_RECORDING_MAX_STEPS)
-        fail(writer, "write", "it has reached the limit of 1 GiB or 2^25 ticks");
-    if (writer->failed) return;
-    writer->written += size;
-    if (writer->path)
-        check_file(writer, tr_file_grow(&writer->file, writer->path, bytes, size));
-    else if (!writer->write(writer->context, bytes, size))
-        fail(writer, "write", "its `write` took no more");
+    if (writer->head.first > TR_RECORDING_MAX_STEPS)
+        tr_outlet_fail(&writer->outlet, "the recording has reached the limit of %d ticks", TR_RECORDING_MAX_STEPS);
+    tr_outlet_send(&writer->outlet, &writer->block);
     writer->block.count = 0;
     tr_bytes_extend(&writer->block, BLOCK_START);
 }
 
 static void send_block(tr_match_writer *writer, uint8_t kind) {
-    if (writer->failed) return;
+    if (writer->outlet.failed) return;
     if (!writer->block.failed) {
         memcpy(writer->block.at + TR_SECTION_HEAD, &writer->head, sizeof writer->head);
         tr_section_wrap(writer->block.at, kind, writer->block.count - TR_SECTION_HEAD);
@@ -71,36 +43,38 @@ static void send_block(tr_match_writer *writer, uint8_t kind) {
 }
 
 tr_match_writer *tr_match_writer_open(const tr_recorder_options *options, const tr_schema *schema, tr_error *error) {
-    tr_match_writer *writer = tr_alloc(sizeof *writer);
-    *writer = (tr_match_writer){options->write, options->context, tr_text_copy(options->path), .file = -1};
+    tr_match_writer *writer = tr_alloc_zero(sizeof *writer);
+    tr_outlet_open(&writer->outlet, options);
     tr_bytes title = {0};
     tr_bytes_add_text(&title, options->game ? options->game : "");
     tr_bytes_add_text(&title, options->origin ? options->origin : "");
     tr_schema_describe(schema, &title);
-    if (title.count > TR_MATCH_MOST_TITLE) fail(writer, "make", "the description of the game's types takes over 4 MiB");
+    if (title.count > TR_MATCH_MOST_TITLE)
+        tr_outlet_fail(&writer->outlet,
+                       "cannot make the recording: the description of the game's types takes over 4 MiB");
 
     writer->block.failed = title.failed;
     tr_container_begin(&writer->block, &tr_match_format);
     tr_section_add(&writer->block, TR_MATCH_TITLE, title.at, title.count, NULL);
     tr_array_free(&title);
     send(writer);
-    if (!writer->failed) return writer;
+    if (!writer->outlet.failed) return writer;
     tr_match_writer_close(writer, NULL, error);
     return NULL;
 }
 
 void tr_match_writer_flush(tr_match_writer *writer, const tr_still *still) {
-    if (writer->failed || writer->head.count == 0) return;
+    if (writer->outlet.failed || writer->head.count == 0) return;
     const uint32_t whole = writer->head.first;
     writer->head.hash = tr_still_hash(still);
     send_block(writer, TR_MATCH_BLOCK);
-    if (writer->failed)
-        tr_log(TR_LOG_ERROR, "%s; it ends after %u ticks, and the game goes on", tr_error_text(&writer->failure),
+    if (writer->outlet.failed)
+        tr_log(TR_LOG_ERROR, "%s; it ends after %u ticks, and the game goes on", tr_error_text(&writer->outlet.failure),
                whole);
 }
 
 void tr_match_writer_add(tr_match_writer *writer, tr_reader frame, const tr_still *still) {
-    if (writer->failed) return;
+    if (writer->outlet.failed) return;
     tr_bytes_add(&writer->block, frame.at, frame.left);
     if ((float)++writer->head.count * still->dt >= BLOCK_TIME) tr_match_writer_flush(writer, still);
 }
@@ -108,12 +82,11 @@ void tr_match_writer_add(tr_match_writer *writer, tr_reader frame, const tr_stil
 bool tr_match_writer_close(tr_match_writer *writer, const tr_still *still, tr_error *error) {
     tr_match_writer_flush(writer, still);
     send_block(writer, TR_MATCH_END);
-    check_file(writer, tr_file_end(writer->file));
+    tr_outlet_close(&writer->outlet);
 
-    const bool whole = !writer->failed;
-    if (!whole && error) *error = writer->failure;
+    const bool whole = !writer->outlet.failed;
+    if (!whole && error) *error = writer->outlet.failure;
     tr_array_free(&writer->block);
-    tr_free(writer->path);
     tr_free(writer);
     return whole;
 }
