@@ -10,7 +10,7 @@
 typedef struct tr_load {
     tr_scene_change change; ///< Its name is interned.
     uint64_t asked;         ///< The world's tick count after the tick that asked, or zero.
-    tr_reading reading;
+    tr_read_progress reading;
 
     // The thread's, until `finished`.
     tr_level_file file;

@@ -13,10 +13,10 @@
 #include <stdatomic.h>
 
 /// How a reading on another thread is followed and stopped.
-typedef struct tr_reading {
+typedef struct tr_read_progress {
     _Atomic(float) done; ///< From 0 to 1.
     atomic_bool cancelled;
-} tr_reading;
+} tr_read_progress;
 
 /// Fill in the first five members. A file that is read and has no scene, sheet or saved game is a map, which is then in
 /// the asset cache.
@@ -24,8 +24,8 @@ typedef struct tr_level_file {
     char *path; ///< Absolute, and owned.
     tr_assets *assets;
     tr_prefabs *prefabs;
-    const char *draft;   ///< Text that stands for the file, or NULL.
-    tr_reading *reading; ///< With this, the file's assets are loaded too.
+    const char *draft;         ///< Text that stands for the file, or NULL.
+    tr_read_progress *reading; ///< With this, the file's assets are loaded too.
 
     tr_scene *scene;
     bool is_model; // which is read as a scene

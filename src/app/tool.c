@@ -21,7 +21,7 @@ void tr_tools_end(tr_app *app) {
 
 // ---- Events ----
 
-bool tr_tools_offer(tr_app *app, const tr_tool_event *event) {
+static bool offer(tr_app *app, const tr_tool_event *event) {
     for (size_t i = app->tools.all.count; i-- > 0;) {
         const tr_tool tool = app->tools.all.at[i];
         if (tool.on_event && tool.on_event(tool.context, event)) return true;
@@ -37,7 +37,7 @@ static bool take_control(tr_app *app, const tr_device_event *event) {
         .down = event->value != 0,
         .text = tr_control_is_key(event->control) ? tr_control_label(event->control, 0, TR_PAD_XBOX) : "",
     };
-    return told.control && !event->repeat && tr_tools_offer(app, &told) && told.down;
+    return told.control && !event->repeat && offer(app, &told) && told.down;
 }
 
 bool tr_tools_take(tr_app *app, const tr_device_event *event) {
@@ -52,11 +52,11 @@ bool tr_tools_take(tr_app *app, const tr_device_event *event) {
     case TR_DEVICE_FOCUS_LOST: told.kind = TR_TOOL_FOCUS_LOST; break;
     default: return false;
     }
-    return tr_tools_offer(app, &told) && told.kind != TR_TOOL_FOCUS_LOST;
+    return offer(app, &told) && told.kind != TR_TOOL_FOCUS_LOST;
 }
 
 void tr_tools_ask_to_close(tr_app *app) {
-    if (!tr_tools_offer(app, &(tr_tool_event){.kind = TR_TOOL_CLOSE})) tr_app_quit(app);
+    if (!offer(app, &(tr_tool_event){.kind = TR_TOOL_CLOSE})) tr_app_quit(app);
 }
 
 void tr_app_inject(tr_app *app, const tr_tool_event *event) {
@@ -73,7 +73,7 @@ void tr_app_inject(tr_app *app, const tr_tool_event *event) {
     case TR_TOOL_FOCUS_LOST: real.kind = TR_DEVICE_FOCUS_LOST; break;
     case TR_TOOL_CLOSE:
     case TR_TOOL_GAME_QUIT:
-        if (!tr_tools_offer(app, event)) tr_app_quit(app);
+        if (!offer(app, event)) tr_app_quit(app);
         return;
     }
     tr_app_take_event(app, &real);
@@ -82,7 +82,7 @@ void tr_app_inject(tr_app *app, const tr_tool_event *event) {
 // ---- Steps and frames ----
 
 void tr_tools_step(tr_app *app) {
-    if (app->quit && !app->failed) app->quit = !tr_tools_offer(app, &(tr_tool_event){.kind = TR_TOOL_GAME_QUIT});
+    if (app->quit && !app->failed) app->quit = !offer(app, &(tr_tool_event){.kind = TR_TOOL_GAME_QUIT});
     for (size_t i = 0; i < app->tools.all.count; i++)
         if (app->tools.all.at[i].on_step) app->tools.all.at[i].on_step(app->tools.all.at[i].context);
 }

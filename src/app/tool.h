@@ -15,9 +15,8 @@ typedef struct tr_tools {
     char *draft_path, *draft; ///< The text that stands for a file.
 } tr_tools;
 
-/// Each gives whether a tool took it.
+/// Gives whether a tool took it.
 bool tr_tools_take(tr_app *app, const tr_device_event *event);
-bool tr_tools_offer(tr_app *app, const tr_tool_event *event);
 
 /// The user wants to close the window.
 void tr_tools_ask_to_close(tr_app *app);

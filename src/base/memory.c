@@ -96,19 +96,11 @@ void tr_will_fill(void *block, size_t size) {
 }
 
 // The byte before an aligned block says how far back the allocator's block starts.
-static void *align(unsigned char *block) {
+void *tr_alloc_aligned(size_t size) {
+    unsigned char *block = tr_alloc(size <= PTRDIFF_MAX ? size + TR_CACHE_LINE : size);
     size_t shift = TR_CACHE_LINE - (uintptr_t)block % TR_CACHE_LINE;
     block[shift - 1] = (unsigned char)shift;
     return block + shift;
-}
-
-void *tr_try_alloc_aligned(size_t size) {
-    unsigned char *block = size <= PTRDIFF_MAX ? tr_try_alloc(size + TR_CACHE_LINE) : NULL;
-    return block ? align(block) : NULL;
-}
-
-void *tr_alloc_aligned(size_t size) {
-    return align(tr_alloc(size <= PTRDIFF_MAX ? size + TR_CACHE_LINE : size));
 }
 
 void tr_free_aligned(void *block) {

@@ -23,9 +23,8 @@ TR_INTERNAL void *tr_try_realloc(void *block, size_t size);
 /// map it in large pages, where small ones would cost more than the filling.
 TR_INTERNAL void tr_will_fill(void *block, size_t size);
 
-/// Aligned to a cache line. Only tr_free_aligned frees these.
+/// Aligned to a cache line. Only tr_free_aligned frees it.
 TR_INTERNAL void *tr_alloc_aligned(size_t size) __attribute__((returns_nonnull));
-TR_INTERNAL void *tr_try_alloc_aligned(size_t size);
 TR_INTERNAL void tr_free_aligned(void *block);
 
 /// The abort for a failed request of `size` bytes.

@@ -25,7 +25,7 @@ const char *tr_pose_fault(const tr_rigid_pose *pose) {
     return NULL;
 }
 
-const char *tr_make_fault(const tr_rigid_make *make) {
+static const char *make_fault(const tr_rigid_make *make) {
     if (make->motion > TR_JOLT_STATIC) return "its RigidBody.motion is no tr_motion";
     if (!tr_is_between(make->mass, 1e-4f, 1e9f)) return "its RigidBody.mass is not from 0.0001 to 1,000,000,000";
     if (!tr_is_between(make->gravity_scale, -1e3f, 1e3f))
@@ -67,7 +67,7 @@ const char *tr_part_fault(const tr_world *w, const tr_rigid_part *part, const tr
 }
 
 const char *tr_rigid_fault(const tr_world *w, const tr_rigid_slot *slot) {
-    const char *fault = tr_make_fault(&slot->make);
+    const char *fault = make_fault(&slot->make);
     if (!fault) fault = tr_pose_fault(&slot->state.pose);
     if (!fault && !(tr_amount_sound(slot->state.velocity) && tr_amount_sound(slot->state.angular_velocity)))
         fault = "its velocity is not a number";

@@ -242,7 +242,6 @@ tr_scenery tr_scenery_of(tr_scenery_walk *walk, const tr_world *w, tr_obj o);
 // ---- checks.c ----
 // Jolt is given only what these pass. Each gives NULL, or what is wrong.
 
-const char *tr_make_fault(const tr_rigid_make *make);
 const char *tr_part_fault(const tr_world *w, const tr_rigid_part *part, const tr_vec3 *points, size_t point_count);
 const char *tr_pose_fault(const tr_rigid_pose *pose);
 const char *tr_rigid_fault(const tr_world *w, const tr_rigid_slot *slot);

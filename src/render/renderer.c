@@ -10,12 +10,18 @@ struct tr_renderer {
     tr_gpu_frame frame;
 };
 
+// The device's name, such as "llvmpipe (LLVM 21.1.0, 256 bits)".
+static const char *device_name(const tr_renderer *renderer) {
+    SDL_PropertiesID properties = SDL_GetGPUDeviceProperties(renderer->device.gpu);
+    return SDL_GetStringProperty(properties, SDL_PROP_GPU_DEVICE_NAME_STRING, "an unnamed device");
+}
+
 tr_renderer *tr_renderer_create(const tr_renderer_options *options, tr_error *error) {
     tr_device device;
     if (!tr_device_open(&device, options, error)) return NULL;
     tr_renderer *renderer = tr_alloc(sizeof *renderer);
     renderer->device = device;
-    const char *name = tr_renderer_device_name(renderer);
+    const char *name = device_name(renderer);
     tr_log(TR_LOG_DEBUG, "drawing with %s", name);
     // SDL does not tell a device's kind. A real GPU fills pixels faster than the CPU could sort them out.
     tr_gpu_frame_init(&renderer->frame, device.gpu, !options->keep_overdraw && strstr(name, "llvmpipe"));
@@ -27,11 +33,6 @@ void tr_renderer_destroy(tr_renderer *renderer) {
     tr_gpu_frame_free(&renderer->frame);
     tr_device_close(&renderer->device);
     tr_free(renderer);
-}
-
-const char *tr_renderer_device_name(const tr_renderer *renderer) {
-    SDL_PropertiesID properties = SDL_GetGPUDeviceProperties(renderer->device.gpu);
-    return SDL_GetStringProperty(properties, SDL_PROP_GPU_DEVICE_NAME_STRING, "an unnamed device");
 }
 
 tr_render_stats tr_renderer_stats(const tr_renderer *renderer) {
@@ -51,7 +52,7 @@ static SDL_GPUCommandBuffer *begin_frame(tr_renderer *renderer, const tr_passes 
 
 tr_present_result tr_renderer_present(tr_renderer *renderer, const tr_passes *passes, tr_error *error) {
     SDL_Window *window = renderer->device.window;
-    TR_ASSERT(window, "tr_renderer_present: this renderer has no window; use tr_renderer_capture");
+    TR_ASSERT(window, "tr_renderer_present: this renderer has no window; use tr_renderer_capture_passes");
     if (SDL_GetWindowFlags(window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) return TR_PRESENT_SKIPPED;
 
     SDL_GPUTextureFormat format = SDL_GetGPUSwapchainTextureFormat(renderer->device.gpu, window);

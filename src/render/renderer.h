@@ -30,9 +30,6 @@ tr_renderer *tr_renderer_create(const tr_renderer_options *options, tr_error *er
 /// Takes NULL too.
 void tr_renderer_destroy(tr_renderer *renderer);
 
-/// The device's name, such as "llvmpipe (LLVM 21.1.0, 256 bits)".
-const char *tr_renderer_device_name(const tr_renderer *renderer);
-
 typedef enum tr_present_result {
     TR_PRESENT_FAILED,
     TR_PRESENT_SHOWN,

@@ -7,8 +7,8 @@
 // A state follows from its parent by input and mostly a tick, or is a key frame that follows from nothing. A step names
 // the state of each world at its end. So a rewind is only a step that names an earlier state, and any state can be made
 // from the nearest key frame above it, whatever history the world has.
-#ifndef TROUPE_SCENE_RECORDED_H
-#define TROUPE_SCENE_RECORDED_H
+#ifndef TROUPE_REPLAY_RECORDED_H
+#define TROUPE_REPLAY_RECORDED_H
 
 #include "base/container.h"
 #include "sim/kept_input.h"

@@ -1,7 +1,7 @@
 // The format of a recording: a container of sections, whose steps are a stream of operations. docs/recordings.md
 // describes it. None of these numbers may change.
-#ifndef TROUPE_SCENE_RECORDING_FORMAT_H
-#define TROUPE_SCENE_RECORDING_FORMAT_H
+#ifndef TROUPE_REPLAY_RECORDING_FORMAT_H
+#define TROUPE_REPLAY_RECORDING_FORMAT_H
 
 #include "base/container.h"
 

@@ -1,6 +1,6 @@
 // Reading a recording's blocks of operations into its lists of steps and states.
-#ifndef TROUPE_SCENE_RECORDING_STEPS_H
-#define TROUPE_SCENE_RECORDING_STEPS_H
+#ifndef TROUPE_REPLAY_RECORDING_STEPS_H
+#define TROUPE_REPLAY_RECORDING_STEPS_H
 
 #include "replay/recorded.h"
 #include "replay/recording_format.h"

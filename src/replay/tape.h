@@ -1,7 +1,7 @@
 // The writing end of a recording: it turns operations and key frames into sections, and knows nothing of why they come.
 // After a failure every call does nothing, so a run of them needs one check.
-#ifndef TROUPE_SCENE_TAPE_H
-#define TROUPE_SCENE_TAPE_H
+#ifndef TROUPE_REPLAY_TAPE_H
+#define TROUPE_REPLAY_TAPE_H
 
 #include "replay/outlet.h"
 #include "replay/recording_format.h"

@@ -1,7 +1,7 @@
 // Turning values of a file's types into values of the game's, which may have changed since. These walks recurse only
 // as deep as types are nested.
-#ifndef TROUPE_SCENE_CONVERT_H
-#define TROUPE_SCENE_CONVERT_H
+#ifndef TROUPE_SAVED_CONVERT_H
+#define TROUPE_SAVED_CONVERT_H
 
 #include "saved/saved.h"
 #include "scene/value.h"

@@ -1,7 +1,7 @@
 // A comparison under way. Whatever is compared is first opened as a saved game, so one walk serves worlds, files and
 // key frames, with or without the code that declared their types.
-#ifndef TROUPE_SCENE_DIFF_H
-#define TROUPE_SCENE_DIFF_H
+#ifndef TROUPE_SAVED_DIFF_H
+#define TROUPE_SAVED_DIFF_H
 
 #include "saved/saved.h"
 #include "scene/value.h"

@@ -1,7 +1,7 @@
 // Leftovers: the components, singletons and fields of a saved game that the game has no place for. They wait in a note
 // of the world's, and so in its later saves, until a load finds that there is a place again.
-#ifndef TROUPE_SCENE_LEFTOVERS_H
-#define TROUPE_SCENE_LEFTOVERS_H
+#ifndef TROUPE_SAVED_LEFTOVERS_H
+#define TROUPE_SAVED_LEFTOVERS_H
 
 #include "saved/convert.h"
 

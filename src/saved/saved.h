@@ -3,8 +3,8 @@
 //     world --tr_saved_encode--> plain bytes --tr_saved_open--> tr_saved --tr_saved_restore--> world
 //
 // A file is the plain bytes in a container. All that a tr_saved points to lasts as long as it does.
-#ifndef TROUPE_SCENE_SAVED_H
-#define TROUPE_SCENE_SAVED_H
+#ifndef TROUPE_SAVED_SAVED_H
+#define TROUPE_SAVED_SAVED_H
 
 #include "reflect/columns.h"
 #include "reflect/json_writer.h"

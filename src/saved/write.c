@@ -1,5 +1,5 @@
 // From a world to a saved game's plain bytes. Like the hash it walks the state by meaning, so equal worlds give equal
-// bytes. saved_read.c has the same parts in the same order.
+// bytes. read.c has the same parts in the same order.
 #include "saved/saved.h"
 
 #include "world/hierarchy.h"

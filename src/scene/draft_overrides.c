@@ -6,8 +6,8 @@
 
 // ---- Surveys ----
 
-bool tr_survey_begin(tr_survey *survey, tr_world *w, tr_obj root, tr_error *error) {
-    *survey = (tr_survey){0};
+bool tr_survey_begin(tr_instance_survey *survey, tr_world *w, tr_obj root, tr_error *error) {
+    *survey = (tr_instance_survey){0};
     tr_saver *s = &survey->saver;
     tr_saver_init(s, w);
     if (!tr_prefab_of(w, root).path.hash)
@@ -20,20 +20,20 @@ bool tr_survey_begin(tr_survey *survey, tr_world *w, tr_obj root, tr_error *erro
     return lineage.json_size == 0 || (survey->document = tr_json_parse_written(lineage.json, lineage.json_size, error));
 }
 
-void tr_survey_end(tr_survey *survey) {
+void tr_survey_end(tr_instance_survey *survey) {
     tr_saver_free(&survey->saver);
     tr_json_free(survey->document);
 }
 
 // What the file said of a part.
-static tr_json loaded_for(const tr_survey *survey, uint32_t part) {
+static tr_json loaded_for(const tr_instance_survey *survey, uint32_t part) {
     const tr_json root = tr_json_root(survey->document), overrides = tr_json_get(root, "overrides");
     for (size_t i = 0; part && i < tr_json_count(overrides); i++)
         if (tr_part_for(survey->prefab, tr_json_at(overrides, i)) == part) return tr_json_at(overrides, i);
     return part ? (tr_json){0} : root;
 }
 
-bool tr_survey_compare(tr_survey *survey, uint32_t part) {
+bool tr_survey_compare(tr_instance_survey *survey, uint32_t part) {
     tr_saver *s = &survey->saver;
     tr_json_writer_free(&s->json);
     s->json = (tr_json_writer){0};
@@ -63,7 +63,7 @@ void *tr_component_at(tr_world *w, tr_obj o, size_t index) {
     return NULL;
 }
 
-size_t tr_survey_base(tr_survey *survey, const tr_override *override) {
+size_t tr_survey_base(tr_instance_survey *survey, const tr_override *override) {
     const uint32_t part = tr_survey_part(survey, override->obj);
     const size_t count = survey->prefab->sources.at[part].count;
     const tr_saver *s = &survey->saver;
@@ -75,7 +75,7 @@ size_t tr_survey_base(tr_survey *survey, const tr_override *override) {
 // ---- Listing ----
 
 typedef struct listing {
-    tr_survey survey;
+    tr_instance_survey survey;
     tr_override *overrides;
     size_t count, capacity;
 } listing;
@@ -174,7 +174,7 @@ static void copy_without(tr_json_writer *out, tr_json json, tr_json dropped, int
 }
 
 // An override that a file had stays one whatever its value, until it is taken out of the root's note.
-static void forget(const tr_survey *survey, tr_world *w, tr_json loaded) {
+static void forget(const tr_instance_survey *survey, tr_world *w, tr_json loaded) {
     if (!tr_json_exists(loaded)) return;
     tr_json_writer out = {0};
     copy_without(&out, tr_json_root(survey->document), loaded, 0);
@@ -198,7 +198,7 @@ void tr_take_field(tr_world *w, const tr_type *type, const tr_field *field, void
     tr_value_release(w, type, from);
 }
 
-static bool revert_in_component(tr_survey *survey, tr_world *w, const tr_override *override, tr_error *error) {
+static bool revert_in_component(tr_instance_survey *survey, tr_world *w, const tr_override *override, tr_error *error) {
     const tr_source *base = &survey->prefab->sources.at[tr_survey_part(survey, override->obj)];
     const size_t index = tr_survey_base(survey, override);
     if (index == base->count) return tr_error_set(error, NULL, 0, 0, "the prefab has no such component");
@@ -219,7 +219,8 @@ static bool revert_in_component(tr_survey *survey, tr_world *w, const tr_overrid
     return true;
 }
 
-static bool revert_removed_component(tr_survey *survey, tr_world *w, const tr_override *override, tr_error *error) {
+static bool revert_removed_component(tr_instance_survey *survey, tr_world *w, const tr_override *override,
+                                     tr_error *error) {
     const uint32_t part = tr_survey_part(survey, override->obj);
     if (!tr_survey_restore_component(survey, override->obj, override->component, w, error)) return false;
     const tr_json without = tr_json_get(loaded_for(survey, part), "without");
@@ -230,7 +231,7 @@ static bool revert_removed_component(tr_survey *survey, tr_world *w, const tr_ov
     return true;
 }
 
-bool tr_survey_revert(tr_survey *survey, tr_draft *draft, const tr_override *override, tr_error *error) {
+bool tr_survey_revert(tr_instance_survey *survey, tr_draft *draft, const tr_override *override, tr_error *error) {
     tr_world *w = draft->w;
     const tr_obj o = override->obj;
     const uint32_t part = tr_survey_part(survey, o);

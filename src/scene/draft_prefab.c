@@ -18,7 +18,7 @@ static void keep_place(tr_world *w, tr_obj o, const tr_transform *place) {
 
 // ---- Reverting ----
 
-static tr_obj start_afresh(tr_draft *draft, const tr_survey *old) {
+static tr_obj start_afresh(tr_draft *draft, const tr_instance_survey *old) {
     tr_world *w = draft->w;
     const tr_obj root = old->objects[0], parent = tr_parent(w, root);
     const tr_obj fresh = tr_spawn_prefab(w, old->prefab->path, &(tr_spawn_options){.parent = parent});
@@ -28,7 +28,7 @@ static tr_obj start_afresh(tr_draft *draft, const tr_survey *old) {
     tr_set_name(w, fresh, tr_name_of(w, root));
     keep_place(w, fresh, tr_get(w, root, tr_transform));
 
-    tr_survey heir;
+    tr_instance_survey heir;
     tr_map heirs = {0};
     const size_t count = tr_survey_begin(&heir, w, fresh, NULL) ? old->prefab->outline.count : 0;
     for (size_t i = 0; i < count; i++)
@@ -41,7 +41,7 @@ static tr_obj start_afresh(tr_draft *draft, const tr_survey *old) {
 }
 
 tr_obj tr_draft_revert(tr_draft *draft, tr_obj root, const tr_override *only, tr_error *error) {
-    tr_survey survey;
+    tr_instance_survey survey;
     if (!tr_survey_begin(&survey, draft->w, root, error) || (only && !tr_survey_revert(&survey, draft, only, error)))
         root = TR_NO_OBJ;
     else if (!only)
@@ -54,7 +54,7 @@ tr_obj tr_draft_revert(tr_draft *draft, tr_obj root, const tr_override *only, tr
 
 typedef struct applier {
     tr_draft *draft, *prefab;
-    tr_survey survey;
+    tr_instance_survey survey;
     tr_obj *parts; // for each of the prefab's objects, that in its draft
     tr_map twins;  // from the handles of the instance to those
     bool has_left; // a reference that was copied leads out of the instance

@@ -48,7 +48,7 @@ static bool has_needs(const tr_saver *s, const tr_type *type, tr_error *error) {
 }
 
 // One of a single type that was added again takes the place, and keeps its values.
-bool tr_survey_restore_component(tr_survey *survey, tr_obj o, size_t index, tr_world *w, tr_error *error) {
+bool tr_survey_restore_component(tr_instance_survey *survey, tr_obj o, size_t index, tr_world *w, tr_error *error) {
     const uint32_t part = tr_survey_part(survey, o);
     const tr_source *base = &survey->prefab->sources.at[part];
     const tr_type *type = base->listed[index].type;
@@ -76,7 +76,7 @@ bool tr_survey_restore_component(tr_survey *survey, tr_obj o, size_t index, tr_w
 // ---- An object ----
 
 // The fields of a part that differ from the prefab's only for want of the objects that are back refer to them again.
-static void mend_references(tr_survey *survey, tr_draft *draft, uint32_t part, const tr_obj *objects) {
+static void mend_references(tr_instance_survey *survey, tr_draft *draft, uint32_t part, const tr_obj *objects) {
     tr_world *w = draft->w;
     const tr_source *base = &survey->prefab->sources.at[part];
     if (!tr_survey_compare(survey, part)) return;
@@ -112,7 +112,7 @@ static void make_part(tr_draft *draft, const tr_scene *prefab, size_t part, cons
     put_on(&set, w, o);
 }
 
-void tr_survey_restore_object(tr_survey *survey, tr_draft *draft, uint32_t part) {
+void tr_survey_restore_object(tr_instance_survey *survey, tr_draft *draft, uint32_t part) {
     tr_world *w = draft->w;
     const tr_scene *prefab = survey->prefab;
     const size_t count = prefab->outline.count;

@@ -82,31 +82,31 @@ void tr_replace_components(tr_world *w, tr_obj o, const tr_component *components
 // ---- draft_overrides.c ----
 
 /// An instance beside its prefab, as a save sees them. Each array in it has an item for each object of the prefab.
-typedef struct tr_survey {
+typedef struct tr_instance_survey {
     tr_saver saver;
     const tr_scene *prefab;
     const tr_obj *objects;      // what stands for it, or none
     tr_json_document *document; // the root's note, or NULL
-} tr_survey;
+} tr_instance_survey;
 
 /// The caller ends it either way.
-bool tr_survey_begin(tr_survey *survey, tr_world *w, tr_obj root, tr_error *error);
-void tr_survey_end(tr_survey *survey);
+bool tr_survey_begin(tr_instance_survey *survey, tr_world *w, tr_obj root, tr_error *error);
+void tr_survey_end(tr_instance_survey *survey);
 
 /// Which object of the prefab `o` stands for.
-static inline uint32_t tr_survey_part(const tr_survey *survey, tr_obj o) {
+static inline uint32_t tr_survey_part(const tr_instance_survey *survey, tr_obj o) {
     const tr_save_order *order = &survey->saver.order;
     return order->standings.at[order->nodes.at[o.index]].part;
 }
 
 /// Leaves the saver as tr_saver_write_changes does for a part, with what that wrote as its whole text.
-bool tr_survey_compare(tr_survey *survey, uint32_t part);
+bool tr_survey_compare(tr_instance_survey *survey, uint32_t part);
 
 /// Which of its components in the prefab the override is of, or their count.
-size_t tr_survey_base(tr_survey *survey, const tr_override *override);
+size_t tr_survey_base(tr_instance_survey *survey, const tr_override *override);
 
 /// Takes back one override, and leaves the survey out of date.
-bool tr_survey_revert(tr_survey *survey, tr_draft *draft, const tr_override *override, tr_error *error);
+bool tr_survey_revert(tr_instance_survey *survey, tr_draft *draft, const tr_override *override, tr_error *error);
 
 /// Gives `to` one field of `from`, and its count if it has one, and releases `from`.
 void tr_take_field(tr_world *w, const tr_type *type, const tr_field *field, void *to, void *from);
@@ -114,9 +114,9 @@ void tr_take_field(tr_world *w, const tr_type *type, const tr_field *field, void
 // ---- draft_removed.c. Both leave the root's note to the caller ----
 
 /// Gives `o`, which has been touched, the component that the prefab has at `index`. Gives false and an error.
-bool tr_survey_restore_component(tr_survey *survey, tr_obj o, size_t index, tr_world *w, tr_error *error);
+bool tr_survey_restore_component(tr_instance_survey *survey, tr_obj o, size_t index, tr_world *w, tr_error *error);
 
 /// Makes a part and its descendants anew.
-void tr_survey_restore_object(tr_survey *survey, tr_draft *draft, uint32_t part);
+void tr_survey_restore_object(tr_instance_survey *survey, tr_draft *draft, uint32_t part);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include <troupe/unstable/json.h>
 
-static const char *const SIDE_NAMES[TR_VERSIONS] = {"the base", "ours", "theirs"};
+static const char *const SIDE_NAMES[TR_SIDES] = {"the base", "ours", "theirs"};
 
 // The version in which to look at an item.
-static tr_version version_with(const tr_item *item) {
+static tr_merge_side side_with(const tr_item *item) {
     return item->list[TR_OURS] ? TR_OURS : item->list[TR_THEIRS] ? TR_THEIRS : TR_BASE;
 }
 
@@ -19,14 +19,14 @@ static tr_item *owner_of(const tr_merger *m, uint32_t list) {
 // Such as `Gate (id "7f3a"): Turret: `. Lines would mean little, since git names the versions with passing files.
 static void describe(const tr_merger *m, const tr_item *item, tr_text *text) {
     if (item->role == TR_KEY_TROUPE) return;
-    const tr_version version = version_with(item);
-    const tr_json json = item->json[version];
+    const tr_merge_side side = side_with(item);
+    const tr_json json = item->json[side];
     const char *name = tr_json_text(tr_json_get(json, "name"));
     if (item->role == TR_KEY_CHILDREN) {
         tr_text_printf(text, "%s (id \"%s\"): ", name && *name ? name : "an object", item->id);
         return;
     }
-    const tr_item *owner = owner_of(m, item->list[version]);
+    const tr_item *owner = owner_of(m, item->list[side]);
     if (owner->role != TR_KEY_OVERRIDES || item->role != TR_KEY_OVERRIDES) describe(m, owner, text);
     tr_text_printf(
         text, "%s: ", tr_json_text(item->role == TR_KEY_WITHOUT ? json : tr_json_get(json, item->id ? "id" : "type")));
@@ -49,7 +49,7 @@ void tr_merge_conflict(tr_merger *m, const tr_item *item, tr_json where, const c
 
 static void choose_home(tr_merger *m, tr_item *item) {
     const uint32_t *list = item->list;
-    item->home = list[TR_THEIRS] && list[TR_OURS] == list[TR_BASE] ? list[TR_THEIRS] : list[version_with(item)];
+    item->home = list[TR_THEIRS] && list[TR_OURS] == list[TR_BASE] ? list[TR_THEIRS] : list[side_with(item)];
     if (list[TR_THEIRS] && list[TR_THEIRS] != list[TR_BASE] && list[TR_THEIRS] != item->home)
         tr_merge_conflict(m, item, item->json[TR_OURS], "each side put it under another parent; ours is kept");
 }
@@ -68,7 +68,7 @@ static void break_cycles(tr_merger *m) {
     }
     for (uint32_t i = 1; i < m->items.count; i++) {
         tr_item *item = &m->items.at[i];
-        if (states[i] != CUT_OFF || item->home == item->list[version_with(item)]) continue;
+        if (states[i] != CUT_OFF || item->home == item->list[side_with(item)]) continue;
         item->home = item->list[TR_OURS];
         tr_merge_conflict(m, item, item->json[TR_THEIRS], "the moves of the two sides make a cycle; ours is kept");
     }
@@ -85,7 +85,7 @@ static void rescue(tr_merger *m, tr_item *item) {
         top = item;
     }
     if (!top) return;
-    const tr_version kept = version_with(top);
+    const tr_merge_side kept = side_with(top);
     tr_merge_conflict(m, top, top->json[kept], "%s deleted it, and %s changed it or what is under it; it is kept",
                       SIDE_NAMES[tr_other_side(kept)], SIDE_NAMES[kept]);
 }
@@ -94,13 +94,13 @@ static void choose_who_stays(tr_merger *m) {
     for (tr_item *item = m->items.at + 1; item < m->items.at + m->items.count; item++)
         item->stays = !item->list[TR_BASE] || (item->list[TR_OURS] && item->list[TR_THEIRS]);
     for (tr_item *item = m->items.at + 1; item < m->items.at + m->items.count; item++) {
-        const tr_version kept = version_with(item);
+        const tr_merge_side kept = side_with(item);
         if (item->stays)
             rescue(m, owner_of(m, item->home));
         else if (item->list[kept] != item->list[TR_BASE] || !tr_merge_is_unchanged(item, TR_BASE, kept))
             rescue(m, item);
     }
-    for (tr_version side = TR_OURS; side <= TR_THEIRS; side++) {
+    for (tr_merge_side side = TR_OURS; side <= TR_THEIRS; side++) {
         for (size_t i = 1; i < m->order[side].count; i++) {
             tr_item *item = &m->items.at[m->order[side].at[i]];
             if (!item->stays && owner_of(m, item->home)->is_rescued) item->stays = item->is_rescued = true;
@@ -111,12 +111,12 @@ static void choose_who_stays(tr_merger *m) {
 // ---- In what order ----
 
 // One side gives a list its order: ours, unless only they have changed it.
-static tr_version leader_of(const tr_item_list *list) {
+static tr_merge_side leader_of(const tr_item_list *list) {
     return list->is_reordered[TR_THEIRS] && !list->is_reordered[TR_OURS] ? TR_THEIRS : TR_OURS;
 }
 
 // An item goes after the one before it on its side, and after what the other side has put there.
-static void place_items(tr_merger *m, tr_version side, bool as_leader) {
+static void place_items(tr_merger *m, tr_merge_side side, bool as_leader) {
     for (size_t i = 0; i < m->lists.count; i++) m->lists.at[i].cursor = 0;
     for (size_t i = 1; i < m->order[side].count; i++) {
         const uint32_t index = m->order[side].at[i];
@@ -153,18 +153,18 @@ static void check_orders(tr_merger *m) {
 
 // ---- The files ----
 
-static bool read_version(tr_merger *m, tr_version version, const char *path) {
+static bool read_side(tr_merger *m, tr_merge_side side, const char *path) {
     size_t size;
     char *text = tr_file_read_text(path, TR_JSON_MAX_SIZE, &size, &m->error);
     if (!text) return false;
-    const bool is_absent = version == TR_BASE && size == 0;
-    if (!is_absent) m->documents[version] = tr_json_parse(text, size, path, NULL, &m->error);
+    const bool is_absent = side == TR_BASE && size == 0;
+    if (!is_absent) m->documents[side] = tr_json_parse(text, size, path, NULL, &m->error);
     tr_free(text);
     if (is_absent) return true;
-    if (version != TR_BASE && tr_json_has_comments(m->documents[version]))
+    if (side != TR_BASE && tr_json_has_comments(m->documents[side]))
         return tr_error_set(&m->error, path, 0, 0, "%s has comments, which a merge by objects would lose",
-                            SIDE_NAMES[version]);
-    return m->documents[version] && tr_merge_find_items(m, version);
+                            SIDE_NAMES[side]);
+    return m->documents[side] && tr_merge_find_items(m, side);
 }
 
 static bool merge_into(tr_merger *m, const char *path) {
@@ -182,13 +182,13 @@ tr_merge_result tr_scene_merge(const char *base, const char *ours, const char *t
     tr_merger m = {.handler = handler, .context = context};
     tr_array_push(&m.items, (tr_item){.role = TR_KEY_TROUPE, .stays = true});
     tr_array_resize(&m.lists, 1);
-    const bool ok = read_version(&m, TR_BASE, base) && read_version(&m, TR_OURS, ours) &&
-                    read_version(&m, TR_THEIRS, theirs) && merge_into(&m, ours);
+    const bool ok = read_side(&m, TR_BASE, base) && read_side(&m, TR_OURS, ours) && read_side(&m, TR_THEIRS, theirs) &&
+                    merge_into(&m, ours);
     if (!ok && handler) handler(context, &m.error);
-    for (tr_version version = TR_BASE; version < TR_VERSIONS; version++) {
-        tr_json_free(m.documents[version]);
-        tr_array_free(&m.order[version]);
-        tr_map_free(&m.counts[version]);
+    for (tr_merge_side side = TR_BASE; side < TR_SIDES; side++) {
+        tr_json_free(m.documents[side]);
+        tr_array_free(&m.order[side]);
+        tr_map_free(&m.counts[side]);
     }
     tr_array_free(&m.items);
     tr_array_free(&m.lists);

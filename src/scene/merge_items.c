@@ -32,16 +32,16 @@ static uint64_t count_one_more(tr_map *counts, uint64_t key) {
     return count;
 }
 
-static const char *derived_id(tr_merger *m, tr_version version, const tr_item *parent, tr_json json) {
+static const char *derived_id(tr_merger *m, tr_merge_side side, const tr_item *parent, tr_json json) {
     const char *name = tr_json_text(tr_json_get(json, "name"));
     const uint64_t seed = tr_id_seed(parent->id, parent->part, tr_name_hash(name ? name : ""));
     char *id = tr_arena_alloc(&m->ids, TR_FRESH_ID_DIGITS + 1);
-    tr_derive_id(id, seed, count_one_more(&m->counts[version], seed));
+    tr_derive_id(id, seed, count_one_more(&m->counts[side], seed));
     return id;
 }
 
 // Fills what says which item this is, and gives its key.
-static bool identify(tr_merger *m, tr_version version, uint32_t list, tr_json json, tr_item *item, uint64_t *key) {
+static bool identify(tr_merger *m, tr_merge_side side, uint32_t list, tr_json json, tr_item *item, uint64_t *key) {
     const tr_item_list *within = &m->lists.at[list];
     const tr_item *owner = &m->items.at[within->owner];
     const char *text = NULL;
@@ -49,7 +49,7 @@ static bool identify(tr_merger *m, tr_version version, uint32_t list, tr_json js
     if (item->role != TR_KEY_WITHOUT && !tr_json_expect(json, TR_JSON_OBJECT, &m->error)) return false;
     if (item->role == TR_KEY_CHILDREN) {
         if (!tr_json_string(tr_json_optional(json, "id"), &text, &m->error)) return false;
-        item->id = text ? text : derived_id(m, version, owner, json);
+        item->id = text ? text : derived_id(m, side, owner, json);
         *key = tr_merge_key_of(item->id, strlen(item->id));
         return true;
     }
@@ -60,55 +60,55 @@ static bool identify(tr_merger *m, tr_version version, uint32_t list, tr_json js
     const uint64_t name = text ? tr_hash_bytes(text, strlen(text)) : 0;
     if (is_override) item->id = owner->id, item->part = name;
     item->kind = tr_mix64(list) ^ name;
-    *key = tr_mix64(item->kind + count_one_more(&m->counts[version], item->kind));
+    *key = tr_mix64(item->kind + count_one_more(&m->counts[side], item->kind));
     return true;
 }
 
-static bool add_item(tr_merger *m, tr_version version, uint32_t list, tr_json json, uint32_t place) {
+static bool add_item(tr_merger *m, tr_merge_side side, uint32_t list, tr_json json, uint32_t place) {
     tr_item found = {0};
     uint64_t key = 0, index = m->items.count;
-    if (!identify(m, version, list, json, &found, &key)) return false;
+    if (!identify(m, side, list, json, &found, &key)) return false;
     if (!tr_map_get(&m->by_key, key, &index)) {
         tr_map_set(&m->by_key, key, index);
         tr_array_push(&m->items, found);
     }
     tr_item *item = &m->items.at[index];
-    if (item->list[version])
+    if (item->list[side])
         return tr_json_fail(json, &m->error, "the id \"%s\" is already taken, by the object on line %d", item->id,
-                            tr_json_place_of(item->json[version]).line);
-    item->json[version] = json;
-    item->list[version] = list;
-    item->place[version] = place;
-    tr_array_push(&m->order[version], (uint32_t)index);
+                            tr_json_place_of(item->json[side]).line);
+    item->json[side] = json;
+    item->list[side] = list;
+    item->place[side] = place;
+    tr_array_push(&m->order[side], (uint32_t)index);
     return true;
 }
 
-static bool add_list(tr_merger *m, tr_version version, uint32_t owner, tr_json array) {
+static bool add_list(tr_merger *m, tr_merge_side side, uint32_t owner, tr_json array) {
     if (!tr_json_expect(array, TR_JSON_ARRAY, &m->error)) return false;
     const uint32_t list = list_of(m, owner, tr_key_named(array.key_));
     for (uint32_t i = 0, reached = 0; i < tr_json_count(array); i++) {
-        if (!add_item(m, version, list, tr_json_at(array, i), i)) return false;
-        const tr_item *item = &m->items.at[m->order[version].at[m->order[version].count - 1]];
+        if (!add_item(m, side, list, tr_json_at(array, i), i)) return false;
+        const tr_item *item = &m->items.at[m->order[side].at[m->order[side].count - 1]];
         if (item->list[TR_BASE] != list) continue;
-        m->lists.at[list].is_reordered[version] |= item->place[TR_BASE] < reached;
+        m->lists.at[list].is_reordered[side] |= item->place[TR_BASE] < reached;
         reached = item->place[TR_BASE];
     }
     return true;
 }
 
-bool tr_merge_find_items(tr_merger *m, tr_version version) {
-    const tr_json root = m->items.at[0].json[version] = tr_json_root(m->documents[version]);
+bool tr_merge_find_items(tr_merger *m, tr_merge_side side) {
+    const tr_json root = m->items.at[0].json[side] = tr_json_root(m->documents[side]);
     uint64_t format = TR_SCENE_VERSION;
     if (!tr_json_expect(tr_json_get(root, "objects"), TR_JSON_ARRAY, &m->error) ||
         !tr_json_uint64(tr_json_optional(root, "troupe"), TR_SCENE_VERSION, &format, &m->error))
         return false;
-    tr_array_push(&m->order[version], 0);
-    for (size_t i = 0; i < m->order[version].count; i++) {
-        const uint32_t owner = m->order[version].at[i];
-        const tr_json json = m->items.at[owner].json[version];
+    tr_array_push(&m->order[side], 0);
+    for (size_t i = 0; i < m->order[side].count; i++) {
+        const uint32_t owner = m->order[side].at[i];
+        const tr_json json = m->items.at[owner].json[side];
         for (size_t j = 0; j < tr_json_count(json); j++) {
             const tr_json member = tr_json_at(json, j);
-            if (tr_merge_is_list(&m->items.at[owner], member) && !add_list(m, version, owner, member)) return false;
+            if (tr_merge_is_list(&m->items.at[owner], member) && !add_list(m, side, owner, member)) return false;
         }
     }
     return true;

@@ -48,7 +48,7 @@ static bool is_merged_as_a_member(const tr_item *item, tr_json member) {
     return !tr_merge_is_list(item, member) && !(item->role == TR_KEY_CHILDREN && tr_text_same(member.key_, "id"));
 }
 
-bool tr_merge_is_unchanged(const tr_item *item, tr_version from, tr_version to) {
+bool tr_merge_is_unchanged(const tr_item *item, tr_merge_side from, tr_merge_side to) {
     const tr_json pair[2] = {item->json[from], item->json[to]};
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < tr_json_count(pair[side]); i++) {
@@ -102,11 +102,10 @@ static void check_references(tr_merger *m, const tr_item *item, tr_json value, i
         check_references(m, item, tr_json_at(value, i), depth + 1);
 }
 
-static void write_member(tr_merger *m, tr_json_writer *out, const tr_item *item, const tr_json versions[TR_VERSIONS],
+static void write_member(tr_merger *m, tr_json_writer *out, const tr_item *item, const tr_json sides[TR_SIDES],
                          const char *key, size_t index) {
-    tr_json values[TR_VERSIONS];
-    for (tr_version version = TR_BASE; version < TR_VERSIONS; version++)
-        values[version] = member_like(versions[version], key, index);
+    tr_json values[TR_SIDES];
+    for (tr_merge_side side = TR_BASE; side < TR_SIDES; side++) values[side] = member_like(sides[side], key, index);
     const bool is_ours = !is_same(values[TR_BASE], values[TR_OURS], 0),
                is_theirs = !is_same(values[TR_BASE], values[TR_THEIRS], 0);
     if (is_ours && is_theirs && !is_same(values[TR_OURS], values[TR_THEIRS], 0))
@@ -125,27 +124,26 @@ static void write_member(tr_merger *m, tr_json_writer *out, const tr_item *item,
 // Whether the fields of a component's versions mean the same, so that they can be mixed.
 static bool can_be_mixed(const tr_merger *m, const tr_item *item) {
     if (item->id || item->role == TR_KEY_TROUPE) return true;
-    uint64_t peers[TR_VERSIONS] = {0};
-    for (tr_version version = TR_BASE; version < TR_VERSIONS; version++)
-        tr_map_get(&m->counts[version], item->kind, &peers[version]);
+    uint64_t peers[TR_SIDES] = {0};
+    for (tr_merge_side side = TR_BASE; side < TR_SIDES; side++) tr_map_get(&m->counts[side], item->kind, &peers[side]);
     return peers[TR_OURS] >= peers[TR_BASE] && peers[TR_THEIRS] >= peers[TR_BASE] &&
            is_same(tr_json_get(item->json[TR_OURS], TR_VERSION_KEY), tr_json_get(item->json[TR_THEIRS], TR_VERSION_KEY),
                    0);
 }
 
 // The three to merge. Where only one side counts, it stands for the other too.
-static void choose_versions(tr_merger *m, const tr_item *item, tr_json versions[TR_VERSIONS]) {
-    memcpy(versions, item->json, sizeof item->json);
-    if (!tr_json_exists(versions[TR_OURS])) {
-        versions[TR_OURS] = versions[TR_BASE];
-    } else if (!tr_json_exists(versions[TR_THEIRS])) {
-        versions[TR_THEIRS] = versions[TR_BASE];
+static void choose_sides(tr_merger *m, const tr_item *item, tr_json sides[TR_SIDES]) {
+    memcpy(sides, item->json, sizeof item->json);
+    if (!tr_json_exists(sides[TR_OURS])) {
+        sides[TR_OURS] = sides[TR_BASE];
+    } else if (!tr_json_exists(sides[TR_THEIRS])) {
+        sides[TR_THEIRS] = sides[TR_BASE];
     } else if (!can_be_mixed(m, item) && !tr_merge_is_unchanged(item, TR_BASE, TR_OURS) &&
                !tr_merge_is_unchanged(item, TR_BASE, TR_THEIRS) && !tr_merge_is_unchanged(item, TR_OURS, TR_THEIRS)) {
         tr_merge_conflict(
-            m, item, versions[TR_THEIRS],
+            m, item, sides[TR_THEIRS],
             "both sides changed it, and one also upgraded it or removed another of its type; ours is kept");
-        versions[TR_THEIRS] = versions[TR_BASE];
+        sides[TR_THEIRS] = sides[TR_BASE];
     }
 }
 
@@ -164,8 +162,8 @@ static bool is_among(const char *const *keys, const char *key) {
 // Leaves the item open, for its lists.
 static void begin_item(tr_merger *m, tr_json_writer *out, const tr_item *item) {
     const char *const *leading = leading_keys(item);
-    tr_json versions[TR_VERSIONS];
-    choose_versions(m, item, versions);
+    tr_json sides[TR_SIDES];
+    choose_sides(m, item, sides);
     tr_json_begin_object(out, item->id || item->role == TR_KEY_TROUPE ? TR_JSON_LINES : TR_JSON_ROW);
     if (item->role == TR_KEY_CHILDREN) {
         tr_json_write_key(out, "id");
@@ -173,14 +171,14 @@ static void begin_item(tr_merger *m, tr_json_writer *out, const tr_item *item) {
     }
     for (size_t i = item->role == TR_KEY_CHILDREN; leading[i]; i++) {
         if (i > 0) tr_json_stay_on_line(out);
-        write_member(m, out, item, versions, leading[i], i);
+        write_member(m, out, item, sides, leading[i], i);
     }
-    for (tr_version side = TR_OURS; side <= TR_THEIRS; side++) {
-        for (size_t i = 0; i < tr_json_count(versions[side]); i++) {
-            const tr_json member = tr_json_at(versions[side], i);
-            const bool is_done = side == TR_THEIRS && tr_json_exists(member_like(versions[TR_OURS], member.key_, i));
+    for (tr_merge_side side = TR_OURS; side <= TR_THEIRS; side++) {
+        for (size_t i = 0; i < tr_json_count(sides[side]); i++) {
+            const tr_json member = tr_json_at(sides[side], i);
+            const bool is_done = side == TR_THEIRS && tr_json_exists(member_like(sides[TR_OURS], member.key_, i));
             if (!is_done && !tr_merge_is_list(item, member) && !is_among(leading, member.key_))
-                write_member(m, out, item, versions, member.key_, i);
+                write_member(m, out, item, sides, member.key_, i);
         }
     }
 }

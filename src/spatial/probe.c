@@ -34,13 +34,14 @@ static const tr_pieces *pieces_in(tr_probe *probe, tr_bounds area) {
     return pieces;
 }
 
-const tr_pieces *tr_probe_pieces(tr_probe *probe, tr_point by) {
+// The widened pieces that the box may meet while it moves `by`. They last until the next call of any kind.
+static const tr_pieces *pieces_along(tr_probe *probe, tr_point by) {
     return pieces_in(probe, tr_bounds_join(tr_bounds_at(probe->at, probe->size),
                                            tr_bounds_at(tr_point_along(probe->at, by, 1), probe->size)));
 }
 
 static const tr_pieces *pieces_here(tr_probe *probe) {
-    return tr_probe_pieces(probe, (tr_point){0, 0});
+    return pieces_along(probe, (tr_point){0, 0});
 }
 
 // ---- Ladders ----
@@ -79,7 +80,7 @@ bool tr_probe_ladder_below(tr_probe *probe, tr_piece *ladder) {
 }
 
 double tr_probe_ladder_room(tr_probe *probe, double rise) {
-    const tr_pieces *pieces = tr_probe_pieces(probe, (tr_point){0, rise});
+    const tr_pieces *pieces = pieces_along(probe, (tr_point){0, rise});
     for (size_t i = 0; i < pieces->count; i++) {
         const tr_piece *piece = &pieces->at[i];
         double room = piece->box.top - probe->at.y;
@@ -97,7 +98,7 @@ static bool blocks(const tr_probe *probe, const tr_piece *piece) {
 }
 
 bool tr_probe_cast(tr_probe *probe, tr_point by, tr_probe_hit *hit) {
-    const tr_pieces *pieces = tr_probe_pieces(probe, by);
+    const tr_pieces *pieces = pieces_along(probe, by);
     const tr_piece *first = NULL;
     tr_impact best = {0};
     for (size_t i = 0; i < pieces->count; i++) {
@@ -137,7 +138,7 @@ double tr_probe_ground_gap(tr_probe *probe, const tr_piece *floor) {
     if (!sloped) return 0;
 
     double half = probe->size.x / 2, reach = half * probe->max_slope + 2 * probe->slack, least = reach, gap = 0;
-    pieces = tr_probe_pieces(probe, (tr_point){0, -reach});
+    pieces = pieces_along(probe, (tr_point){0, -reach});
     for (size_t i = 0; i < pieces->count; i++) {
         const tr_piece *piece = &pieces->at[i];
         if (!blocks(probe, piece) || !spans_middle(probe, piece)) continue;

@@ -28,9 +28,6 @@ typedef struct tr_probe_hit {
 /// False if the body has no sound box or place.
 bool tr_probe_begin(tr_probe *probe, tr_survey *survey, tr_obj self, const tr_body *body, tr_vec3 position);
 
-/// The widened pieces that the box may meet while it moves `by`. They last until the next call of any kind.
-const tr_pieces *tr_probe_pieces(tr_probe *probe, tr_point by);
-
 /// The first thing that would stop it from moving `by`.
 bool tr_probe_cast(tr_probe *probe, tr_point by, tr_probe_hit *hit);
 

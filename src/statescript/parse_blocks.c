@@ -8,7 +8,8 @@
 // A `define` can use another twice, and that a third.
 enum { MOST_LINES = 8 * TR_GRAPH_MAX_NODES, MOST_FILES = 32 };
 
-void tr_parse_lines(tr_parser *p) {
+// The lines that have the indentation of the next one.
+static void parse_lines(tr_parser *p) {
     for (const int indent = p->at->indent; p->at->kind != TR_LEXEME_FILE_END && p->at->indent >= indent;) {
         if (p->at->indent > indent) tr_parser_fail(p, p->at, "this line's indentation is that of no block around it");
         if (++p->lines > MOST_LINES) tr_parser_fail(p, p->at, "the script comes to more than %d lines", MOST_LINES);
@@ -38,7 +39,7 @@ static void settle_gotos(tr_parser *p, size_t first) {
 }
 
 void tr_parse_block(tr_parser *p, const tr_lexeme *first) {
-    const tr_setting outer = p->in;
+    const tr_surroundings outer = p->in;
     const size_t first_goto = p->gotos.count;
     p->in.first_symbol = p->symbols.count;
     p->in.first_state = 0;
@@ -51,7 +52,7 @@ void tr_parse_block(tr_parser *p, const tr_lexeme *first) {
     } else {
         const tr_lexeme *end = tr_parser_next(p);
         if (p->at->indent <= first->indent) tr_parser_fail(p, end, "expected an indented line after this one");
-        tr_parse_lines(p);
+        parse_lines(p);
     }
     settle_gotos(p, first_goto);
     p->symbols.count = p->in.first_symbol;
@@ -80,7 +81,7 @@ static void check_lifetimes(tr_parser *p, size_t scope) {
 
 void tr_parse_state_block(tr_parser *p, const tr_lexeme *first, tr_node node) {
     const size_t index = tr_parser_add(p, first, node);
-    const tr_setting outer = p->in;
+    const tr_surroundings outer = p->in;
     p->in.scope = index;
     p->in.is_conditional = false;
     p->in.is_in_each |= node.verb == TR_VERB_EACH;
@@ -139,7 +140,7 @@ void tr_parse_file(tr_parser *p, const char *path, const tr_lexeme *at) {
     if (!first) return;
     tr_parser_go_to(p, first);
     parse_version(p);
-    tr_parse_lines(p);
+    parse_lines(p);
     if (p->at->kind != TR_LEXEME_FILE_END) tr_parser_fail(p, p->at, "this line is indented less than the first");
     at ? tr_parser_go_to(p, after) : (void)tr_parser_add(p, first, (tr_node){.verb = TR_VERB_END});
 }

@@ -40,7 +40,7 @@ void tr_parse_use_of(tr_parser *p, const tr_lexeme *first, const tr_lexeme *defi
     tr_parser_end_line(p);
 
     const tr_lexeme *after = p->at;
-    const tr_setting outer = p->in;
+    const tr_surroundings outer = p->in;
     tr_map_set(&p->spelled_out, (uintptr_t)definition, true);
     tr_parser_go_to(p, definition + 1);
     const size_t count = parse_parameters(p, names);

@@ -161,7 +161,7 @@ static void parse_side(tr_parser *p, const tr_lexeme *first) {
     const bool is_client = tr_lexeme_is(first, "client");
     if (p->in.is_local) tr_parser_fail(p, first, "this is in a server or a client block already");
     const size_t index = tr_parser_add(p, first, (tr_node){.verb = is_client ? TR_VERB_CLIENT : TR_VERB_SERVER});
-    const tr_setting outer = p->in;
+    const tr_surroundings outer = p->in;
     p->graph->has_client_blocks |= is_client;
     p->in.scope = index;
     p->in.is_local = true;

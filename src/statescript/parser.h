@@ -27,20 +27,20 @@ typedef struct tr_open_goto {
 } tr_open_goto;
 
 /// Where the parser is among the blocks. Whoever changes it puts it back.
-typedef struct tr_setting {
+typedef struct tr_surroundings {
     size_t scope;   // the node
     size_t handler; // the nearest `on`, or zero
     size_t first_symbol, first_state;
     int depth;
     bool is_local, is_on_client, is_conditional, is_in_each;
     const tr_lexeme *use; // of the outermost `define` that is being spelled out
-} tr_setting;
+} tr_surroundings;
 
 typedef struct tr_parser {
     tr_graph *graph;
     tr_assets *assets;
     const tr_lexeme *at;
-    tr_setting in;
+    tr_surroundings in;
     int nesting; // of expressions
     size_t lines;
     TR_ARRAY(tr_script_source) sources;
@@ -127,9 +127,6 @@ const tr_formula *tr_parse_output(tr_parser *p, tr_variable_kind kind);
 const tr_formula *tr_parser_note_file(tr_parser *p, const tr_lexeme *at, const tr_spot *spot, const tr_formula *value);
 
 // ---- parse_blocks.c ----
-
-/// The lines that have the indentation of the next one.
-void tr_parse_lines(tr_parser *p);
 
 /// A colon and then a line, or indented lines, with names and states of their own. `first` starts their header.
 void tr_parse_block(tr_parser *p, const tr_lexeme *first);

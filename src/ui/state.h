@@ -208,7 +208,6 @@ const char *tr_ui_text(const tr_ui *ui, const tr_ui_node *node);
 
 /// One of a choice's options and what to show for it, or NULL past the last.
 const char *tr_ui_option(const tr_ui *ui, const tr_ui_node *node, size_t index, const char **label);
-size_t tr_ui_option_count(const tr_ui *ui, const tr_ui_node *node);
 
 void tr_ui_set_number(tr_ui *ui, const tr_ui_node *node, float number);
 void tr_ui_set_typed(tr_ui *ui, const tr_ui_node *node, const char *text);

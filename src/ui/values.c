@@ -54,7 +54,7 @@ const char *tr_ui_option(const tr_ui *ui, const tr_ui_node *node, size_t index, 
     return option ? *label = tr_name_text(*option) : NULL;
 }
 
-size_t tr_ui_option_count(const tr_ui *ui, const tr_ui_node *node) {
+static size_t option_count(const tr_ui *ui, const tr_ui_node *node) {
     size_t count = node->control.choice->options.count;
     for (const char *label; tr_ui_option(ui, node, count, &label);) count++;
     return count;
@@ -132,7 +132,7 @@ void tr_ui_set_typed(tr_ui *ui, const tr_ui_node *node, const char *text) {
 void tr_ui_nudge(tr_ui *ui, const tr_ui_node *node, int direction) {
     const float now = tr_ui_number(ui, node);
     if (node->control.kind == TR_CHOICE) {
-        const float last = (float)tr_ui_option_count(ui, node) - 1, next = floorf(now) + (float)direction;
+        const float last = (float)option_count(ui, node) - 1, next = floorf(now) + (float)direction;
         if (last >= 0) tr_ui_set_number(ui, node, next < 0 ? last : next <= last ? next : 0);
         return;
     }
@@ -200,7 +200,7 @@ static bool give(tr_ui *ui, const tr_ui_node *node, const tr_ui_value *value) {
         tr_ui_set_typed(ui, node, text);
     } else if (kind == TR_CHOICE) {
         const float index = value->text ? index_of(ui, node, value->text) : floorf(value->number);
-        if (!(index >= 0 && index < (float)tr_ui_option_count(ui, node))) return false;
+        if (!(index >= 0 && index < (float)option_count(ui, node))) return false;
         tr_ui_set_number(ui, node, index);
     } else if ((kind == TR_SLIDER || kind == TR_TOGGLE) && !value->text) {
         tr_ui_set_number(ui, node, kind == TR_SLIDER ? value->number : (float)(value->number != 0));

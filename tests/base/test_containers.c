@@ -15,7 +15,6 @@ static void aligned_blocks_are_aligned_and_whole(void **state) {
         assert_int_equal((uintptr_t)block % TR_CACHE_LINE, 0);
         tr_free_aligned(block);
     }
-    assert_null(tr_try_alloc_aligned(SIZE_MAX - 8));
     assert_null(tr_try_alloc(tr_size_of(SIZE_MAX / 2, 4)));
 }
 

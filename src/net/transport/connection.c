@@ -157,7 +157,6 @@ tr_drop tr_connection_receive(tr_endpoint *endpoint, tr_connection *c, tr_packet
     if (packet->type < TR_PACKET_KEEP_ALIVE)
         return TR_DROP_UNEXPECTED; // these can be replayed, so they count for nothing
     tr_pace_spend(&c->pace, endpoint->now);
-    c->stats.packets_received++;
     c->stats.bytes_received += endpoint->datagram.size + tr_address_overhead(&c->peer);
     c->heard_at = endpoint->now;
     c->confirmed = true;

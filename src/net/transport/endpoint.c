@@ -224,7 +224,6 @@ tr_wire_stats tr_endpoint_stats(const tr_endpoint *endpoint, uint32_t slot) {
     stats.round_trip_ms = c->channel->round_trip_ms;
     stats.jitter_ms = c->channel->jitter_ms;
     stats.loss = c->channel->loss;
-    stats.fragments_resent = c->channel->out.resent;
     stats.backlog = tr_stream_backlog(&c->channel->out);
     return stats;
 }

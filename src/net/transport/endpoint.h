@@ -135,8 +135,7 @@ typedef struct tr_wire_stats {
     float jitter_ms;     // the mean deviation from that
     float loss;          // the share of recent packets that were never acknowledged
     uint64_t bytes_sent, bytes_received;
-    uint64_t packets_sent, packets_received;
-    uint64_t fragments_resent;
+    uint64_t packets_sent;
     size_t backlog; // bytes of messages
 } tr_wire_stats;
 

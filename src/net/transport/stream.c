@@ -57,10 +57,7 @@ bool tr_stream_next_fragment(tr_stream_out *out, size_t room, uint64_t now, uint
         const tr_flying_fragment *each = flying(out, id);
         if (!each->acked && now - each->sent_at >= patience && each->size <= room) break;
     }
-    if (id != out->next)
-        out->resent++;
-    else if (!cut_fragment(out, room, now))
-        return false;
+    if (id == out->next && !cut_fragment(out, room, now)) return false;
     tr_flying_fragment *chosen = flying(out, id);
     chosen->sent_at = now;
     const uint8_t *front = out->queue.bytes.at + out->queue.taken;

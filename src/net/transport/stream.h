@@ -38,7 +38,6 @@ typedef struct tr_stream_out {
     uint16_t oldest, next;             // the fragments in flight
     tr_flying_fragment flying[TR_STREAM_WINDOW];
     uint64_t waiting_since; // for the oldest
-    uint64_t resent;
 } tr_stream_out;
 
 void tr_stream_write(tr_stream_out *out, const void *message, size_t size);
