@@ -52,15 +52,25 @@ void tr_motion_tell(tr_world *w, const tr_type *type, const void *event, tr_obj 
 
 // ---- path.c ----
 
-/// NULL, or what is wrong with the mover.
-const char *tr_path_fault(const tr_world *w, const tr_path_mover *mover);
+/// The path of a sound mover, measured. It is good until a game writes to the mover.
+typedef struct tr_mover_path {
+    const tr_path_mover *mover;
+    const tr_waypoint *points;
+    uint32_t count;
+    uint32_t spans;  // between neighbours: each is from the waypoint of its number to the next
+    uint32_t legs;   // there and back, a span makes two
+    double duration; // of one round
+    double travel;   // the seconds of all spans, without the waits
+} tr_mover_path;
 
-/// For a sound mover: as tr_path_mover_at, and its progress then.
-tr_transform tr_path_pose(const tr_world *w, const tr_path_mover *mover, double time, float *progress);
+/// Gives what is wrong with the mover, or else NULL and fills `p`.
+const char *tr_path_measure(const tr_world *w, const tr_path_mover *mover, tr_mover_path *p);
+
+/// As tr_path_mover_at, and the mover's progress then.
+tr_transform tr_path_pose(const tr_mover_path *p, double time, float *progress);
 
 /// Replaces the scratch's `passings` with the waypoints that it comes to between two times, in order, each visit once.
-void tr_path_list_passings(const tr_world *w, const tr_path_mover *mover, double from, double to,
-                           tr_motion_scratch *scratch);
+void tr_path_list_passings(const tr_mover_path *p, double from, double to, tr_motion_scratch *scratch);
 
 // ---- zones.c ----
 

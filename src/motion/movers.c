@@ -43,9 +43,9 @@ static void place(tr_world *w, tr_obj o, const tr_path_mover *mover, tr_transfor
     if (!TR_SAME_BITS(pose, *at)) *tr_mut(w, o, tr_transform) = pose;
 }
 
-static void tell_arrivals(tr_world *w, tr_obj o, const tr_path_mover *mover, double from) {
+static void tell_arrivals(tr_world *w, tr_obj o, const tr_mover_path *path, double from, double to) {
     tr_motion_scratch *scratch = tr_motion_scratch_of(w);
-    tr_path_list_passings(w, mover, from, mover->time, scratch);
+    tr_path_list_passings(path, from, to, scratch);
     for (size_t i = 0; i < scratch->passings.count; i++)
         tr_motion_tell(w, TR_TYPE(tr_path_arrival), &(tr_path_arrival){o, scratch->passings.at[i].waypoint}, o,
                        TR_NO_OBJ);
@@ -53,24 +53,25 @@ static void tell_arrivals(tr_world *w, tr_obj o, const tr_path_mover *mover, dou
 
 static void run(tr_world *w, tr_obj o, uint64_t tick, float dt) {
     const tr_path_mover *was = tr_get(w, o, tr_path_mover);
-    const char *fault = tr_path_fault(w, was);
+    tr_mover_path path;
+    const char *fault = tr_path_measure(w, was, &path);
     if (fault) {
         tr_physics_complain(w, o, fault, "it stays still");
         return;
     }
     tr_path_mover now; // a copy, so that one at rest costs the history nothing
     memcpy(&now, was, sizeof now);
-    const double end = now.end == TR_PATH_STOP ? tr_path_mover_seconds(w, was) : 0;
+    const double end = now.end == TR_PATH_STOP ? path.duration : 0;
     follow_writes(&now, tick, dt, end);
     now.time = now.last_time = time_at(&now, tick + 1, dt, end);
     now.has_run = true;
-    const tr_transform pose = tr_path_pose(w, was, now.time, &now.progress);
+    const tr_transform pose = tr_path_pose(&path, now.time, &now.progress);
     if (!TR_SAME_BITS(now, *was)) was = memcpy(tr_mut(w, o, tr_path_mover), &now, sizeof now);
 
     if (!tr_is_at_work(w, o, was) || tr_is_simulated_elsewhere(w, o)) return;
     place(w, o, was, pose);
     const double from = time_at(was, tick, dt, end);
-    if (from != now.time) tell_arrivals(w, o, was, from);
+    if (from != now.time) tell_arrivals(w, o, &path, from, now.time);
 }
 
 TR_SYSTEM(tr_move_along_paths, (world, tr_world, w), .phase = TR_PHASE_PHYSICS,
