@@ -1,7 +1,8 @@
 // A file on its way to being a tr_scene, with no world at hand. Every fault is found here, so that load.c cannot fail.
 //
-// check.c lists the objects, instance.c lays out instances and applies their overrides, entries.c reads the values,
-// and seal.c makes a prefab of the result. read.c drives them, and starts another loader for each prefab.
+// check.c lists the objects, ids.c follows references, instance.c lays out instances and applies their overrides,
+// entries.c reads the values, and seal.c makes a prefab of the result. read.c drives them, and starts another loader
+// for each prefab.
 #ifndef TROUPE_SCENE_LOADER_H
 #define TROUPE_SCENE_LOADER_H
 
@@ -48,7 +49,7 @@ typedef struct tr_loader {
     uint32_t current;        // the object that messages are about, or TR_NO_PARENT
     tr_listed *reading_into; // NULL while values are read a second time
     size_t instanced;        // objects that instances have brought
-    bool lacks_ids;
+    bool lacks_ids, has_slashed_id;
     tr_arena scratch;
     TR_ARRAY(tr_postponed) postponed;
     size_t list_bytes;         // in the lists and strings of those
@@ -99,11 +100,21 @@ bool tr_loader_check_keys(tr_loader *l, tr_json object, tr_key_set known);
 /// Fills the scene from its root, logs the warnings, and gives whether there was no error.
 bool tr_loader_check(tr_loader *l);
 
+/// Moves text into the scene, as a note for the current object.
+bool tr_loader_keep_note(tr_loader *l, tr_note_kind kind, tr_text *text);
+
+// ---- ids.c ----
+
+/// Gives the current object the id that is written; and all that have none an id from their places.
+bool tr_loader_add_id(tr_loader *l, tr_json json);
+bool tr_loader_derive_ids(tr_loader *l);
+
 /// For a tr_value_reader whose context is the loader.
 bool tr_loader_resolve(void *context, tr_json id, tr_obj *obj, tr_error *error);
 
-/// Moves text into the scene, as a note for the current object.
-bool tr_loader_keep_note(tr_loader *l, tr_note_kind kind, tr_text *text);
+/// An id may have a slash in it, and so be what a reference to an instance's part would say. Once the file's own
+/// references are followed, this gives such an instance another id, as a save would have to.
+bool tr_loader_uncover_parts(tr_loader *l);
 
 // ---- entries.c ----
 

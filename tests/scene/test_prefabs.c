@@ -323,6 +323,25 @@ static void an_id_with_a_slash_never_takes_a_reference_to_a_part(void **state) {
     tr_world_destroy(w);
 }
 
+static void an_instance_whose_part_is_hidden_by_an_id_gets_another_that_is_the_same_for_everyone(void **state) {
+    write_prefabs();
+    const char *objects = "{'id': 'g', 'prefab': 'gun.json', 'name': 'Gun'}, {'id': 'g/sight', 'name': 'Decoy'},"
+                          "{'id': 'h', 'prefab': 'gun.json'}, {'id': 'h/flag'},"
+                          "{'name': 'A', 'components': [{'type': 'Spy', 'watched': 'g'}]},"
+                          "{'name': 'B', 'components': [{'type': 'Spy', 'watched': 'g/sight'}]}";
+    tr_world *w = load(NULL, scene_of(objects)), *other = load(NULL, scene_of(test_format("{}, %s", objects)));
+    assert_int_equal(test_log_count("gets another id, since \"g/sight\" means another object"), 1);
+    assert_int_equal(test_log_count("gets another id"), 1);
+    assert_string_equal(tr_name_of(w, tr_get(w, tr_find(w, "A"), Spy)->watched), "Gun");
+    assert_string_equal(tr_name_of(w, tr_get(w, tr_find(w, "B"), Spy)->watched), "Decoy");
+    const char *id = tr_identity_of(w, tr_find(w, "Gun")).id;
+    assert_string_not_equal(id, "g");
+    assert_string_equal(id, tr_identity_of(other, tr_find(other, "Gun")).id);
+    assert_contains(save(w), json(test_format("'id': '%s', 'prefab'", id)));
+    tr_world_destroy(other);
+    tr_world_destroy(w);
+}
+
 static void paths_start_at_the_games_folder_in_any_script_and_with_any_slash(void **state) {
     test_write_text("game/troupe.json", "{}");
     write_prefab("game/预制/守卫.json", "{'name': '守卫'}");
@@ -555,6 +574,7 @@ TEST_MAIN(TEST(an_instance_takes_every_kind_of_override_and_saves_just_those),
           TEST(an_object_with_no_id_keeps_its_overrides_when_its_prefab_is_saved),
           TEST(removing_one_of_several_components_names_that_one),
           TEST(an_id_with_a_slash_never_takes_a_reference_to_a_part),
+          TEST(an_instance_whose_part_is_hidden_by_an_id_gets_another_that_is_the_same_for_everyone),
           TEST(paths_start_at_the_games_folder_in_any_script_and_with_any_slash),
           TEST(a_cycle_is_refused_with_its_chain),
           TEST(a_bad_instance_is_refused_with_the_way_to_it_and_changes_nothing),
