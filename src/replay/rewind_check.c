@@ -22,6 +22,7 @@ typedef struct moment {
     uint64_t hash;       // without the input
     tr_bytes plain;      // as it would be saved
     tr_kept_input input; // of the tick that led to it
+    tr_cue_log cues;     // that the first run of that tick emitted
     bool ends_tick;
 } moment;
 
@@ -32,6 +33,7 @@ typedef struct check {
     size_t capacity, oldest, count;
     uint32_t epoch; // the world's, after the last tick
     bool stopped;
+    tr_cue_log repeated_cues;
 
     tr_desync desync;
     tr_diff *diff;
@@ -114,7 +116,32 @@ static void compare(check *self, tr_world *w, const fault *if_not, uint64_t tick
     if (!self->stopped && tr_hash_without_input(w) != expected->hash) report(self, w, if_not, tick, expected);
 }
 
+// The states agree, so the diff is empty.
+static void compare_cues(check *self, uint64_t tick, moment *expected) {
+    bool is_of_first;
+    const tr_cue_entry *odd = tr_cue_logs_differ(&expected->cues, &self->repeated_cues, &is_of_first);
+    if (!odd || self->stopped) return;
+    tr_text text = {0};
+    tr_text_printf(&text, "tick %" PRIu64 " %s: only the %s emits this cue: %s", tick, not_repeated.what,
+                   is_of_first ? "first run" : "repeat", odd->type->name);
+    if (odd->source.index)
+        tr_text_printf(&text, " from %s%s(%" PRIu32 ":%" PRIu32 ")", tr_name_text(odd->name), odd->name.hash ? " " : "",
+                       odd->source.index, odd->source.generation);
+    self->diff = tr_comparison_finish(tr_comparison_create(0));
+    self->summary = tr_text_take(&text);
+    self->text = tr_text_format("%s\n%s", self->summary, likely_cause(TR_DESYNC_REPEAT, self->diff));
+    self->desync = (tr_desync){TR_DESYNC_REPEAT, tick, self->summary, self->text, .diff = self->diff};
+    self->stopped = true;
+}
+
 // ---- Ticking ----
+
+static void run_tick(tr_world *w, tr_cue_log *emitted) {
+    tr_cue_log_empty(emitted);
+    w->sim->cues->copy = emitted;
+    tr_run_tick(w);
+    w->sim->cues->copy = NULL;
+}
 
 // It runs to the present whatever it finds, so that the game can go on.
 static void repeat(check *self, tr_world *w) {
@@ -134,8 +161,9 @@ static void repeat(check *self, tr_world *w) {
             tr_apply_pending(w);
             tr_commit_tick(w, w->sim->workers);
         }
-        tr_run_tick(w);
+        run_tick(w, &self->repeated_cues);
         compare(self, w, &not_repeated, w->state->tick, moment_at(self, age));
+        compare_cues(self, w->state->tick, moment_at(self, age));
     }
 }
 
@@ -173,7 +201,7 @@ static void tick_and_check(check *self, tr_world *w) {
     }
     moment *end = add_moment(self);
     tr_input_keep(w, &end->input);
-    tr_run_tick(w);
+    run_tick(w, &end->cues);
     keep_state(self, w, end, true);
     if (!self->stopped) repeat_unseen(self, w);
     self->epoch = w->epoch;
@@ -194,7 +222,9 @@ static void destroy(tr_tick_check *base) {
     for (size_t i = 0; i < self->capacity; i++) {
         tr_array_free(&self->moments[i].plain);
         tr_kept_input_free(&self->moments[i].input);
+        tr_cue_log_free(&self->moments[i].cues);
     }
+    tr_cue_log_free(&self->repeated_cues);
     tr_free(self->moments);
     tr_diff_free(self->diff);
     tr_free(self->summary);

@@ -89,3 +89,23 @@ void tr_cues_pair(tr_cues *cues, size_t first) {
         }
     }
 }
+
+// Gives the first that has no partner, and leaves all unpaired.
+static const tr_cue_entry *unpair(tr_cue_log *log) {
+    const tr_cue_entry *odd = NULL;
+    for (size_t i = log->entries.count; i-- > 0;) {
+        if (!log->entries.at[i].paired) odd = &log->entries.at[i];
+        log->entries.at[i].paired = false;
+    }
+    return odd;
+}
+
+const tr_cue_entry *tr_cue_logs_differ(tr_cue_log *first, tr_cue_log *repeat, bool *is_of_first) {
+    tr_cues both = {.taken = *first, .waiting = *repeat};
+    if (first->entries.count > 0) tr_cues_pair(&both, 0);
+    tr_map_free(&both.first_alike);
+    tr_array_free(&both.next_alike);
+    const tr_cue_entry *lost = unpair(first), *gained = unpair(repeat);
+    *is_of_first = lost != NULL;
+    return lost ? lost : gained;
+}

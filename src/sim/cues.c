@@ -19,7 +19,7 @@ static void append(tr_cue_log *log, tr_cue_entry entry, const void *value) {
     tr_array_push(&log->entries, entry);
 }
 
-static void empty(tr_cue_log *log) {
+void tr_cue_log_empty(tr_cue_log *log) {
     log->first = log->entries.count = log->values.count = 0;
 }
 
@@ -118,10 +118,11 @@ void tr_emit_value(tr_world *w, tr_obj source, const tr_type *type, const void *
               "tr_emit: %s has a list or a string, which cannot leave the world: use an array or a tr_name",
               type->c_name);
     tr_cues *cues = caught_up(w);
-    if (cues->suspended) return;
     const tr_name name = tr_is_alive(w, source) ? tr_bearer_at(w, TR_LABEL_NAME, source.index).label : (tr_name){0};
-    append(&cues->waiting, (tr_cue_entry){.tick = w->state->tick, .source = source, .name = name, .type = type},
-           value ? value : type->defaults);
+    const tr_cue_entry entry = {.tick = w->state->tick, .source = source, .name = name, .type = type};
+    if (!value) value = type->defaults;
+    if (TR_UNLIKELY_(cues->copy != NULL)) append(cues->copy, entry, value);
+    if (!cues->suspended) append(&cues->waiting, entry, value);
 }
 
 static tr_obj emit_as_commanded(tr_world *w, tr_obj source, const tr_type *type, const void *value) {
@@ -141,13 +142,13 @@ static void move_waiting(tr_cue_log *from, tr_cue_log *to, uint64_t tick) {
         if (!entry->skipped)
             append(to, (tr_cue_entry){.tick = tick, .type = entry->type, .adopted = true}, tr_cue_value(from, entry));
     }
-    empty(from);
+    tr_cue_log_empty(from);
 }
 
 void tr_cues_orphan(tr_world *w, tr_cue_log *orphans) {
     tr_cues *cues = caught_up(w);
     move_waiting(&cues->waiting, orphans, 0);
-    empty(&cues->taken);
+    tr_cue_log_empty(&cues->taken);
 }
 
 void tr_cues_adopt(tr_world *w, tr_cue_log *orphans) {
@@ -189,7 +190,7 @@ static void start_unpaired(tr_cues *cues) {
         entry.paired = false;
         if (!entry.adopted) append(&cues->taken, entry, tr_cue_value(waiting, &entry));
     }
-    empty(waiting);
+    tr_cue_log_empty(waiting);
 }
 
 static void check_between_ticks(const tr_world *w, const char *call) {

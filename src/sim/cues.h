@@ -35,6 +35,7 @@ typedef struct tr_cues {
     bool travelled;       // and nothing has come of it yet, so a restore may still bring the present back
     bool wanted;          // there was a take
     bool suspended;       // while the rewind check repeats ticks
+    tr_cue_log *copy;     // of the rewind check: it gets each cue too, suspended or not. Or NULL
 
     TR_ARRAY(tr_cue) news; // of the last take
     TR_ARRAY(unsigned char) news_values;
@@ -61,11 +62,15 @@ void tr_cues_orphan(tr_world *w, tr_cue_log *orphans);
 // Empties `orphans` into the world, as cues of its last tick that have no source.
 void tr_cues_adopt(tr_world *w, tr_cue_log *orphans);
 
+void tr_cue_log_empty(tr_cue_log *log);
 void tr_cue_log_free(tr_cue_log *log);
 
 // ---- cue_pairs.c ----
 
 // Pairs the taken cues from `first` on with the waiting ones that repeat them, which get their ids.
 void tr_cues_pair(tr_cues *cues, size_t first);
+
+// Pairs the cues of a tick with those of its repeat. Gives one that is left over, and whose it is; or NULL.
+const tr_cue_entry *tr_cue_logs_differ(tr_cue_log *first, tr_cue_log *repeat, bool *is_of_first);
 
 #endif

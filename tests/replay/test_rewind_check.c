@@ -192,6 +192,37 @@ static void repeats_are_in_no_cue_and_no_profile(void **state) {
     tr_profile_destroy(profile);
 }
 
+TR_STRUCT(Chime, (int32_t, note) (float, volume));
+
+static void chime_in_first_runs(uint64_t tick) {
+    if (tick == 3 && runs % 2 == 1) tr_emit(w, counter, Chime);
+}
+
+static void chime_in_repeats(uint64_t tick) {
+    if (tick == 3 && runs % 2 == 0) tr_emit(w, TR_NO_OBJ, Chime);
+}
+
+static void chime_by_runs(uint64_t tick) {
+    tr_emit(w, counter, Chime, .note = tick < 9 ? 1 : runs, .volume = (float)runs);
+    tr_emit(w, counter, Chime, .note = 2);
+}
+
+static void a_cue_that_a_rewind_would_cancel_or_play_anew_is_named(void **state) {
+    start(0, 1, chime_in_first_runs);
+    run(5);
+    assert_string_equal(
+        tr_desync_of(w)->summary,
+        "tick 3 differs when it is run again: only the first run emits this cue: Chime from counter (1:1)");
+    assert_true(tr_desync_of(w)->kind == TR_DESYNC_REPEAT && tr_desync_of(w)->diff->count == 0);
+    start(0, 1, chime_in_repeats);
+    run(5);
+    assert_string_equal(tr_desync_of(w)->summary,
+                        "tick 3 differs when it is run again: only the repeat emits this cue: Chime");
+    start(0, 3, chime_by_runs);
+    run(12);
+    assert_int_equal(tr_desync_of(w)->tick, 9);
+}
+
 static void misuse_names_the_mend(void **state) {
     assert_aborts("use 1 to 600", tr_check_rewinds(w, 0));
     tr_tick(w);
@@ -207,4 +238,5 @@ TEST_MAIN(WORLD_TEST(each_tick_is_followed_by_as_many_again_as_were_asked_for),
           WORLD_TEST(an_unmarked_write_between_ticks_is_named_and_stays),
           WORLD_TEST(a_module_that_does_not_restore_is_blamed),
           WORLD_TEST(a_repeat_gets_the_same_taps_pointer_and_commands),
-          WORLD_TEST(repeats_are_in_no_cue_and_no_profile), WORLD_TEST(misuse_names_the_mend))
+          WORLD_TEST(repeats_are_in_no_cue_and_no_profile),
+          WORLD_TEST(a_cue_that_a_rewind_would_cancel_or_play_anew_is_named), WORLD_TEST(misuse_names_the_mend))
