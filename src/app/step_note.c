@@ -12,7 +12,7 @@ enum { VERSION = 1, PRESSED = 1, RELEASED = 2 };
 #define take(in, value) tr_read_bytes(in, &(value), sizeof(value))
 
 static size_t kept_state_size(const tr_app *app) {
-    return app->game.plain_state && app->game.state_size <= TR_RECORDING_MAX_NOTE / 2 ? app->game.state_size : 0;
+    return app->game.plain_state && app->game.state_size <= TR_MAX_RECORDED_STATE ? app->game.state_size : 0;
 }
 
 static void write_actions(const tr_live_input *input, tr_bytes *note) {

@@ -24,6 +24,11 @@ tr_recorder *tr_app_record(tr_app *app, const tr_recorder_options *options, tr_e
     if (!filled.game) filled.game = app->config->id;
     tr_recorder *recorder = tr_recorder_create(&filled, error);
     if (!recorder) return NULL;
+    if (app->game.plain_state && app->game.state_size > TR_MAX_RECORDED_STATE)
+        tr_log(TR_LOG_WARN,
+               "the recording leaves out the game's state, whose %zu bytes are past the limit of %d KiB: in a replay, "
+               "on_draw will see it as the game's start left it",
+               app->game.state_size, TR_MAX_RECORDED_STATE >> 10);
     app->taping = tr_alloc_zero(sizeof *app->taping);
     app->taping->recorder = recorder;
     if (app->turn == TR_TURN_HOST) tr_taping_step(app);

@@ -5,6 +5,9 @@
 #include "app/app.h"
 #include "base/bytes.h"
 
+/// Bytes of a game's state that a recording keeps. The rest of a step's note is for its actions and scenes.
+enum { TR_MAX_RECORDED_STATE = TR_RECORDING_MAX_NOTE / 2 };
+
 /// At the end of a step.
 void tr_taping_step(tr_app *app);
 

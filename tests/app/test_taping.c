@@ -1,6 +1,8 @@
 // Recording an app and replaying it, whatever the game does to its scenes between ticks.
 #include "rig.h"
 
+#include "support/log.h"
+
 #include <troupe/stage.h>
 
 enum { STEPS = 250 };
@@ -156,5 +158,20 @@ static void a_game_can_record_itself_from_any_step(void **state) {
     tr_recording_close(recording);
 }
 
-TEST_MAIN(RIG_TEST(a_replay_shows_each_step_as_it_was_and_runs_none_of_the_games_callbacks),
+static void a_state_that_is_too_large_to_record_is_warned_of(void **state) {
+    for (int excess = 0; excess < 2; excess++) {
+        const tr_game large = {.state_size = (size_t)(512 * 1024 + excess), .plain_state = true};
+        tr_app *app = rig_start("\"history\": 0", NULL, (tr_app_options){.headless = true, .game = &large});
+        test_log_capture();
+        assert_non_null(tr_app_record(app, &(tr_recorder_options){.path = test_scratch_path("large.rec")}, NULL));
+        assert_int_equal(
+            test_log_count("leaves out the game's state, whose 524289 bytes are past the limit of 512 KiB"), excess);
+        assert_int_equal(test_log_count("leaves out"), excess);
+        test_log_release();
+        rig_stop(NULL);
+    }
+}
+
+TEST_MAIN(RIG_TEST(a_state_that_is_too_large_to_record_is_warned_of),
+          RIG_TEST(a_replay_shows_each_step_as_it_was_and_runs_none_of_the_games_callbacks),
           RIG_TEST(a_game_can_record_itself_from_any_step))
