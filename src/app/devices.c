@@ -100,19 +100,15 @@ void tr_app_release_controls(tr_app *app) {
 
 // ---- Controls ----
 
-static bool is_down(const tr_devices *devices, const char *key) {
-    tr_control control;
-    return tr_control_find(&(tr_spelling){.word = key}, &control) && devices->keyboard.raw[control] != 0;
-}
-
 // Gives whether the filter, or else typing, consumed the event.
 static bool offer(tr_app *app, tr_device_event event, const tr_control_source *source) {
     const tr_devices *devices = &app->devices;
     event.pointer = devices->pointer;
     event.player = source && source->player > 0 ? source->player : 0;
     if (event.kind == TR_DEVICE_CONTROL) {
-        event.shift = is_down(devices, "left_shift") || is_down(devices, "right_shift");
-        event.ctrl = is_down(devices, "left_ctrl") || is_down(devices, "right_ctrl");
+        const float *keys = devices->keyboard.raw;
+        event.shift = keys[TR_CONTROL_LEFT_SHIFT] != 0 || keys[TR_CONTROL_RIGHT_SHIFT] != 0;
+        event.ctrl = keys[TR_CONTROL_LEFT_CTRL] != 0 || keys[TR_CONTROL_RIGHT_CTRL] != 0;
     }
     return (devices->filter && devices->filter(app, &event)) || tr_app_type(app, &event);
 }

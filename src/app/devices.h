@@ -43,8 +43,7 @@ typedef struct tr_script_widget {
 } tr_script_widget;
 
 typedef struct tr_devices {
-    tr_device_filter *filter;
-    void (*operate)(tr_app *app, const tr_script_widget *widget);
+    tr_device_filter *filter; ///< The UI's, unless a test has put in its own.
 
     tr_control_source keyboard;
     TR_ARRAY(tr_control_source) pads;

@@ -6,6 +6,7 @@
 #include "assets/tiled_parsed.h"
 #include "assets/upkeep.h"
 #include "base/file.h"
+#include "base/text.h"
 
 #include <troupe/model_animator.h>
 #include <troupe/observers.h>
@@ -108,31 +109,40 @@ static bool read_text(tr_level_file *file, const char *text, size_t size, tr_err
     return file->document && reach(file, PARSED, error) && read_json(file, tr_json_root(file->document), size, error);
 }
 
-static bool read_bytes(tr_level_file *file, const void *bytes, size_t count, tr_error *error) {
-    if (tr_is_saved_game(bytes, count)) return (file->saved = tr_saved_stage_open(bytes, count, file->path, error));
-    if (tr_is_recording(bytes, count) || tr_is_match_recording(bytes, count))
-        return tr_error_set(error, file->path, 0, 0, "this is a recording: play it with troupe replay");
+// Takes over `bytes`.
+static bool read_as_text(tr_level_file *file, void *bytes, size_t count, tr_error *error) {
     size_t size;
-    char *text = tr_file_decode_text(bytes, count, file->path, &size, error);
+    char *text = tr_file_into_text(bytes, count, file->path, &size, error);
     if (!text) return error->line == 1 && error->column == 1 && refuse_other_kind(file, error);
     bool ok = read_text(file, text, size, error);
     tr_free(text);
     return ok;
 }
 
+static bool read_from_disk(tr_level_file *file, tr_error *error) {
+    size_t count;
+    void *bytes = tr_file_read(file->path, TR_JSON_MAX_SIZE, &count, error);
+    if (bytes && reach(file, READ, error)) {
+        if (tr_is_saved_game(bytes, count))
+            file->saved = tr_saved_stage_open(bytes, count, file->path, error);
+        else if (tr_is_recording(bytes, count) || tr_is_match_recording(bytes, count))
+            tr_error_set(error, file->path, 0, 0, "this is a recording: play it with troupe replay");
+        else
+            return read_as_text(file, bytes, count, error);
+    }
+    tr_free(bytes);
+    return file->saved != NULL;
+}
+
 static bool read_any(tr_level_file *file, tr_error *error) {
-    if (file->draft) return read_bytes(file, file->draft, strlen(file->draft), error);
+    if (file->draft) return read_as_text(file, tr_text_copy(file->draft), strlen(file->draft), error);
     if (tr_assets_has_tiled(file->assets, as_map(file)))
         return take_map(file, tr_assets_tiled(file->assets, as_map(file), error));
     if ((file->is_model = tr_is_model_file(file->path))) {
         const tr_scene_options options = scene_options(file);
         return (file->scene = tr_scene_read(file->path, &options, error)) != NULL;
     }
-    size_t count;
-    void *bytes = tr_file_read(file->path, TR_JSON_MAX_SIZE, &count, error);
-    bool ok = bytes && reach(file, READ, error) && read_bytes(file, bytes, count, error);
-    tr_free(bytes);
-    return ok;
+    return read_from_disk(file, error);
 }
 
 bool tr_level_file_read(tr_level_file *file, tr_error *error) {

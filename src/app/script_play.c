@@ -58,9 +58,7 @@ static void play_line(tr_app *app, const tr_script_line *line) {
     case TR_SCRIPT_TEXT: send_text(app, line, TR_DEVICE_TEXT); break;
     case TR_SCRIPT_COMPOSE: send_text(app, line, TR_DEVICE_COMPOSITION); break;
     case TR_SCRIPT_BLUR: send(app, (tr_device_event){.kind = TR_DEVICE_FOCUS_LOST}); break;
-    case TR_SCRIPT_WIDGET:
-        if (app->devices.operate) app->devices.operate(app, line->widget);
-        break;
+    case TR_SCRIPT_WIDGET: tr_app_use_widget(app, line->widget); break;
     }
 }
 

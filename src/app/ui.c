@@ -91,7 +91,7 @@ static bool filter(tr_app *app, const tr_device_event *event) {
     }
 }
 
-static void operate(tr_app *app, const tr_script_widget *line) {
+void tr_app_use_widget(tr_app *app, const tr_script_widget *line) {
     const tr_ui_scene scene = running_scene(app);
     const tr_ui_value value = {.number = (float)line->number, .text = line->text};
     tr_error error;
@@ -107,7 +107,6 @@ void tr_app_open_ui(tr_app *app) {
     app->ui = tr_alloc_zero(sizeof *app->ui);
     app->ui->ui = tr_ui_create(&host);
     app->devices.filter = filter;
-    app->devices.operate = operate;
 }
 
 void tr_app_close_ui(tr_app *app) {

@@ -20,6 +20,9 @@ TR_INTERNAL char *tr_file_read_text(const char *path, size_t limit, size_t *size
 /// mark, which the caller frees with tr_free. Anything else, a zero byte too, gives NULL and an error placed in `file`.
 TR_INTERNAL char *tr_file_decode_text(const void *bytes, size_t count, const char *file, size_t *size, tr_error *error);
 
+/// The same for bytes that tr_file_read gave, which it takes over. UTF-8 is decoded where it lies.
+TR_INTERNAL char *tr_file_into_text(void *bytes, size_t count, const char *file, size_t *size, tr_error *error);
+
 /// Replaces or makes a file so that, whatever happens meanwhile, it is either the old one or the new one, whole. It
 /// keeps the old one's permissions, and writes through a symbolic link. A pipe or a device is simply written to.
 /// The temporary file that a killed process leaves is removed by the next write to the same path.

@@ -128,12 +128,15 @@ char *tr_file_decode_text(const void *bytes, size_t count, const char *file, siz
     return finish(text, plain_length(text, count), count, from, file, size, error);
 }
 
+char *tr_file_into_text(void *bytes, size_t count, const char *file, size_t *size, tr_error *error) {
+    if (detect(bytes, count) == UTF8) return finish(bytes, plain_length(bytes, count), count, UTF8, file, size, error);
+    char *text = tr_file_decode_text(bytes, count, file, size, error);
+    tr_free(bytes);
+    return text;
+}
+
 char *tr_file_read_text(const char *path, size_t limit, size_t *size, tr_error *error) {
     size_t count;
     void *bytes = tr_file_read(path, limit, &count, error);
-    if (!bytes) return NULL;
-    if (detect(bytes, count) == UTF8) return finish(bytes, plain_length(bytes, count), count, UTF8, path, size, error);
-    char *text = tr_file_decode_text(bytes, count, path, size, error);
-    tr_free(bytes);
-    return text;
+    return bytes ? tr_file_into_text(bytes, count, path, size, error) : NULL;
 }
