@@ -2,7 +2,6 @@
 #include "app/devices.h"
 
 #include "app/app.h"
-#include "draw/view.h"
 
 #include <math.h>
 

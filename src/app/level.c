@@ -8,7 +8,6 @@
 #include "world/state.h"
 
 #include <troupe/tilemap.h>
-#include <troupe/unstable/diff.h>
 
 #define MODULE "app"
 

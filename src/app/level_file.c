@@ -8,9 +8,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#include <troupe/model_animator.h>
-#include <troupe/observers.h>
-#include <troupe/save.h>
 #include <troupe/tilemap.h>
 #include <troupe/unstable/authoring.h>
 #include <troupe/unstable/match_recording.h>

@@ -8,8 +8,6 @@
 #include "base/error_text.h"
 #include "world/state.h"
 
-#include <troupe/unstable/diff.h>
-
 #include <inttypes.h>
 
 // Once a frame's steps have taken this long, the rest are given up. Ticks that cannot keep up then slow the game down,

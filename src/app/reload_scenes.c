@@ -7,7 +7,6 @@
 #include "scene/patch.h"
 #include "scene/prefabs.h"
 
-#include <troupe/model.h>
 #include <troupe/unstable/model.h>
 
 // A scene's file, as the worlds have it and as they are to.

@@ -1,7 +1,6 @@
 // Keeping an asset's reading in step with the game's code.
 #include "assets/bound.h"
 
-#include "base/array.h"
 #include "base/error_text.h"
 #include "base/thread.h"
 #include "reflect/record.h"

@@ -8,7 +8,6 @@
 #include "cli/command.h"
 #include "cli/crash.h"
 #include "cli/project.h"
-#include "cli/subject.h"
 #include "cli/terminal.h"
 
 #include <troupe/unstable/assets.h>

@@ -8,7 +8,6 @@
 #include <troupe/unstable/file.h>
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 

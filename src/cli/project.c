@@ -2,7 +2,6 @@
 #include "cli/project.h"
 
 #include "cli/crash.h"
-#include "cli/disk.h"
 #include "cli/pack.h"
 #include "cli/terminal.h"
 

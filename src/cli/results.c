@@ -3,7 +3,6 @@
 
 #include "cli/output.h"
 
-#include <troupe/save.h>
 #include <troupe/unstable/json.h>
 #include <troupe/unstable/match_recording.h>
 #include <troupe/unstable/recording.h>

@@ -3,7 +3,6 @@
 
 #include "cli/project.h"
 
-#include <troupe/observers.h>
 #include <troupe/save.h>
 #include <troupe/unstable/assets.h>
 #include <troupe/unstable/file.h>

@@ -2,7 +2,6 @@
 #include "assets/material_data.h"
 #include "assets/mesh_data.h"
 
-#include <troupe/core.h>
 #include <troupe/mesh_renderer.h>
 
 static const char *check_assets(const tr_world *w, tr_obj obj, const tr_mesh_renderer *self) {

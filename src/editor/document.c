@@ -3,7 +3,6 @@
 
 #include "words.h"
 
-#include <troupe/model.h>
 #include <troupe/tilemap.h>
 #include <troupe/unstable/file.h>
 #include <troupe/unstable/model.h>

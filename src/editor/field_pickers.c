@@ -3,7 +3,6 @@
 
 #include "words.h"
 
-#include <troupe/troupe.h>
 #include <troupe/unstable/file.h>
 
 static const float LIST_WIDTH = 18, LIST_ROWS = 12; // in ems and lines

@@ -6,7 +6,6 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef enum dialog { NO_DIALOG, UNSAVED, OPEN, SAVE_AS, OVERWRITE, OUTDATED, RECOVER } dialog;
 

@@ -1,8 +1,6 @@
 // What the inspector shows of running scripts: the lines that are in force, and the variables.
 #include "inspector.h"
 
-#include "words.h"
-
 #include <troupe/list.h>
 #include <troupe/statescript.h>
 #include <troupe/unstable/file.h>

@@ -2,7 +2,6 @@
 #include "panels.h"
 #include "shell.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // ---- Commands, and when they can be given ----

@@ -1,8 +1,6 @@
 // Small things that several panels do.
 #include "panels.h"
 
-#include "words.h"
-
 label label_of(const char *text) {
     label made;
     size_t size = 0;

@@ -1,13 +1,10 @@
 // A world's cache of graphs. It keeps one more than there are maps, so that rewinding back and forth over a change
 // builds nothing again.
-#include "assets/mesh_data.h"
 #include "base/doubles.h"
 #include "base/hash.h"
 #include "base/thread.h"
 #include "nav/nav.h"
 #include "nav/solids.h"
-
-#include <troupe/assets.h>
 
 #define MODULE "nav"
 

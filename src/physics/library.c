@@ -2,7 +2,6 @@
 // asked first, and a game without bodies never gets this far.
 #define _GNU_SOURCE // for dladdr
 
-#include "base/thread.h"
 #include "physics/physics.h"
 
 #include <dlfcn.h>

@@ -1,8 +1,6 @@
 // Writing a layout and its columns. A struct's column is those of its fields, one after the other, down to numbers.
 #include "reflect/columns.h"
 
-#include <math.h>
-
 // ---- Gathering ----
 
 static const tr_type *item_of(const tr_type *type) {

@@ -3,7 +3,6 @@
 #include "reflect/redeclare.h"
 
 #include "base/attempt.h"
-#include "base/hash.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "base/thread.h"

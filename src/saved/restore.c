@@ -6,7 +6,6 @@
 #include "world/hierarchy.h"
 #include "world/parts.h"
 #include "world/replace.h"
-#include "world/value.h"
 
 #include <inttypes.h>
 

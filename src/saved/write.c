@@ -5,8 +5,6 @@
 #include "world/hierarchy.h"
 #include "world/parts.h"
 
-#include <troupe/query.h>
-
 typedef TR_ARRAY(uint32_t) numbers;
 
 typedef struct writer {

@@ -6,7 +6,6 @@
 #include "scene/rewrite.h"
 #include "scene/save.h"
 #include "world/hierarchy.h"
-#include "world/parts.h"
 
 #include <inttypes.h>
 #include <time.h>

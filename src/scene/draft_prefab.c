@@ -2,10 +2,8 @@
 #include "scene/drafting.h"
 
 #include "base/hush.h"
-#include "scene/prefabs.h"
 #include "world/parts.h"
 
-#include <troupe/log.h>
 #include <troupe/transform.h>
 
 // The position and the rotation of an instance are its own.

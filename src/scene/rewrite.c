@@ -8,8 +8,6 @@
 #include "base/map.h"
 #include "reflect/json_comments.h"
 
-#include <troupe/log.h>
-
 enum { MOST_DEPTH = 200, MOST_TRIES = 3 };
 
 typedef struct rewriter {

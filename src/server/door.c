@@ -1,7 +1,6 @@
 // Sorting datagrams by match.
 #include "server/door.h"
 
-#include "base/file.h"
 #include "net/transport/octets.h"
 #include "platform/folder.h"
 

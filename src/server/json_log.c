@@ -1,5 +1,4 @@
 // The log as lines of JSON.
-#include <troupe/json.h>
 #include <troupe/unstable/hosting.h>
 #include <troupe/unstable/json.h>
 

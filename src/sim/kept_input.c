@@ -5,7 +5,6 @@
 
 #include <troupe/history.h>
 #include <troupe/input.h>
-#include <troupe/list.h>
 
 // A few bytes can stand for a large struct, so those of one command's lists are limited once unpacked.
 enum { MOST_LIST_BYTES = 1 << 26 };

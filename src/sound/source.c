@@ -2,7 +2,6 @@
 #include "sound/timeline.h"
 
 #include <troupe/transform.h>
-#include <troupe/world.h>
 
 static const char *check_file(const tr_world *w, tr_obj obj, const tr_audio_source *self) {
     (void)obj;

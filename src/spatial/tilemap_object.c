@@ -1,7 +1,6 @@
 // Handing a map's objects to the game, with their shapes in units.
 #include "spatial/tilemap_object.h"
 
-#include "assets/tiled_lattice.h"
 #include "spatial/placement.h"
 #include "spatial/tilemap_shape.h"
 
