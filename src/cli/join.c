@@ -100,6 +100,11 @@ static tr_app *start(const project *project, const call *call, tr_app_options ap
     return tr_app_create(project->config, &app, error);
 }
 
+// With no window, nobody is there to use the menu that the game might go back to.
+static void end_with_connection(void *app) {
+    if (tr_app_net(app) && tr_net_status_of(tr_app_net(app)).state == TR_NET_ENDED) tr_app_quit(app);
+}
+
 static int run(const call *call) {
     const given *given = call->options;
     tr_app_options wanted = {.input = given[INPUT].text,
@@ -120,6 +125,7 @@ static int run(const call *call) {
     tr_app *app = project_open_folder(&project, call->operand, &error) ? start(&project, call, wanted, &error) : NULL;
     bot bot = {app, tr_rng_seeded(given[CLIENT_ID].text ? given[CLIENT_ID].number : (uint64_t)getpid())};
     if (app && given[BOT].text) tr_app_add_tool(app, &(tr_tool){.on_step = let_bot_play, .context = &bot});
+    if (app && wanted.headless) tr_app_add_tool(app, &(tr_tool){.on_step = end_with_connection, .context = app});
     if (app && (given[OVERLAY].text || given[PROFILE].text)) tr_app_show_net_overlay(app, true);
     const bool ok = app && record_match(tr_app_net(app), &project, given[RECORD].text, &error) &&
                     play_online(app, &error) && write_files(app, NULL, given[SCREENSHOT].text, &error) &&

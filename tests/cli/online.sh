@@ -70,6 +70,21 @@ for host in "${hosts[@]}"; do
     fails_with "no server of yours is running" join "$address"
 done
 
+# ---- With no window, a client ends with its connection, though its game would go back to a menu ----
+
+mkdir leaver
+echo '{}' >leaver/troupe.json
+cat >leaver/game.c <<'END'
+#include <troupe/online.h>
+static void leave(tr_app *app, tr_world *w) {
+    if (tr_app_net(app) && tr_net_status_of(tr_app_net(app)).state == TR_NET_ENDED) tr_app_leave(app);
+}
+TR_GAME(.between_ticks = leave);
+END
+serve --listen 127.0.0.1:0
+fails_with "another version of the game" timeout 60 "$troupe" join leaver "$address" --headless --ticks 3000
+stop "$server"
+
 # ---- Keys and tokens ----
 
 quietly "$troupe" token key -o server.key
