@@ -24,7 +24,6 @@ import town
 from glb import ASSETS, Model, rotation, save_rigid
 from palette import (BRASS, CREAM, FLAG, INK, LAMP, OCHRE, PAVING, PEACH, SLATE, TEAL, TEAM, TEAM_COLORS, TEAM_GLOW,
                      TERRACOTTA, WHITE)
-from pictures import Canvas, rgb
 from shapes import Paint, Shape, Vec, box, join, panel, polygon, rectangle, ring
 from town import STOREY
 
@@ -64,7 +63,6 @@ class Half:
         self.dice = Random(7)
         self.shapes: list[Shape] = []
         self.extents: list[Extent] = []
-        self.ramps: list[Extent] = []
         self.objects: tuple[list[Json], list[Json]] = [], []
 
     def show(self, shape: Shape, x: float = 0, y: float = 0, z: float = 0, yaw: float = 0) -> None:
@@ -131,8 +129,6 @@ class Half:
         self.put("ramp", (x, 0, z), part("RigidCollider", shape="TR_COLLIDER_HULL", points=corners), yaw=yaw,
                  tag="ramp")
         self.show(town.ramp(length, width), x, 0, z, yaw)
-        far_x, far_z = x + length * cos(yaw), z + width * cos(yaw)
-        self.ramps.append((min(x, far_x), max(x, far_x), 0, STOREY, min(z, far_z), max(z, far_z)))
 
     def breakable(self, look: str, place: Vec, size: Vec, yaw: float = 0) -> None:
         bulk = {"size": size, "center": [0, size[1] / 2, 0]}
@@ -398,7 +394,7 @@ def shared() -> list[Json]:
         solid("sky limit", "fence", (-48, 48, SKY_LIMIT, SKY_LIMIT + 1, -25, 25), LAYER_FENCE),
         thing("ferry", (0, STOREY, -10.4), part("Look", name="ferry"), part("RigidBody", motion="TR_MOTION_KINEMATIC"),
               part("RigidCollider", size=[3, 0.4, 3], center=[0, -0.2, 0]),
-              part("PathMover", points=stops, end="TR_PATH_PING_PONG", speed=3, easing="TR_EASE_IN_OUT_SINE")),
+              part("PathMover", points=stops, end="TR_PATH_PING_PONG", speed=3, curve="TR_EASE_IN_OUT_SINE")),
         thing("point", (0, 0, 0), part("Look", name="point"), zone(5.5), part("CapturePoint"), part("Replicated")),
         thing("payload", (ROUTE[0][0], 0, ROUTE[0][1]), part("Look", name="payload"), zone(4),
               part("PathMover", points=way, rate=0, speed=0.8, face_path=2), part("Payload"),
@@ -418,31 +414,11 @@ def lines(objects: list[Json], indent: str) -> str:
     return ",\n".join(map(line, objects))
 
 
-def save_minimap(half: Half) -> None:
-    """Four pixels to a metre, from x = -48 and z = -26."""
-    canvas = Canvas(384, 208)
-    canvas.rect(4, 8, 376, 192, rgb("56657e"))
-    for left, color in (4, "3577c4"), (340, "c4483f"):
-        canvas.rect(left, 72, 40, 64, rgb(color))
-    for z in -9.2, 9.2:
-        canvas.disc(192, 104 + 4 * z, 7, rgb("f08a2e"))
-    def plot(x0: float, x1: float, z0: float, z1: float, color: str) -> None:
-        canvas.rect(round(192 + 4 * x0), round(104 + 4 * z0), round(4 * (x1 - x0)), round(4 * (z1 - z0)), rgb(color))
-    for x0, x1, _, _, z0, z1 in half.ramps:
-        plot(x0, x1, z0, z1, "72819b")
-        plot(-x1, -x0, -z1, -z0, "72819b")
-    for x0, x1, y0, y1, z0, z1 in sorted(half.extents, key=lambda extent: extent[3]):
-        if y0 < STOREY:
-            plot(x0, x1, z0, z1, "8d9db8" if y0 == UNDERSIDE else "1d2433" if y1 >= UNDERSIDE else "323d52")
-    (ASSETS / "minimap.png").write_bytes(canvas.png())
-
-
 def make() -> None:
     half = Half()
     for lay_out in spawn_room, houses, hall, high_ground, plaza, streets:
         lay_out(half)
     save_town(half.shapes)
-    save_minimap(half)
     save_rigid("ground", ground(half))
     root = thing("Sunspire", (0, 0, 0), part("Look", name="town"), id="map", children=shared() + half.objects[0] +
                  half.objects[1])

@@ -10,9 +10,7 @@ from glb import ASSETS
 from shapes import Paint, Shape, Vec, normal, unit
 
 sys.path.append(str(ASSETS.parent.parent / "platformer" / "art"))
-from canvas import CLEAR, Canvas, Color, rgb  # noqa: E402
-
-__all__ = ["Canvas", "rgb", "make", "save_portrait"]
+from canvas import CLEAR, Canvas, Color  # noqa: E402
 
 
 def clamp(value: float) -> float:

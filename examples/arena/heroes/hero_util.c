@@ -73,6 +73,5 @@ tr_vec3 aim_direction(tr_vec2 angles) {
 }
 
 tr_vec2 aim_angles(tr_vec3 direction) {
-    return tr_v2(tr_atan2(-direction.x, -direction.z),
-                 tr_atan2(direction.y, tr_vec2_length(tr_v2(direction.x, direction.z))));
+    return tr_v2(tr_atan2(-direction.x, -direction.z), tr_atan2(direction.y, level_length(direction)));
 }
