@@ -83,6 +83,8 @@ TR_BUILTIN_STRUCT(tr_orbit,
     (float,         max_distance, .init = 100, .min = 0)
     (float,         yaw,          .doc = "Radians about y. At zero it looks along -z")
     (float,         pitch,        .init = -0.4f, .doc = "Below zero it looks down")
+    (float,         min_pitch,    .init = -1.55f)
+    (float,         max_pitch,    .init = 1.55f, .doc = "Zero keeps it from going under its pivot")
     (float,         turn_speed,   .init = 2.5f, .doc = "Radians a second, by the axes")
     // The engine's.
     (tr_look_input, last,         .unsaved = true)
@@ -149,6 +151,11 @@ TR_API tr_vec2 tr_view_to_screen(const tr_view *view, tr_vec2 pixel);
 typedef struct tr_ray {
     tr_vec3 origin, direction;
 } tr_ray;
+
+/// The point that lies `distance` along a ray, in lengths of its direction.
+static inline tr_vec3 tr_ray_point(tr_ray ray, float distance) {
+    return tr_vec3_add(ray.origin, tr_vec3_scale(ray.direction, distance));
+}
 
 /// The ray of what is seen at one of the window's real pixels. It starts at the near plane, and its direction has
 /// length 1.

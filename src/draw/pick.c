@@ -72,7 +72,7 @@ bool tr_pick_mesh(const tr_world *w, tr_ray ray, uint64_t layers, tr_mesh_hit *h
         if (tr_pose_renderer(w, NULL, obj, &posed) && tr_posed_meets_nearer(ray, &posed, &nearest)) nearest.obj = obj;
     }
     if (tr_same(nearest.obj, TR_NO_OBJ)) return false;
-    nearest.point = tr_vec3_add(ray.origin, tr_vec3_scale(ray.direction, nearest.distance));
+    nearest.point = tr_ray_point(ray, nearest.distance);
     if (hit) *hit = nearest;
     return true;
 }

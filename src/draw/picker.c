@@ -108,7 +108,7 @@ static bool marks(const tr_draw_list *list, const tr_list_run *run, uint32_t qua
 static tr_vec3 point_at(const tr_view *view, tr_ray ray, float depth) {
     if (view->lens == TR_LENS_2D) return tr_v3(ray.origin.x, ray.origin.y, 0);
     const float distance = tr_max(depth - view->near_plane, 0) / -tr_vec3_dot(view->eye.z, ray.direction);
-    return tr_vec3_add(ray.origin, tr_vec3_scale(ray.direction, distance));
+    return tr_ray_point(ray, distance);
 }
 
 static void pick_quads(tr_picker *picker, const tr_world *w, tr_ray ray, tr_vec2 pixel) {
@@ -138,8 +138,7 @@ static void pick_meshes(tr_picker *picker, const tr_world *w, const tr_frame *fr
         while (place < picker->picks.count &&
                tr_vec3_distance(picker->picks.at[place].point, ray.origin) <= hit.distance)
             place++;
-        tr_array_insert(&picker->picks, place,
-                        (tr_pick){obj, tr_vec3_add(ray.origin, tr_vec3_scale(ray.direction, hit.distance))});
+        tr_array_insert(&picker->picks, place, (tr_pick){obj, tr_ray_point(ray, hit.distance)});
     }
 }
 

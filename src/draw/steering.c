@@ -1,7 +1,6 @@
 // The components that let a player steer a 3D camera. A game binds those of their actions that it wants.
+#include "draw/view.h"
 #include "sim/kept_input.h"
-
-#include <troupe/camera.h>
 
 // Short of straight up or down, where turning about y would be a roll.
 static const float STEEPEST = 1.55f;
@@ -41,7 +40,7 @@ static void steer_orbit(tr_world *w, tr_obj obj, tr_orbit *self, const tr_input 
     const tr_vec2 turn =
         tr_vec2_add(mouse_turn(w, obj, &self->last, input, DRAG_TURN), stick_turn(w, input, self->turn_speed));
     self->yaw = tr_wrap(self->yaw + turn.x, -TR_PI, TR_PI);
-    self->pitch = tr_clamp(self->pitch + turn.y, -STEEPEST, STEEPEST);
+    self->pitch = tr_clamp(tr_clamp(self->pitch + turn.y, self->min_pitch, self->max_pitch), -STEEPEST, STEEPEST);
     const int notches = pressed(input, "zoom_out") - pressed(input, "zoom_in");
     if (notches == 0) return;
     const float was = self->distance;
@@ -51,12 +50,18 @@ static void steer_orbit(tr_world *w, tr_obj obj, tr_orbit *self, const tr_input 
         tr_mut(w, obj, tr_camera)->zoom *= was / self->distance;
 }
 
+tr_transform tr_orbit_place(const tr_world *w, const tr_orbit *orbit) {
+    const tr_quat rotation = tr_quat_from_euler(tr_v3(orbit->pitch, orbit->yaw, 0));
+    const tr_vec3 pivot = tr_vec3_add(tr_world_position(w, orbit->target), orbit->pivot);
+    return (tr_transform){
+        tr_vec3_add(pivot, tr_quat_rotate(rotation, tr_v3(0, 0, orbit->distance))), rotation, {1, 1, 1}};
+}
+
 static void place_orbit(tr_world *w, tr_obj obj, const tr_orbit *self) {
-    const tr_quat rotation = tr_quat_from_euler(tr_v3(self->pitch, self->yaw, 0));
-    const tr_vec3 pivot = tr_vec3_add(tr_world_position(w, self->target), self->pivot);
-    tr_set_world_position(w, obj, tr_vec3_add(pivot, tr_quat_rotate(rotation, tr_v3(0, 0, self->distance))));
+    const tr_transform place = tr_orbit_place(w, self);
+    tr_set_world_position(w, obj, place.position);
     tr_transform *at = tr_mut(w, obj, tr_transform);
-    at->rotation = tr_quat_mul(tr_quat_inverse(tr_world_rotation(w, tr_parent(w, obj))), rotation);
+    at->rotation = tr_quat_mul(tr_quat_inverse(tr_world_rotation(w, tr_parent(w, obj))), place.rotation);
 }
 
 static void start_orbit(tr_world *w, tr_obj obj, tr_orbit *self) {

@@ -3,6 +3,7 @@
 
 #include "draw/brush.h"
 #include "draw/shake.h"
+#include "world/parts.h"
 
 #include <troupe/log.h>
 
@@ -112,9 +113,19 @@ static void shake_eye(tr_view *view, const tr_tremor *tremor) {
 
 // ---- A camera's view ----
 
+// In a world that is only edited, an orbit waits to start, and has not moved its object.
+static tr_affine matrix_of(const tr_world *w, const tr_frame *frame, tr_obj obj) {
+    const tr_orbit *orbit = tr_get(w, obj, tr_orbit);
+    tr_instance instance;
+    if (!orbit || !tr_instance_find(w, obj, orbit, &instance) || !(instance.flags & TR_PART_WANTED))
+        return tr_frame_matrix(w, frame, obj);
+    const tr_transform place = tr_orbit_place(w, orbit);
+    return tr_affine_compose(place.position, place.rotation, place.scale);
+}
+
 tr_view tr_view_in(const tr_world *w, const tr_frame *frame, tr_obj obj, tr_area area) {
     const tr_camera defaults = tr_value(tr_camera), *own = tr_get(w, obj, tr_camera), *camera = own ? own : &defaults;
-    const tr_affine matrix = own ? tr_frame_matrix(w, frame, obj) : tr_affine_identity();
+    const tr_affine matrix = own ? matrix_of(w, frame, obj) : tr_affine_identity();
     // Taken from the y axis, so that a camera under a character who faces left by a negative scale stays upright.
     const tr_vec2 right = tr_vec2_normalize(tr_v2(matrix.y.y, -matrix.y.x));
     tr_view view = {

@@ -26,6 +26,9 @@ static inline double tr_frame_seconds(const tr_world *w, const tr_frame *frame) 
 /// The object whose camera is the main one, or none.
 tr_obj tr_main_camera(const tr_world *w);
 
+/// Where an orbit puts its object, in world space.
+tr_transform tr_orbit_place(const tr_world *w, const tr_orbit *orbit);
+
 /// A camera's size in virtual pixels. The width is zero if it follows the window.
 tr_vec2 tr_virtual_size(const tr_camera *camera);
 

@@ -5,7 +5,9 @@
 #include "support/log.h"
 
 #include <troupe/mesh_renderer.h>
+#include <troupe/scene.h>
 #include <troupe/sprite.h>
+#include <troupe/unstable/authoring.h>
 
 static easel e;
 static tr_obj camera;
@@ -267,7 +269,7 @@ static void cascades_cover_the_view_and_move_by_whole_texels(void **state) {
         scatter(&random, camera, 10);
         draw();
         const tr_ray ray = tr_view_ray(&e.view, random_vec2(&random, 0, (float)EASEL_SIDE));
-        const tr_vec3 point = tr_vec3_add(ray.origin, tr_vec3_scale(ray.direction, test_random_float(&random, 0, 49)));
+        const tr_vec3 point = tr_ray_point(ray, test_random_float(&random, 0, 49));
         bool covered = false;
         for (int i = 0; i < TR_CASCADES; i++) covered |= !sides_beyond(list->shadows[i].to_clip, point, 0);
         assert_true(covered);
@@ -359,7 +361,7 @@ static void a_point_lies_on_the_ray_through_its_pixel_in_any_window(void **state
         const tr_ray ray = tr_view_ray(&view, pixel), own = tr_camera_ray(e.w, camera, tr_view_to_world(&view, pixel));
         assert_near(tr_vec3_distance(ray.origin, own.origin) + tr_vec3_distance(ray.direction, own.direction), 0, 1e-4);
 
-        const tr_vec3 point = tr_vec3_add(ray.origin, tr_vec3_scale(ray.direction, test_random_float(&random, 1, 99)));
+        const tr_vec3 point = tr_ray_point(ray, test_random_float(&random, 1, 99));
         tr_vec2 back;
         assert_true(tr_view_project(&view, point, &back));
         assert_near(tr_vec2_distance(back, pixel), 0, 0.05);
@@ -433,6 +435,28 @@ static void an_orbit_is_dragged_and_zoomed_and_rewinds(void **state) {
     assert_int_equal(tr_hash(e.w), hash);
 }
 
+static void an_orbit_tilts_only_between_its_limits(void **state) {
+    tr_add(e.w, camera, tr_orbit, .min_pitch = -0.5f, .max_pitch = 0, .turn_speed = 60);
+    for (int way = -1; way <= 1; way += 2) {
+        tr_input_set(e.w, 0, "tilt", (float)way);
+        tr_tick(e.w);
+        assert_near(tr_get(e.w, camera, tr_orbit)->pitch, way < 0 ? -0.5 : 0, 1e-6);
+    }
+}
+
+static void a_scene_that_is_only_edited_is_seen_from_where_its_orbit_will_start(void **state) {
+    tr_add(e.w, camera, tr_orbit, .pivot = tr_v3(0, 4, 0), .pitch = 0, .yaw = TR_PI / 2);
+    tr_set_world_position(e.w, camera, tr_v3(0, 0, 0));
+    const char *path = test_scratch_path("orbit.json");
+    assert_true(tr_scene_save(e.w, path, NULL));
+    tr_scene *scene = tr_scene_read(path, NULL, NULL);
+    tr_world *edited = tr_scene_preview(scene);
+    const tr_view view = tr_camera_view(edited, &(tr_frame){.alpha = 1}, 100, 100);
+    assert_near(tr_vec3_distance(tr_ray_point(tr_view_ray(&view, tr_v2(50, 50)), 9.9f), tr_v3(0, 4, 0)), 0, 1e-4);
+    tr_world_destroy(edited);
+    tr_scene_free(scene);
+}
+
 static void a_flyer_goes_where_it_looks(void **state) {
     tr_add(e.w, camera, tr_fly, .speed = 6);
     tr_tick(e.w);
@@ -471,5 +495,7 @@ TEST_MAIN(STAGE_TEST(a_renderer_brings_a_transform_and_refuses_bad_assets),
           STAGE_TEST(a_point_lies_on_the_ray_through_its_pixel_in_any_window),
           STAGE_TEST(picking_finds_the_nearest_surface),
           STAGE_TEST(a_skinned_mesh_is_culled_and_picked_where_its_joints_have_it),
-          STAGE_TEST(an_orbit_is_dragged_and_zoomed_and_rewinds), STAGE_TEST(a_flyer_goes_where_it_looks),
+          STAGE_TEST(an_orbit_is_dragged_and_zoomed_and_rewinds), STAGE_TEST(an_orbit_tilts_only_between_its_limits),
+          STAGE_TEST(a_scene_that_is_only_edited_is_seen_from_where_its_orbit_will_start),
+          STAGE_TEST(a_flyer_goes_where_it_looks),
           STAGE_TEST(a_stick_turns_both_and_actions_that_a_game_lacks_go_unremarked))
