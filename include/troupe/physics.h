@@ -56,7 +56,7 @@ TR_BUILTIN_STRUCT(tr_rigid_collider,
     (tr_collider_shape, shape)
     (tr_vec3,           size,       .init = tr_v3(1, 1, 1), .min = 0, .doc = "Of a box")
     (float,             radius,     .init = 0.5f, .min = 0, .doc = "Of a sphere, a capsule or a cylinder")
-    (float,             height,     .init = 2, .min = 0, .doc = "Of a capsule or a cylinder, from end to end along y")
+    (float,             height,     .min = 0, .doc = "End to end along y. Zero is 2 for a capsule, 1 for a cylinder")
     (tr_mesh,           mesh)
     (tr_list(tr_vec3),  points)
     (tr_vec3,           center)
@@ -95,29 +95,33 @@ TR_BUILTIN_STRUCT(tr_rigid_contact,
 
 // ---- Joints ----
 
-/// What a joint leaves free: nothing, turning about its axis, sliding along it, or all but the distance.
-TR_ENUM(tr_joint_kind, TR_JOINT_FIXED, TR_JOINT_HINGE, TR_JOINT_SLIDER, TR_JOINT_DISTANCE);
+/// What a joint leaves free: nothing, turning about its axis, sliding along it, all but the distance, or turning any
+/// way about its anchor.
+TR_ENUM(tr_joint_kind, TR_JOINT_FIXED, TR_JOINT_HINGE, TR_JOINT_SLIDER, TR_JOINT_DISTANCE, TR_JOINT_BALL);
 
 /// "RigidJoint": ties its object's body to another, as the two stand at its first step. An object can have several.
 ///
 /// `lower` and `upper` limit a hinge's angle or a slider's travel from there, or the distance between the anchors. If
-/// both are zero, a hinge or a slider is free and a distance stays what it was.
+/// both are zero, a hinge or a slider is free and a distance stays what it was. A ball's `upper`, unless it is zero, is
+/// the angle by which its axis may swing away.
 TR_BUILTIN_STRUCT(tr_rigid_joint,
     (tr_joint_kind, kind)
     (tr_obj,        other,        .doc = "A body, or none for the world. While it is dead or inactive, nothing holds")
     (tr_vec3,       anchor,       .doc = "In this object's space")
-    (tr_vec3,       axis,         .init = tr_v3(0, 0, 1), .doc = "Of a hinge or a slider, in this object's space")
+    (tr_vec3,       axis,         .init = tr_v3(0, 0, 1), .doc = "In this object's space")
     (tr_vec3,       other_anchor, .doc = "Of a distance joint, in the other's space")
     (float,         lower)
     (float,         upper)
-    (float,         spring,       .min = 0, .max = 1e3, .doc = "Makes the limits give, at this many swings a second")
+    (float,         spring,       .min = 0, .max = 1e3, .doc = "Softens limits, or a ball's anchor: swings a second")
     (float,         damping,      .init = 0.5f, .min = 0, .max = 1e3, .doc = "Of the spring. 1 just stops it swinging")
     (float,         motor_speed,  .doc = "What a hinge or a slider is driven toward")
-    (float,         motor_force,  .min = 0, .max = 1e12, .doc = "The most force or torque that the motor has")
+    (float,         motor_force,  .min = 0, .max = 1e12, .doc = "Its most force or torque. With none it is off")
     (float,         break_force,  .min = 0, .doc = "A greater pull on the anchor breaks it. Zero means none does")
     (bool,          broken)
     (bool,          collide,      .doc = "The two bodies still collide with each other")
 
+    // Found by the last step.
+    (float,         travel,        .unsaved = true, .doc = "The angle or the length that `lower` and `upper` limit")
     // Set by its first step. Clear `bound` to tie the bodies anew, as they then stand.
     (bool,          bound,         .unsaved = true)
     // The engine's.

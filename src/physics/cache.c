@@ -194,7 +194,7 @@ static void destroy(void *data) {
     tr_array_free(&p->triggers);
     tr_array_free(&p->characters);
     tr_array_free(&p->nested);
-    tr_array_free(&p->breakables);
+    tr_array_free(&p->link_sources);
     tr_map_free(&p->touch_places);
     tr_array_free(&p->touch_seen);
     tr_array_free(&p->sightings);

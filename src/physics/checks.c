@@ -81,14 +81,14 @@ const char *tr_rigid_fault(const tr_world *w, const tr_rigid_slot *slot) {
 }
 
 const char *tr_link_fault(const tr_rigid_link *link) {
-    if (link->kind > TR_JOLT_DISTANCE) return "a RigidJoint.kind is no tr_joint_kind";
+    if (link->kind > TR_JOLT_BALL) return "a RigidJoint.kind is no tr_joint_kind";
     if (tr_pose_fault(&link->frame) || tr_pose_fault(&link->other_frame))
         return "an anchor of a RigidJoint is not a number, or its axis is zero";
     if (link->kind == TR_JOLT_DISTANCE && !(tr_is_between(link->lower, 0, link->upper) && link->upper <= FARTHEST))
         return "the limits of a distance joint must have 0 <= lower <= upper";
     if (link->kind != TR_JOLT_DISTANCE &&
         !(tr_is_between(link->lower, -FARTHEST, 0) && tr_is_between(link->upper, 0, FARTHEST)))
-        return "the limits of a hinge or a slider must have lower <= 0 <= upper";
+        return "the limits of a hinge, a slider or a ball must have lower <= 0 <= upper";
     if (!tr_is_between(link->spring, 0, 1e3f) || !tr_is_between(link->damping, 0, 1e3f) ||
         !tr_is_between(link->motor_speed, -FARTHEST, FARTHEST) || !tr_is_between(link->motor_force, 0, 1e12f))
         return "the spring or the motor of a RigidJoint is not a number, or out of range";

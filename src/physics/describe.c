@@ -58,7 +58,8 @@ static tr_vec3 size_of(const tr_rigid_collider *collider, tr_vec3 scale) {
         return tr_v3(radius, radius, radius);
     }
     const float radius = collider->radius * tr_max(s.x, s.z);
-    return tr_v3(radius, collider->height * s.y / 2, radius);
+    const float height_of_mesh = collider->shape == TR_COLLIDER_CAPSULE ? 2 : 1;
+    return tr_v3(radius, (collider->height == 0 ? height_of_mesh : collider->height) * s.y / 2, radius);
 }
 
 // The collider is on `o`, which is `body` or under it.

@@ -1,4 +1,4 @@
-// From joint components to links between bodies, and breaking them.
+// From joint components to links between bodies, and back.
 #include "physics/physics.h"
 
 // The other may be the world, with no slot.
@@ -38,6 +38,10 @@ static tr_vec3 scaled_as(const tr_world *w, tr_obj o, tr_vec3 point) {
     return tr_vec3_mul(point, scale);
 }
 
+static bool has_motor(const tr_rigid_joint *joint) {
+    return joint->kind == TR_JOINT_HINGE || joint->kind == TR_JOINT_SLIDER;
+}
+
 static tr_rigid_link link_of(const tr_world *w, const tr_rigid_joint *joint, const ends *e) {
     tr_rigid_link link = {.kind = (uint32_t)joint->kind,
                           .body = tr_rigid_id(e->slot, e->index),
@@ -46,9 +50,11 @@ static tr_rigid_link link_of(const tr_world *w, const tr_rigid_joint *joint, con
                           .spring = joint->spring,
                           .damping = joint->damping,
                           .collide = joint->collide};
-    if (joint->kind == TR_JOINT_HINGE || joint->kind == TR_JOINT_SLIDER) {
+    if (has_motor(joint) || joint->kind == TR_JOINT_BALL) {
         const bool has_axis = tr_amount_sound(joint->axis) && tr_vec3_length(joint->axis) > 0;
         link.frame.rotation = has_axis ? tr_quat_between(tr_v3(0, 0, 1), tr_vec3_normalize(joint->axis)) : (tr_quat){0};
+    }
+    if (has_motor(joint)) {
         link.motor_speed = joint->motor_speed;
         link.motor_force = joint->motor_force;
     }
@@ -67,23 +73,36 @@ static tr_rigid_link link_of(const tr_world *w, const tr_rigid_joint *joint, con
     return link;
 }
 
+// What a joint can live with, but cannot have been meant. Or NULL.
+static const char *slip_in(const tr_rigid_joint *joint) {
+    if (joint->motor_force > 0 && !has_motor(joint))
+        return "has a motor_force, but only a TR_JOINT_HINGE or a TR_JOINT_SLIDER has a motor: set its `kind`";
+    const bool turns = joint->kind == TR_JOINT_HINGE || joint->kind == TR_JOINT_BALL;
+    if (turns && tr_max(-joint->lower, joint->upper) > 2 * TR_PI)
+        return "has a limit of over a whole turn, which stops nothing: angles are in radians";
+    return NULL;
+}
+
 static void gather(tr_physics *p, tr_obj o, const tr_rigid_joint *joint, size_t ordinal) {
     ends e;
     if (!find_ends(p, o, joint, &e)) return;
-    if (!joint->bound || !tr_same(joint->bound_to, joint->other)) bind(joint_mut(p->w, o, ordinal), &e);
+    if (!joint->bound || !tr_same(joint->bound_to, joint->other)) {
+        const char *slip = slip_in(joint);
+        if (slip) tr_log_once(TR_LOG_WARN, "object %u (\"%s\"): a RigidJoint %s", o.index, tr_name_of(p->w, o), slip);
+        bind(joint_mut(p->w, o, ordinal), &e);
+    }
     const tr_rigid_link link = link_of(p->w, joint, &e);
     const char *fault = tr_link_fault(&link);
     if (fault) {
         tr_physics_complain(p->w, o, fault, "the joint holds nothing");
         return;
     }
-    if (joint->break_force > 0)
-        tr_array_push(&p->breakables, (tr_breakable){o, ordinal, p->links.count, joint->break_force});
+    tr_array_push(&p->link_sources, (tr_link_source){o, ordinal, joint->break_force, joint->travel});
     tr_array_push(&p->links, link);
 }
 
 void tr_joints_gather(tr_physics *p) {
-    p->links.count = p->breakables.count = 0;
+    p->links.count = p->link_sources.count = 0;
     tr_each_object (p->w, o, .type = TR_TYPE(tr_rigid_joint)) {
         size_t ordinal = 0;
         tr_each (p->w, o, tr_rigid_joint, joint) gather(p, o, joint, ordinal++);
@@ -97,10 +116,38 @@ void tr_joints_gather(tr_physics *p) {
             *tr_list_mut(p->w, &memory->links, i) = p->links.at[i];
 }
 
-void tr_joints_break(tr_physics *p, float substep) {
-    for (size_t i = 0; i < p->breakables.count; i++) {
-        const tr_breakable *joint = &p->breakables.at[i];
-        if (p->jolt->strain(p->space, joint->link) > joint->force * substep)
-            joint_mut(p->w, joint->obj, joint->ordinal)->broken = true;
+// ---- After the step ----
+
+static tr_rigid_pose frame_in_world(const tr_physics *p, uint32_t id, tr_rigid_pose frame) {
+    if (id == TR_JOLT_NO_BODY) return frame;
+    const tr_rigid_pose body = tr_rigid_at(p, id % (1U << TR_JOLT_INDEX_BITS))->state.pose;
+    const tr_quat turn = tr_quat_normalize(body.rotation);
+    return (tr_rigid_pose){tr_vec3_add(body.position, tr_quat_rotate(turn, frame.position)),
+                           tr_quat_mul(turn, frame.rotation)};
+}
+
+static float travel_of(const tr_physics *p, const tr_rigid_link *link) {
+    if (link->kind == TR_JOLT_FIXED) return 0;
+    const tr_rigid_pose base = frame_in_world(p, link->other, link->other_frame);
+    const tr_rigid_pose end = frame_in_world(p, link->body, link->frame);
+    const tr_vec3 gap = tr_vec3_sub(end.position, base.position), z = tr_v3(0, 0, 1);
+    const tr_quat turn = tr_quat_mul(tr_quat_inverse(base.rotation), end.rotation);
+    switch (link->kind) {
+    case TR_JOLT_HINGE: return tr_wrap(2 * tr_atan2(turn.z, turn.w), -TR_PI, TR_PI);
+    case TR_JOLT_SLIDER: return tr_vec3_dot(gap, tr_quat_rotate(base.rotation, z));
+    case TR_JOLT_BALL: return tr_vec3_angle_between(z, tr_quat_rotate(turn, z));
+    default: return tr_vec3_length(gap);
+    }
+}
+
+void tr_joints_follow(tr_physics *p, float substep) {
+    for (size_t i = 0; i < p->link_sources.count; i++) {
+        const tr_link_source *from = &p->link_sources.at[i];
+        const float travel = travel_of(p, &p->linked.at[i]);
+        const bool breaks = from->break_force > 0 && p->jolt->strain(p->space, i) > from->break_force * substep;
+        if (travel == from->travel && !breaks) continue;
+        tr_rigid_joint *joint = joint_mut(p->w, from->obj, from->ordinal);
+        joint->travel = travel;
+        joint->broken = breaks;
     }
 }

@@ -31,12 +31,12 @@ struct tr_obj {
 #endif
 
 /// Rises when anything in this file changes, or the shim's results do.
-enum { TR_JOLT_VERSION = 3 };
+enum { TR_JOLT_VERSION = 4 };
 
 // In the order of tr_motion, tr_collider_shape and tr_joint_kind.
 enum { TR_JOLT_DYNAMIC, TR_JOLT_KINEMATIC, TR_JOLT_STATIC };
 enum { TR_JOLT_BOX, TR_JOLT_SPHERE, TR_JOLT_CAPSULE, TR_JOLT_CYLINDER, TR_JOLT_HULL, TR_JOLT_MESH };
-enum { TR_JOLT_FIXED, TR_JOLT_HINGE, TR_JOLT_SLIDER, TR_JOLT_DISTANCE };
+enum { TR_JOLT_FIXED, TR_JOLT_HINGE, TR_JOLT_SLIDER, TR_JOLT_DISTANCE, TR_JOLT_BALL };
 
 enum { TR_JOLT_PLANAR = 1, TR_JOLT_FIXED_ROTATION = 2, TR_JOLT_CONTINUOUS = 4, TR_JOLT_CAN_SLEEP = 8 };
 

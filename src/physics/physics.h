@@ -85,11 +85,12 @@ typedef struct tr_nested {
     uint32_t depth, index;
 } tr_nested;
 
-typedef struct tr_breakable {
+/// The component that a link was made from.
+typedef struct tr_link_source {
     tr_obj obj;
-    size_t ordinal, link; // among its object's joints, and among all
-    float force;
-} tr_breakable;
+    size_t ordinal; // among its object's joints
+    float break_force, travel;
+} tr_link_source;
 
 /// A touch as a step found it. The normal is out of the first object.
 typedef struct tr_rigid_sighting {
@@ -128,8 +129,8 @@ typedef struct tr_physics {
     // From a sync to the end of its step
     TR_ARRAY(tr_rigid_source) sources;
     TR_ARRAY(tr_obj) triggers, characters;
-    TR_ARRAY(tr_nested) nested; // dynamic bodies that have parents
-    TR_ARRAY(tr_breakable) breakables;
+    TR_ARRAY(tr_nested) nested;            // dynamic bodies that have parents
+    TR_ARRAY(tr_link_source) link_sources; // one for each of `linked`
     tr_map touch_places;
     TR_ARRAY(bool) touch_seen;
     TR_ARRAY(tr_rigid_sighting) sightings; // of new touches
@@ -274,7 +275,9 @@ tr_physics *tr_physics_gather(tr_world *w, float dt);
 // ---- joints.c ----
 
 void tr_joints_gather(tr_physics *p);
-void tr_joints_break(tr_physics *p, float substep);
+
+/// After a step, tells each joint its travel, and breaks those that were pulled too hard.
+void tr_joints_follow(tr_physics *p, float substep);
 
 // ---- forces.c ----
 

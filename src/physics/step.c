@@ -85,7 +85,7 @@ TR_SYSTEM(tr_step_physics, (world, tr_world, w), .phase = TR_PHASE_PHYSICS) {
 
     for (size_t i = 0; i < report.move_count; i++) take_move(p, &report.moves[i]);
     place_nested(p);
-    tr_joints_break(p, it.dt / (float)settings.substeps);
+    tr_joints_follow(p, it.dt / (float)settings.substeps);
 
     tr_contacts_begin(p);
     for (size_t i = 0; i < report.touch_count; i++) tr_contacts_note(p, &report.touches[i]);

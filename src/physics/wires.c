@@ -219,7 +219,7 @@ static void trace_joint(tr_tracer *t, const tr_rigid_joint *joint, tr_affine own
     }
     tr_trace_line(t, own.position, anchor);
     if (!to_world) tr_trace_line(t, anchor, other.position);
-    if (joint->kind == TR_JOINT_FIXED) return;
+    if (joint->kind == TR_JOINT_FIXED || (joint->kind == TR_JOINT_BALL && joint->upper == 0)) return;
 
     const tr_vec3 axis = tr_vec3_normalize(tr_quat_rotate(tr_world_rotation(t->w, t->obj), joint->axis));
     const tr_vec3 half = tr_vec3_scale(axis, (joint->kind == TR_JOINT_SLIDER ? 4 : 1) * JOINT_MARK);

@@ -32,7 +32,7 @@ static void a_body_falls_freely_with_or_without_a_collider(void **state) {
 
 static void every_shape_comes_to_rest_on_the_floor_and_sleeps(void **state) {
     lay_floor();
-    static const float heights[] = {1, 1, 2, 2, 1};
+    static const float heights[] = {1, 1, 2, 1, 1}; // as the built-in meshes
     tr_obj objs[5];
     for (int shape = TR_COLLIDER_BOX; shape <= TR_COLLIDER_HULL; shape++) {
         objs[shape] = drop(NULL, (tr_collider_shape)shape, 5 * (float)shape, 3);
@@ -242,6 +242,9 @@ static void joints_hold_what_they_should_in_space_and_in_the_plane(void **state)
         assert_about(at(drawer).y, -0.8, 0.02);
         assert_about(tr_vec3_distance(at(bob), tr_v3(20, 0, 0)), 3, 0.02);
         assert_true(at(bob).x < 20);
+        assert_about(joint(door)->travel, -0.5, 0.02);
+        assert_about(joint(drawer)->travel, -1, 0.02);
+        assert_about(joint(bob)->travel, 3, 0.02);
 
         tr_destroy(w, door);
         run(60);
@@ -263,6 +266,56 @@ static void a_motor_drives_a_spring_gives_and_a_weak_joint_breaks(void **state) 
     joint(wheel)->motor_speed = -1;
     run(5);
     assert_about(body(wheel)->angular_velocity.z, -1, 0.01);
+}
+
+static void a_ball_joint_swings_any_way_as_far_as_its_cone_and_can_break(void **state) {
+    const tr_obj loose = crate(2, 0), coned = crate(12, 0), weak = crate(20, 0);
+    tr_add(w, loose, tr_rigid_joint, .kind = TR_JOINT_BALL, .anchor = tr_v3(-2, 0, 0));
+    tr_add(w, coned, tr_rigid_joint, .kind = TR_JOINT_BALL, .anchor = tr_v3(-2, 0, 0), .axis = tr_v3(1, 0, 0),
+           .upper = 0.5f);
+    tr_add(w, weak, tr_rigid_joint, .kind = TR_JOINT_BALL, .break_force = 9);
+    body(loose)->velocity.z = 3;
+    run(40);
+    assert_about(tr_vec3_length(at(loose)), 2, 0.02);
+    assert_true(at(loose).y < -1 && at(loose).z > 0.5f);
+    assert_about(at(coned).y, -2 * sin(0.5), 0.04);
+    assert_about(joint(coned)->travel, 0.5, 0.02);
+    assert_true(joint(weak)->broken && !joint(loose)->broken);
+}
+
+static void a_kinematic_hand_drags_a_sleeper_of_any_mass_by_a_sprung_ball_joint(void **state) {
+    for (int heavy = 0; heavy < 2; heavy++) {
+        restart((tr_world_options){0});
+        const tr_obj o = crate(0, 0);
+        body(o)->mass = heavy ? 500 : 0.1f;
+        body(o)->asleep = true;
+        run(1);
+        const tr_obj hand =
+            tr_spawn_with(w, "hand", (tr_transform, .position = tr_v3(0, 0.5f, 0))
+            (tr_rigid_body, .motion = TR_MOTION_KINEMATIC)
+            (tr_rigid_joint, .kind = TR_JOINT_BALL, .other = o, .spring = 2, .damping = 1));
+        run(1);
+        tr_set_world_position(w, hand, tr_v3(0, 3.5f, 0));
+        run(2);
+        assert_true(at(o).y > 0.05f && at(o).y < 2.9f);
+        run(60);
+        assert_about(at(o).y, 3 - 9.81 / (16 * TR_PI * TR_PI), 0.01);
+        tr_destroy(w, hand);
+        run(30);
+        assert_true(at(o).y < 2);
+    }
+}
+
+static void a_motor_on_a_weld_and_limits_in_degrees_get_a_warning(void **state) {
+    tr_add(w, drop("fan", TR_COLLIDER_BOX, 0, 0), tr_rigid_joint, .motor_speed = 2, .motor_force = 100);
+    tr_add(w, drop("door", TR_COLLIDER_BOX, 5, 0), tr_rigid_joint, .kind = TR_JOINT_HINGE, .lower = -45, .upper = 45);
+    tr_add(w, crate(10, 0), tr_rigid_joint, .kind = TR_JOINT_SLIDER, .upper = 45, .motor_force = 100);
+    test_log_capture();
+    run(3);
+    test_log_release();
+    assert_int_equal(test_log_count("(\"fan\"): a RigidJoint has a motor_force, but only"), 1);
+    assert_int_equal(test_log_count("(\"door\"): a RigidJoint has a limit of over a whole turn"), 1);
+    assert_int_equal(test_log_count("RigidJoint"), 2);
 }
 
 // ---- Contacts ----
@@ -480,6 +533,9 @@ TEST_MAIN(WORLD_TEST(a_world_without_bodies_never_loads_jolt),
           WORLD_TEST(tiles_hold_bodies_and_follow_edits),
           WORLD_TEST(joints_hold_what_they_should_in_space_and_in_the_plane),
           WORLD_TEST(a_motor_drives_a_spring_gives_and_a_weak_joint_breaks),
+          WORLD_TEST(a_ball_joint_swings_any_way_as_far_as_its_cone_and_can_break),
+          WORLD_TEST(a_kinematic_hand_drags_a_sleeper_of_any_mass_by_a_sprung_ball_joint),
+          WORLD_TEST(a_motor_on_a_weld_and_limits_in_degrees_get_a_warning),
           WORLD_TEST(a_contact_begins_once_lasts_through_sleep_and_ends),
           WORLD_TEST(a_trigger_notices_what_it_senses_and_stops_nothing),
           WORLD_TEST(a_trigger_notices_what_crosses_it_within_a_tick_but_not_a_teleport),

@@ -56,11 +56,14 @@ static void meddle(tr_world *world, tr_obj self, Imp *imp, float dt) {
     case 9: tr_add_force(world, o, spot); break;
     case 10: tr_set_active(world, o, !tr_is_active_self(world, o)); break;
     case 11:
-        tr_add(world, o, tr_rigid_joint, .kind = (tr_joint_kind)below(world, 4), .other = other, .break_force = 300);
+        tr_add(world, o, tr_rigid_joint, .kind = (tr_joint_kind)below(world, 5), .other = other, .break_force = 300,
+               .upper = tr_max(spot.x, 0) / 2, .spring = tr_max(spot.z, 0));
         break;
     case 12: tr_remove(world, o, tr_rigid_joint); break;
     case 13:
-        tr_each_mut (world, o, tr_rigid_joint, joint) joint->motor_force = joint->motor_speed = spot.y;
+        tr_each_mut (world, o, tr_rigid_joint, joint)
+            if (joint->kind == TR_JOINT_HINGE || joint->kind == TR_JOINT_SLIDER)
+                joint->motor_force = joint->motor_speed = spot.y;
         break;
     case 14: tr_physics_sync(world); break;
     case 15: toy->asleep = !toy->asleep; break;

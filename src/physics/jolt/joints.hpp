@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Constraints/DistanceConstraint.h>
 #include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/SixDOFConstraint.h>
 #include <Jolt/Physics/Constraints/SliderConstraint.h>
 #include <string_view>
 
@@ -40,8 +41,29 @@ void limit_travel(Settings &settings, const tr_rigid_link &link, const End &base
     settings.mLimitsSpringSettings = {ESpringMode::FrequencyAndDamping, link.spring, link.damping};
 }
 
+// Jolt's point and cone constraints have no spring. This one twists about its x.
+inline TwoBodyConstraint *ball_of(const tr_rigid_link &link, const End &base, const End &end) {
+    using Axis = SixDOFConstraintSettings::EAxis;
+    SixDOFConstraintSettings ball;
+    ball.mSpace = EConstraintSpace::LocalToBodyCOM;
+    ball.mPosition1 = base.point;
+    ball.mAxisX1 = base.axis;
+    ball.mAxisY1 = base.across;
+    ball.mPosition2 = end.point;
+    ball.mAxisX2 = end.axis;
+    ball.mAxisY2 = end.across;
+    for (const Axis along : {Axis::TranslationX, Axis::TranslationY, Axis::TranslationZ}) {
+        ball.MakeFixedAxis(along);
+        ball.mLimitsSpringSettings[along] = {ESpringMode::FrequencyAndDamping, link.spring, link.damping};
+    }
+    if (link.upper > 0 && link.upper < JPH_PI)
+        for (const Axis about : {Axis::RotationY, Axis::RotationZ}) ball.SetLimitedAxis(about, -link.upper, link.upper);
+    return ball.Create(base.body, end.body);
+}
+
 inline TwoBodyConstraint *constraint_of(tr_jolt_space &space, const tr_rigid_link &link) {
     const End base(space, link.other, link.other_frame), end(space, link.body, link.frame);
+    if (link.kind == TR_JOLT_BALL) return ball_of(link, base, end);
     if (link.kind == TR_JOLT_HINGE) {
         HingeConstraintSettings hinge;
         hinge.mHingeAxis1 = base.axis;
@@ -124,6 +146,7 @@ inline float strain(const tr_jolt_space *space, size_t link) {
     switch (space->joints[link].link.kind) {
     case TR_JOLT_HINGE: return static_cast<const HingeConstraint *>(constraint)->GetTotalLambdaPosition().Length();
     case TR_JOLT_SLIDER: return static_cast<const SliderConstraint *>(constraint)->GetTotalLambdaPosition().Length();
+    case TR_JOLT_BALL: return static_cast<const SixDOFConstraint *>(constraint)->GetTotalLambdaPosition().Length();
     case TR_JOLT_DISTANCE:
         return std::abs(static_cast<const DistanceConstraint *>(constraint)->GetTotalLambdaPosition());
     default: return static_cast<const FixedConstraint *>(constraint)->GetTotalLambdaPosition().Length();
