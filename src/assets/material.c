@@ -80,8 +80,9 @@ static const tr_material_data *built_in(tr_name name) {
 static void *refuse_name(const char *path, tr_error *error) {
     tr_spelling spelling = {.word = path};
     for (size_t i = 0; i < TR_COUNT(recipes); i++) tr_spelling_consider(&spelling, recipes[i].name);
+    const char *hint = tr_spelling_hint(&spelling);
     tr_error_set(error, path, 0, 0, "no material of this name is built in or has been made%s",
-                 tr_spelling_hint(&spelling));
+                 *hint ? hint : "; built in are matte, plastic, metal, glass and unlit");
     return NULL;
 }
 

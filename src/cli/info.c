@@ -8,6 +8,7 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
+#include <troupe/draft.h>
 #include <troupe/physics.h>
 #include <troupe/recording.h>
 #include <troupe/save.h>
@@ -62,7 +63,7 @@ static void put_float(const facts *s, const char *key, float value) {
 
 // ---- Scenes ----
 
-static void print_components(const facts *s, const tr_world *w, tr_obj o) {
+static void print_components(const facts *s, tr_world *w, tr_obj o) {
     const size_t count = tr_components_of(w, o, NULL, 0);
     tr_component *components = calloc(count + 1, sizeof *components);
     TR_ASSERT(components, "out of memory");
@@ -72,7 +73,8 @@ static void print_components(const facts *s, const tr_world *w, tr_obj o) {
         if (s->json)
             tr_json_print_string(s->to, components[i].type->name);
         else
-            fprintf(s->to, "%s%s", components[i].type->name, tr_enabled(w, o, components[i].data) ? "" : " (inactive)");
+            fprintf(s->to, "%s%s", components[i].type->name,
+                    tr_wants_enabling(w, o, components[i].data, NULL) ? "" : " (inactive)");
     }
     free(components);
 }
@@ -81,7 +83,7 @@ static const char *truth(bool value) {
     return value ? "true" : "false";
 }
 
-static void print_object_json(const facts *s, const tr_world *w, tr_obj o, size_t depth) {
+static void print_object_json(const facts *s, tr_world *w, tr_obj o, size_t depth) {
     fputs("\n  {\"name\": ", s->to);
     tr_json_print_string(s->to, tr_name_of(w, o));
     put_text(s, "tag", tr_tag_of(w, o));
@@ -95,7 +97,7 @@ static void print_object_json(const facts *s, const tr_world *w, tr_obj o, size_
     fputs("]}", s->to);
 }
 
-static void print_object_line(const facts *s, const tr_world *w, tr_obj o, size_t depth) {
+static void print_object_line(const facts *s, tr_world *w, tr_obj o, size_t depth) {
     enum { DEEPEST_INDENT = 32 };
     fprintf(s->to, "\n  %*s", 2 * (int)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
     tr_json_print_string(s->to, tr_name_of(w, o));
@@ -108,7 +110,7 @@ static void print_object_line(const facts *s, const tr_world *w, tr_obj o, size_
     print_components(s, w, o);
 }
 
-static void print_tree(const facts *s, const tr_world *w, tr_obj root, bool is_first) {
+static void print_tree(const facts *s, tr_world *w, tr_obj root, bool is_first) {
     size_t depth = 0;
     for (tr_obj o = root, next; tr_alive(w, o); o = next, is_first = false) {
         if (s->json && !is_first) fputc(',', s->to);
@@ -125,7 +127,7 @@ static int by_index(const void *left, const void *right) {
 }
 
 // A fresh world gives out its handles in the order of the file.
-static void print_objects(const facts *s, const tr_world *w) {
+static void print_objects(const facts *s, tr_world *w) {
     tr_obj *roots = calloc(tr_object_count(w) + 1, sizeof *roots);
     TR_ASSERT(roots, "out of memory");
     size_t count = 0;

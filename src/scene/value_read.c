@@ -65,10 +65,22 @@ static bool read_real(const tr_value_reader *r, slot to, bool single, tr_json js
     return true;
 }
 
+// Whoever writes a rotation by hand thinks in degrees, and is told what to write for them.
+static bool refuse_rotation(tr_json json, tr_error *error) {
+    static const char WANTED[] = "an array of 4 numbers, a quaternion's [x, y, z, w]";
+    float degrees[3] = {0};
+    if (!tr_json_floats(json, degrees, 3, NULL) && !tr_json_float(json, &degrees[2], NULL))
+        return tr_json_mismatch(json, error, "%s", WANTED);
+    const tr_quat q = tr_quat_from_euler(tr_v3(tr_radians(degrees[0]), tr_radians(degrees[1]), tr_radians(degrees[2])));
+    return tr_json_mismatch(json, error, "%s (for so many degrees, write [%.4g, %.4g, %.4g, %.4g])", WANTED, q.x, q.y,
+                            q.z, q.w);
+}
+
 static bool read_parts(const tr_value_reader *r, slot to, tr_json json, size_t count, tr_error *error) {
     if (tr_json_kind_of(json) != TR_JSON_ARRAY || tr_json_count(json) != count)
-        return tr_json_mismatch(json, error, "an array of %zu numbers%s", count,
-                                strcmp(to.type->c_name, "tr_quat") == 0 ? ", a quaternion's [x, y, z, w]" : "");
+        return strcmp(to.type->c_name, "tr_quat") == 0
+                   ? refuse_rotation(json, error)
+                   : tr_json_mismatch(json, error, "an array of %zu numbers", count);
     for (size_t i = 0; i < count; i++, to.data += sizeof(float))
         if (!read_real(r, to, true, tr_json_at(json, i), error)) return false;
     return true;

@@ -43,8 +43,8 @@ static const char *activate(tr_world *w, tr_obj o, tr_instance *instance) {
     const bool asks = has_hook(instance->type, TR_ENABLE_) && !(instance->flags & TR_PART_ENABLED);
     const char *refusal = asks ? tr_call_hook(w, o, instance, TR_ENABLE_) : NULL;
     if (refusal)
-        tr_log(TR_LOG_WARN, "%s on object \"%s\" stays inactive: %s", instance->type->type.name, tr_name_of(w, o),
-               refusal);
+        tr_log(TR_LOG_WARN, "%s on object %u (\"%s\") stays inactive: %s", instance->type->type.name, o.index,
+               tr_name_of(w, o), refusal);
     const uint32_t flags = instance->flags & ~(uint32_t)(TR_PART_WANTED | TR_PART_REFUSED);
     tr_instance_set_flags(w, o.index, instance, flags | (refusal ? TR_PART_REFUSED : TR_PART_ENABLED));
     return refusal;

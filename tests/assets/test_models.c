@@ -68,6 +68,8 @@ static void built_in_meshes_are_closed_and_need_no_cache(void **state) {
     begin();
     assert_null(tr_assets_mesh(assets, tr_mesh_at("spere"), &error));
     assert_contains(error.message, "did you mean \"sphere\"?");
+    assert_null(tr_assets_material(assets, tr_material_at("wood"), &error));
+    assert_contains(error.message, "built in are matte, plastic, metal");
 }
 
 static void a_mesh_from_code_is_checked_completed_and_kept(void **state) {

@@ -171,6 +171,12 @@ static void fmt_without_the_game_loses_nothing(void **state) {
     assert_string_equal(output_of(test_run_troupe("fmt", "keep/scene.json", "--game", "keep")), expected);
 }
 
+static void info_calls_a_component_inactive_only_if_the_file_does(void **state) {
+    test_write_text("rig.json",
+                    quoted("{'objects': [{'components': [{'type': 'Orbit'}, {'type': 'Fly', 'active': false}]}]}"));
+    assert_contains(output_of(test_run_troupe("info", "rig.json")), "Transform, Orbit, Fly (inactive)\n");
+}
+
 static void info_lists_objects_depth_first_where_they_are(void **state) {
     assert_string_equal(output_of(test_run_troupe("info", "keep/scene.json", "--game", "keep")),
                         quoted("kind: scene\nobjects: 4\n"
@@ -249,6 +255,7 @@ TEST_MAIN(TOOL_TEST(a_picture_in_place_of_a_sheet_is_named_as_such),
           TOOL_TEST(without_the_game_its_types_only_warn), TOOL_TEST(check_finds_all_that_a_map_lacks),
           TOOL_TEST(saved_games_and_recordings_are_described_and_their_damage_found),
           TOOL_TEST(fmt_upgrades_a_game_and_keeps_its_meaning), TOOL_TEST(fmt_without_the_game_loses_nothing),
+          TOOL_TEST(info_calls_a_component_inactive_only_if_the_file_does),
           TOOL_TEST(info_lists_objects_depth_first_where_they_are),
           TOOL_TEST(info_counts_the_cells_and_objects_of_a_map),
           TOOL_TEST(the_schema_has_the_games_ranges_enums_descriptions_and_defaults),

@@ -130,7 +130,7 @@ static void a_refusal_leaves_the_component_attached_and_is_logged(void **state) 
     assert_true(lamp == tr_get(w, o, Lamp) && !tr_enabled(w, o, lamp));
     assert_string_equal(tr_enable(w, o, lamp, true), "no power");
     test_log_release();
-    assert_int_equal(test_log_count("Lamp on object \"porch\" stays inactive: no power"), 2);
+    assert_int_equal(test_log_count("Lamp on object 1 (\"porch\") stays inactive: no power"), 2);
     lamp->power = 1;
     assert_true(!tr_enable(w, o, lamp, true) && tr_enabled(w, o, lamp));
 
