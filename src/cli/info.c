@@ -8,11 +8,11 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
-#include <troupe/draft.h>
 #include <troupe/physics.h>
 #include <troupe/recording.h>
 #include <troupe/save.h>
 #include <troupe/unstable/assets.h>
+#include <troupe/unstable/draft.h>
 #include <troupe/unstable/file.h>
 #include <troupe/unstable/json.h>
 #include <troupe/unstable/match_recording.h>

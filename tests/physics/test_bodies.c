@@ -278,7 +278,8 @@ static void a_ball_joint_swings_any_way_as_far_as_its_cone_and_can_break(void **
     run(40);
     assert_about(tr_vec3_length(at(loose)), 2, 0.02);
     assert_true(at(loose).y < -1 && at(loose).z > 0.5f);
-    assert_about(at(coned).y, -2 * sin(0.5), 0.04);
+    run(40);
+    assert_about(at(coned).y, -2 * sin(0.5), 0.02);
     assert_about(joint(coned)->travel, 0.5, 0.02);
     assert_true(joint(weak)->broken && !joint(loose)->broken);
 }

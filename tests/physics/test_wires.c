@@ -60,7 +60,8 @@ static void the_lines_of_each_rigid_shape_lie_on_what_a_ray_hits(void **state) {
     test_random random = {3};
     for (int round = 0; round < 30; round++) {
         const tr_obj parent = tr_spawn_with(w, "body", (tr_transform) (tr_rigid_body, .motion = TR_MOTION_KINEMATIC));
-        const tr_obj child = tr_spawn_with(w, "part", (tr_transform) (tr_rigid_collider, .mesh = tr_mesh_at("sphere")));
+        const tr_obj child =
+            tr_spawn_with(w, "part", (tr_transform) (tr_rigid_collider, .height = 2, .mesh = tr_mesh_at("sphere")));
         tr_set_parent(w, child, parent);
         collider(child)->shape = (tr_collider_shape)(round % 6);
         for (tr_obj o = child; o.index; o = tr_parent(w, o)) {
