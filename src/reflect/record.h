@@ -103,9 +103,6 @@ TR_INTERNAL tr_record *tr_record_to_define(const tr_type *type, const char *macr
 // Whether the type is the engine's, and not a game's.
 TR_INTERNAL bool tr_is_built_in(const tr_type *type);
 
-// What scripts and trees call a type: `given`, or for NULL "healing_beam" for HealingBeam. It outlasts the code.
-TR_INTERNAL const char *tr_script_name_of(const tr_type *type, const char *given);
-
 // Into canonical order.
 TR_INTERNAL void tr_sort_records(const tr_record **sorted, size_t count);
 
@@ -116,6 +113,11 @@ void tr_record_describe(tr_record *record, const tr_declaration_ *declaration);
 
 // Frees what a record owns.
 void tr_record_release(tr_record *record);
+
+// ---- type_names.c ----
+
+// What scripts and trees call a type: `given`, or for NULL "healing_beam" for HealingBeam. It outlasts the code.
+TR_INTERNAL const char *tr_script_name_of(const tr_type *type, const char *given);
 
 // ---- former_names.c ----
 
