@@ -30,8 +30,8 @@ typedef struct tr_json_options {
 TR_API tr_json_document *tr_json_load(const char *path, const tr_json_options *options, tr_error *error);
 
 /// As tr_json_load, from `size` bytes, which are copied. `file` is for errors, and may be NULL.
-TR_API tr_json_document *tr_json_parse(const void *text, size_t size, const char *file, const tr_json_options *options,
-                                       tr_error *error);
+TR_API tr_json_document *tr_json_load_text(const void *text, size_t size, const char *file,
+                                           const tr_json_options *options, tr_error *error);
 
 /// Frees a document. NULL is fine.
 TR_API void tr_json_free(tr_json_document *document);

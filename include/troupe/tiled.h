@@ -69,16 +69,16 @@ typedef struct tr_tiled_tile tr_tiled_tile;
 typedef struct tr_tiled_tileset tr_tiled_tileset;
 
 /// What an object is.
-typedef enum tr_shape_kind {
-    TR_SHAPE_RECTANGLE,
-    TR_SHAPE_ELLIPSE,
-    TR_SHAPE_POINT,
-    TR_SHAPE_POLYGON,
-    TR_SHAPE_POLYLINE,
-    TR_SHAPE_TEXT,
-    TR_SHAPE_TILE,
-    TR_SHAPE_CAPSULE,
-} tr_shape_kind;
+typedef enum tr_tiled_shape {
+    TR_TILED_SHAPE_RECTANGLE,
+    TR_TILED_SHAPE_ELLIPSE,
+    TR_TILED_SHAPE_POINT,
+    TR_TILED_SHAPE_POLYGON,
+    TR_TILED_SHAPE_POLYLINE,
+    TR_TILED_SHAPE_TEXT,
+    TR_TILED_SHAPE_TILE,
+    TR_TILED_SHAPE_CAPSULE,
+} tr_tiled_shape;
 
 /// What a text object says, and how.
 typedef struct tr_tiled_text {
@@ -93,7 +93,7 @@ typedef struct tr_tiled_text {
 typedef struct tr_tiled_object {
     int id;
     const char *name, *class_name; ///< A tile object with no class has its tile's.
-    tr_shape_kind kind;
+    tr_tiled_shape kind;
     tr_vec2 position, size; ///< On an isometric map, along the axes of the grid: a cell is `tile_height` each way.
     float rotation;         ///< Degrees, clockwise about `position`.
     float opacity;

@@ -59,7 +59,7 @@ TR_BUILTIN_STRUCT(tr_tile_animation, (tr_list(tr_tile_frame), frames));
 
 /// A collision shape as bodies see it: from the object's origin, with its size, flips and rotation worked in.
 typedef struct tr_tilemap_shape {
-    tr_shape_kind kind;
+    tr_tiled_shape kind;
     tr_rect box;     ///< The upright box around it.
     tr_vec2 *points; ///< A rectangle's, an ellipse's or a capsule's are the four corners.
     size_t point_count;

@@ -102,7 +102,7 @@ static bool set_field(reader *r, tr_tree_node *node, const char *key, const word
     char *json = tr_text_format("{\"%s\": %s%s%s}", key, bare ? "\"" : "", value->text, bare ? "\"" : "");
     tr_error cause;
     tr_arena scratch = {0};
-    tr_json_document *document = tr_json_parse(json, strlen(json), NULL, NULL, &cause);
+    tr_json_document *document = tr_json_load_text(json, strlen(json), NULL, NULL, &cause);
     const bool ok = document && tr_value_read(&(tr_value_reader){.error = &cause, .scratch = &scratch}, node->leaf,
                                               TR_ROLE_FIELD, tr_json_root(document), node->values);
     if (!document) tr_error_set(&cause, NULL, 0, 0, "`%s` is no number, name, text or vector", value->text);

@@ -41,7 +41,7 @@ static bool read_into(tr_world *w, const char *path, bool *broken, tr_error *err
     char *bytes = tr_file_read(path, MAX_SIZE, &size, error);
     if (!bytes) return false;
     tr_error cause;
-    tr_json_document *document = tr_json_parse(bytes, size, path, NULL, &cause);
+    tr_json_document *document = tr_json_load_text(bytes, size, path, NULL, &cause);
     const bool parsed = document != NULL;
     tr_json_free(document);
     *broken = !parsed && !tr_text_starts_with(cause.message, "out of memory");

@@ -84,7 +84,7 @@ void tr_reload_list_files(tr_app *app) {
 
 // NULL for what else can be a level: a map, a sheet or a saved game.
 static tr_json_document *parse_kept(const tr_watched *file) {
-    tr_json_document *document = file->text ? tr_json_parse(file->text, file->size, file->path, NULL, NULL) : NULL;
+    tr_json_document *document = file->text ? tr_json_load_text(file->text, file->size, file->path, NULL, NULL) : NULL;
     const tr_json root = tr_json_root(document);
     const bool is_other = tr_json_exists(tr_json_get(root, "layers")) || tr_json_exists(tr_json_get(root, "frames"));
     if (is_other) tr_json_free(document);
@@ -182,7 +182,7 @@ static bool reload_scene(tr_app *app, tr_watched *file, tr_error *error) {
     edits list = {0};
     if (text && (!is_same || tr_reload_has_failed(app, file->path))) begin_edits(app, file, &list);
     edit *e = list.count > 0 ? list.at : NULL;
-    const bool ok = text && (!e || ((e->new_text = tr_json_parse(text, size, file->path, NULL, error)) &&
+    const bool ok = text && (!e || ((e->new_text = tr_json_load_text(text, size, file->path, NULL, error)) &&
                                     (e->new = read_scene(app, e->new_text, error))));
     if (ok && e && !is_same) {
         const tr_reload reload = {TR_RELOAD_SCENE, file->path, false};

@@ -19,7 +19,7 @@ static bool read_string(tr_script_reader *r, const char **text) {
     while (end < r->end && *end != '"') end += *end == '\\' && end + 1 < r->end ? 2 : 1;
     if (end == r->end) return TR_SCRIPT_FAIL(r, "this text has no closing quote");
     tr_error cause;
-    tr_json_document *string = tr_json_parse(r->at, (size_t)(end + 1 - r->at), NULL, NULL, &cause);
+    tr_json_document *string = tr_json_load_text(r->at, (size_t)(end + 1 - r->at), NULL, NULL, &cause);
     const bool ok = string && tr_json_string(tr_json_root(string), text, &cause);
     if (ok) *text = tr_script_keep(r, *text);
     tr_json_free(string);
@@ -53,7 +53,7 @@ static bool read_command(tr_script_reader *r, tr_script_line *line) {
     if (r->at == r->end) return true;
 
     tr_error cause;
-    tr_json_document *fields = tr_json_parse(r->at, (size_t)(r->end - r->at), NULL, NULL, &cause);
+    tr_json_document *fields = tr_json_load_text(r->at, (size_t)(r->end - r->at), NULL, NULL, &cause);
     bool ok = fields && tr_value_from_json(type, tr_json_root(fields), value, &cause);
     tr_json_free(fields);
     r->at = r->end;

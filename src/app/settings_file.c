@@ -64,7 +64,7 @@ static file_state read_file(const char *path, tr_json_document **document, tr_er
     char *bytes = tr_file_read(path, MAX_SIZE, &size, error);
     if (!bytes) return FILE_NOT_OURS;
     const bool blank = strspn(bytes, " \t\r\n") == size;
-    if (!blank) *document = tr_json_parse(bytes, size, path, NULL, error);
+    if (!blank) *document = tr_json_load_text(bytes, size, path, NULL, error);
     tr_free(bytes);
     if (blank) return FILE_SOUND;
     if (*document) return check_root(tr_json_root(*document), error);
@@ -186,7 +186,7 @@ static void write_new_members(tr_json_writer *writer, const tr_app *app, tr_json
 
 // A comment on a member that has gone moves to the top of the file.
 static bool restore_comments(tr_text *text, const tr_json_document *old, const char *path, tr_error *error) {
-    tr_json_document *fresh = tr_json_parse(text->at, text->count, path, NULL, error);
+    tr_json_document *fresh = tr_json_load_text(text->at, text->count, path, NULL, error);
     if (!fresh) return false;
     const tr_json from = tr_json_root(old), to = tr_json_root(fresh);
     const size_t size = old->nodes.count * sizeof(uint32_t);

@@ -35,7 +35,7 @@ static bool split_glb(tr_gltf *g, tr_gltf_bytes file, tr_gltf_bytes *text) {
 static tr_json_document *parse(tr_gltf *g, tr_gltf_bytes file) {
     tr_gltf_bytes text = file;
     if (file.size >= 4 && memcmp(file.at, "glTF", 4) == 0 && !split_glb(g, file, &text)) return NULL;
-    return tr_json_parse(text.at, text.size, g->im->file, NULL, g->error);
+    return tr_json_load_text(text.at, text.size, g->im->file, NULL, g->error);
 }
 
 // ---- What is supported ----

@@ -166,7 +166,7 @@ static tr_json_document *document_of(const tr_model_data *model, const char *fil
     if (!model) return NULL;
     scribe s = {.model = model, .path = path};
     write_scene(&s);
-    tr_json_document *document = tr_json_parse(s.json.text.at, s.json.text.count, file, NULL, error);
+    tr_json_document *document = tr_json_load_text(s.json.text.at, s.json.text.count, file, NULL, error);
     tr_json_writer_free(&s.json);
     return document;
 }

@@ -20,9 +20,9 @@ bool tr_is_sheet(tr_json root) {
 
 // Where the names of frames have no number, Aseprite writes one key many times, which only strict JSON allows.
 tr_json_document *tr_sheet_parse_text(const char *text, size_t size, const char *path, tr_error *error) {
-    tr_json_document *document = tr_json_parse(text, size, path, NULL, error);
+    tr_json_document *document = tr_json_load_text(text, size, path, NULL, error);
     if (document || !strstr(text, "\"frames\"")) return document;
-    document = tr_json_parse(text, size, path, &(tr_json_options){.strict = true}, NULL);
+    document = tr_json_load_text(text, size, path, &(tr_json_options){.strict = true}, NULL);
     if (tr_is_sheet(tr_json_root(document))) return document;
     tr_json_free(document);
     return NULL;

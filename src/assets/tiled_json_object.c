@@ -9,7 +9,7 @@ static const tr_tiled_object blank = {.name = "", .class_name = "", .opacity = 1
 
 // ---- One object ----
 
-static bool read_points(const tr_tiled_reader *r, tr_json list, tr_shape_kind kind, tr_tiled_object *object) {
+static bool read_points(const tr_tiled_reader *r, tr_json list, tr_tiled_shape kind, tr_tiled_object *object) {
     if (!tr_json_exists(list)) return true;
     size_t count = tr_json_count(list);
     tr_vec2 *points = tr_tiled_alloc(r->b, count, sizeof *points);
@@ -38,7 +38,7 @@ static bool read_label(const tr_tiled_reader *r, tr_json json, tr_tiled_object *
     if (text->size <= 0) text->size = 16;
     text->justify = x == JUSTIFY;
     text->alignment = tr_v2(text->justify ? 0 : (float)x / 2, (float)y / 2);
-    object->kind = TR_SHAPE_TEXT;
+    object->kind = TR_TILED_SHAPE_TEXT;
     object->text = text;
     return tr_tiled_read_text(r, json, "text", &text->text) &&
            tr_tiled_read_text(r, json, "fontfamily", &text->family) &&
@@ -51,12 +51,12 @@ static bool read_shape(const tr_tiled_reader *r, tr_json json, tr_tiled_object *
     if (!tr_tiled_read_flag(r, json, "ellipse", &ellipse) || !tr_tiled_read_flag(r, json, "point", &point) ||
         !tr_tiled_read_flag(r, json, "capsule", &capsule))
         return false;
-    if (capsule) object->kind = TR_SHAPE_CAPSULE;
-    if (ellipse) object->kind = TR_SHAPE_ELLIPSE;
-    if (point) object->kind = TR_SHAPE_POINT;
+    if (capsule) object->kind = TR_TILED_SHAPE_CAPSULE;
+    if (ellipse) object->kind = TR_TILED_SHAPE_ELLIPSE;
+    if (point) object->kind = TR_TILED_SHAPE_POINT;
     return read_label(r, tr_json_optional(json, "text"), object) &&
-           read_points(r, tr_json_optional(json, "polygon"), TR_SHAPE_POLYGON, object) &&
-           read_points(r, tr_json_optional(json, "polyline"), TR_SHAPE_POLYLINE, object);
+           read_points(r, tr_json_optional(json, "polygon"), TR_TILED_SHAPE_POLYGON, object) &&
+           read_points(r, tr_json_optional(json, "polyline"), TR_TILED_SHAPE_POLYLINE, object);
 }
 
 // Reads all but the tile, over what `object` already holds.
@@ -87,7 +87,7 @@ static bool read_tile(const tr_tiled_reader *r, tr_json json, const tr_tiled_til
     if (!tr_json_int64(value, INT32_MIN, UINT32_MAX, &cell, r->error)) return false;
     uint32_t id = (uint32_t)cell & TR_TILE_ID_MASK;
     if (id == 0) return true;
-    object->kind = TR_SHAPE_TILE;
+    object->kind = TR_TILED_SHAPE_TILE;
     object->flips = (uint32_t)cell & (TR_TILE_FLIP_X | TR_TILE_FLIP_Y | TR_TILE_FLIP_DIAGONAL);
     object->tile = set ? tr_tiled_tile_in(set, id - first_id + set->first_id) : tr_tiled_tile_of(&r->b->store->map, id);
     return object->tile || r->b->lacks_tiles ||
@@ -164,8 +164,8 @@ static bool read_object(const tr_tiled_reader *r, tr_json json, bool is_shape, t
     object->column = place.column;
     if (!read_fields(r, json, object) || (!is_shape && !read_tile(r, json, NULL, 0, object))) return false;
     // It may have another shape than its template.
-    if (object->kind != TR_SHAPE_POLYGON && object->kind != TR_SHAPE_POLYLINE) object->point_count = 0;
-    if (object->kind != TR_SHAPE_TEXT) object->text = NULL;
+    if (object->kind != TR_TILED_SHAPE_POLYGON && object->kind != TR_TILED_SHAPE_POLYLINE) object->point_count = 0;
+    if (object->kind != TR_TILED_SHAPE_TEXT) object->text = NULL;
     return tr_tiled_blame(r, json, tr_tiled_complete_object(r->b, object));
 }
 

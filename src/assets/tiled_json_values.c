@@ -12,7 +12,7 @@
 // Takes over `text`.
 static tr_json_document *parse(char *text, size_t size, const char *file, tr_error *error) {
     if (text[strspn(text, " \t\n")] == '<') return tr_tiled_translate(text, size, file, error);
-    tr_json_document *document = tr_json_parse(text, size, file, NULL, error);
+    tr_json_document *document = tr_json_load_text(text, size, file, NULL, error);
     tr_free(text);
     return document;
 }

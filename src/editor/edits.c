@@ -206,7 +206,7 @@ void edit_duplicate(document *doc, const tr_obj *objects, size_t count, tr_obj *
 
 tr_obj edit_paste(document *doc, const char *text, tr_obj parent, tr_error *error) {
     tr_json_document *json =
-        edit_is_allowed(doc, error) ? tr_json_parse(text, strlen(text), "the clipboard", NULL, error) : NULL;
+        edit_is_allowed(doc, error) ? tr_json_load_text(text, strlen(text), "the clipboard", NULL, error) : NULL;
     const tr_scene_options options = {.prefabs = tr_world_prefabs(doc->world)};
     tr_scene *scene = json ? tr_scene_read_json(tr_json_root(json), &options, error) : NULL;
     tr_obj root = TR_NO_OBJ;

@@ -110,8 +110,8 @@ static tr_json_document *parse_strict_copy(const void *text, size_t size, const 
     return parse_owned(copy, size, file, true, most_depth, error);
 }
 
-tr_json_document *tr_json_parse(const void *text, size_t size, const char *file, const tr_json_options *options,
-                                tr_error *error) {
+tr_json_document *tr_json_load_text(const void *text, size_t size, const char *file, const tr_json_options *options,
+                                    tr_error *error) {
     if (!within_size(size, file, error)) return NULL;
     if (options && options->strict) return parse_strict_copy(text, size, file, TR_JSON_MAX_DEPTH, error);
     char *decoded = tr_file_decode_text(text, size, file, &size, error);

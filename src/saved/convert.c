@@ -327,7 +327,7 @@ static bool migrate(tr_converter *c, move m) {
     tr_json_writer json = {.text.may_fail = true};
     tr_saved_write_value(&json, m.plan->from, m.from);
     const bool afforded = json.text.failed ? tr_converter_exhaust(c) : tr_afford(c, tr_size_of(json.text.count, 32));
-    tr_json_document *old = afforded ? tr_json_parse(json.text.at, json.text.count, NULL, NULL, c->error) : NULL;
+    tr_json_document *old = afforded ? tr_json_load_text(json.text.at, json.text.count, NULL, NULL, c->error) : NULL;
     tr_json_writer_free(&json);
     tr_arena scratch = {0};
     const tr_value_reader reader = {.world = c->w,

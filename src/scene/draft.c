@@ -165,7 +165,7 @@ static bool replace_world(tr_draft *draft, tr_world *w, const void *text, size_t
                           tr_error *error) {
     TR_ASSERT(w && tr_object_count(w) == 0, "tr_draft_load: the world must be an empty one");
     w->inert = true;
-    tr_json_document *document = tr_json_parse(text, size, file, NULL, error);
+    tr_json_document *document = tr_json_load_text(text, size, file, NULL, error);
     const tr_scene_options options = {.prefabs = tr_prefabs_if_any(w)};
     tr_prefabs_allow_stand_ins(options.prefabs);
     tr_scene *scene = document ? tr_scene_read_json(tr_json_root(document), &options, error) : NULL;

@@ -137,7 +137,7 @@ bool tr_scene_format(const char *path, const tr_format_options *options, bool *d
     const tr_format_options chosen = options ? *options : (tr_format_options){0};
     size_t old_size = 0, size = 0;
     char *old = tr_file_read(path, TR_JSON_MAX_SIZE, &old_size, error);
-    tr_json_document *document = old ? tr_json_parse(old, old_size, path, NULL, error) : NULL;
+    tr_json_document *document = old ? tr_json_load_text(old, old_size, path, NULL, error) : NULL;
     char *text = document ? tr_scene_canonical(document, chosen.prefabs, &size, error) : NULL;
     if (text && document->has_comments) text = tr_scene_with_comments(document, text, &size, error);
     const bool same = text && size == old_size && memcmp(text, old, size) == 0;

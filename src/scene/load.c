@@ -214,7 +214,7 @@ bool tr_scene_load(tr_world *w, const char *path, tr_error *error) {
 bool tr_scene_load_text(tr_world *w, const void *text, size_t size, const char *file, tr_error *error) {
     TR_ASSERT(w && (text || size == 0), "tr_scene_load_text: the world or the text is NULL");
     tr_settle(w, "tr_scene_load_text");
-    tr_json_document *document = tr_json_parse(text, size, file, NULL, error);
+    tr_json_document *document = tr_json_load_text(text, size, file, NULL, error);
     const tr_scene_options options = {.prefabs = tr_prefabs_if_any(w)};
     const bool ok = document && load(w, tr_scene_read_json(tr_json_root(document), &options, error), error);
     tr_json_free(document);

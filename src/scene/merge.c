@@ -158,7 +158,7 @@ static bool read_side(tr_merger *m, tr_merge_side side, const char *path) {
     char *text = tr_file_read_text(path, TR_JSON_MAX_SIZE, &size, &m->error);
     if (!text) return false;
     const bool is_absent = side == TR_BASE && size == 0;
-    if (!is_absent) m->documents[side] = tr_json_parse(text, size, path, NULL, &m->error);
+    if (!is_absent) m->documents[side] = tr_json_load_text(text, size, path, NULL, &m->error);
     tr_free(text);
     if (is_absent) return true;
     if (side != TR_BASE && tr_json_has_comments(m->documents[side]))

@@ -97,7 +97,7 @@ static tr_json_document *stand_in(tr_json asked, const char *path, const char *f
     static const char EMPTY[] =
         "{\"objects\": [{\"name\": \"Missing prefab\", \"components\": [{\"type\": \"tr_transform\"}]}]}";
     tr_json_warn(asked, "the prefab \"%s\" is missing, so its instances are empty until it is back", path);
-    return tr_json_parse(EMPTY, strlen(EMPTY), file, NULL, error);
+    return tr_json_load_text(EMPTY, strlen(EMPTY), file, NULL, error);
 }
 
 // A file that cannot be opened is the fault of whoever names it.

@@ -79,7 +79,7 @@ static void visit(respeller *r, place p) {
 }
 
 char *tr_scene_respell(const char *text, size_t size, size_t *new_size) {
-    tr_json_document *document = tr_any_name_is_guessed() ? tr_json_parse(text, size, NULL, NULL, NULL) : NULL;
+    tr_json_document *document = tr_any_name_is_guessed() ? tr_json_load_text(text, size, NULL, NULL, NULL) : NULL;
     if (!document) return NULL;
     char *source = tr_text_copy_bytes(document->text, document->size);
     for (size_t i = 0; i < document->size; i++)

@@ -329,7 +329,7 @@ static bool try_once(rewriter *r, tr_prefabs *prefabs, const char *canonical, si
     emit(r, roots, 0);
     add(r, (span){whole.end, r->written->text + r->written->size});
 
-    tr_json_document *result = tr_json_parse(r->out.at, r->out.count, NULL, NULL, NULL);
+    tr_json_document *result = tr_json_load_text(r->out.at, r->out.count, NULL, NULL, NULL);
     size_t loaded_size = 0;
     char *loaded = quietly_canonical(result, prefabs, &loaded_size);
     const bool is_right = loaded && loaded_size == size && memcmp(loaded, canonical, size) == 0;
@@ -362,7 +362,7 @@ static char *in_style_of(const char *written, size_t written_size, char *text, s
 
 char *tr_scene_rewrite(const char *written, size_t written_size, tr_prefabs *prefabs, char *canonical, size_t *size,
                        tr_error *error) {
-    rewriter r = {.written = tr_json_parse(written, written_size, NULL, NULL, NULL)};
+    rewriter r = {.written = tr_json_load_text(written, written_size, NULL, NULL, NULL)};
     size_t base_size = 0;
     char *base = quietly_canonical(r.written, prefabs, &base_size);
     const bool was_canonical = base && base_size == written_size && memcmp(base, written, base_size) == 0;

@@ -65,7 +65,7 @@ TR_PRINTF_(2, 3) static void add(schema *s, const char *format, ...) {
     tr_text_vprintf(&text, format, arguments);
     va_end(arguments);
     for (char *quote = text.at; (quote = strchr(quote, '\''));) *quote = '"';
-    tr_json_document *document = tr_json_parse(text.at, text.count, NULL, NULL, NULL);
+    tr_json_document *document = tr_json_load_text(text.at, text.count, NULL, NULL, NULL);
     TR_ASSERT(document, "tr_scene_print_schema: out of memory");
     const tr_json root = tr_json_root(document);
     for (size_t i = 0; i < tr_json_count(root); i++) tr_json_write_member_copy(&s->json, root, i);

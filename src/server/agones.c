@@ -71,7 +71,7 @@ static bool call(agent *a, const char *method, const char *path, const char *jso
 // The caller frees it. With NULL every value is missing.
 static tr_json_document *get(agent *a, const char *path) {
     if (!call(a, "GET", path, NULL)) return NULL;
-    tr_json_document *document = tr_json_parse(tr_text_string(&a->body), a->body.count, NULL, NULL, NULL);
+    tr_json_document *document = tr_json_load_text(tr_text_string(&a->body), a->body.count, NULL, NULL, NULL);
     if (!document) tr_text_print_into(a->trouble, sizeof a->trouble, "Agones answers GET %s with no JSON", path);
     return document;
 }

@@ -90,7 +90,7 @@ static bool spell_as_json(speller *s, target to, const char *text) {
     const bool is_struct = is_kind(to, TR_KIND_STRUCT);
     if (!to.many && !is_struct && !is_kind(to, TR_KIND_VECTOR)) return false;
     char *wrapped = tr_text_format("[%s]", text);
-    tr_json_document *document = tr_json_parse(wrapped, strlen(wrapped), NULL, NULL, NULL);
+    tr_json_document *document = tr_json_load_text(wrapped, strlen(wrapped), NULL, NULL, NULL);
     const tr_json all = tr_json_root(document), first = tr_json_at(all, 0);
     const bool whole = tr_json_count(all) == 1 && (is_struct || tr_json_kind_of(first) == TR_JSON_ARRAY);
     if (document) tr_json_write_copy(&s->json, whole ? first : all);

@@ -41,7 +41,7 @@ static bool is_its_box(const ruling *r, const tr_tiled_tile *tile) {
     const tr_tiled_object *shape = tile->shapes;
     const tr_rect picture = tr_tile_picture_in_cell(r->map, tile);
     return r->map->orientation == TR_ORIENTATION_ORTHOGONAL && tile->shape_count == 1 &&
-           shape->kind == TR_SHAPE_RECTANGLE && shape->rotation == 0 && tile->tileset->diamond.x == 0 &&
+           shape->kind == TR_TILED_SHAPE_RECTANGLE && shape->rotation == 0 && tile->tileset->diamond.x == 0 &&
            picture.x == 0 && picture.y == 0 && picture.width == r->cell.x && picture.height == r->cell.y &&
            r->cell.x == r->cell.y;
 }
@@ -72,7 +72,7 @@ static void keep_outline(ruling *r, const tr_tiled_tile *tile, const tr_tiled_ob
         .id = tile->id,
         .first = layer->corners.count,
         .count = (uint32_t)r->points.count,
-        .open = shape->kind == TR_SHAPE_POLYLINE && !too_fine,
+        .open = shape->kind == TR_TILED_SHAPE_POLYLINE && !too_fine,
         .frame = {frame.x * unit.x, frame.y * unit.y, frame.width * unit.x, frame.height * unit.y},
     };
     tr_list_push(r->w, &layer->outlines, tr_tile_outline, outline);

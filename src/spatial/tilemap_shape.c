@@ -32,16 +32,17 @@ static void add_rounded(tr_outline *points, tr_vec2 size, tr_vec2 radii) {
 size_t tr_outline_add_shape(tr_outline *points, const tr_tiled_object *shape, bool round) {
     size_t first = points->count;
     const float radius = tr_min(shape->size.x, shape->size.y) / 2;
-    if (round && shape->kind == TR_SHAPE_ELLIPSE) add_rounded(points, shape->size, tr_vec2_scale(shape->size, 0.5f));
-    if (round && shape->kind == TR_SHAPE_CAPSULE) add_rounded(points, shape->size, tr_v2(radius, radius));
+    if (round && shape->kind == TR_TILED_SHAPE_ELLIPSE)
+        add_rounded(points, shape->size, tr_vec2_scale(shape->size, 0.5f));
+    if (round && shape->kind == TR_TILED_SHAPE_CAPSULE) add_rounded(points, shape->size, tr_v2(radius, radius));
     for (size_t i = 0; i < shape->point_count; i++) tr_array_push(points, shape->points[i]);
-    if (shape->kind == TR_SHAPE_POINT) tr_array_push(points, tr_v2(0, 0));
+    if (shape->kind == TR_TILED_SHAPE_POINT) tr_array_push(points, tr_v2(0, 0));
     if (points->count == first) tr_outline_add_corners(points, tr_rect_of(0, 0, shape->size.x, shape->size.y));
     return points->count - first;
 }
 
 void tr_outline_slant(tr_outline *points, size_t count, const tr_tiled_object *shape, tr_vec2 cell) {
-    for (size_t i = points->count - count; shape->kind != TR_SHAPE_TEXT && i < points->count; i++)
+    for (size_t i = points->count - count; shape->kind != TR_TILED_SHAPE_TEXT && i < points->count; i++)
         points->at[i] = tr_isometric_step(points->at[i], cell);
 }
 

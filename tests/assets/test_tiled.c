@@ -103,7 +103,8 @@ static void a_collection_has_gaps_parts_animations_and_shapes(void **state) {
     assert_rect(part->source, 10, 5, 6, 7);
     assert_string_equal(tr_name_text(part->texture.path), "sets/p/b.png");
     assert_true(part->frame_count == 2 && part->frames[0].tile == whole && part->frames[1].milliseconds == 60);
-    assert_true(part->shape_count == 1 && part->shapes[0].kind == TR_SHAPE_ELLIPSE && part->shapes[0].size.y == 4);
+    assert_true(part->shape_count == 1 && part->shapes[0].kind == TR_TILED_SHAPE_ELLIPSE &&
+                part->shapes[0].size.y == 4);
 }
 
 static void layers_come_depth_first_with_their_own_values(void **state) {
@@ -138,7 +139,7 @@ static void objects_have_every_shape(void **state) {
                           "{'polygon':[{'x':0,'y':0},{'x':5,'y':6},{'x':1,'y':9}]},"
                           "{'polyline':[{'x':0,'y':0},{'x':2,'y':2}]},"
                           "{'text':{'text':'你好'}},{'gid':2147483651}");
-    for (int kind = TR_SHAPE_RECTANGLE; kind <= TR_SHAPE_TILE; kind++) assert_int_equal(o[kind].kind, kind);
+    for (int kind = TR_TILED_SHAPE_RECTANGLE; kind <= TR_TILED_SHAPE_TILE; kind++) assert_int_equal(o[kind].kind, kind);
     assert_true(o[0].id == 9 && o[0].position.y == 2 && o[0].size.x == 3 && o[0].rotation == 30);
     assert_string_equal(o[0].class_name, "door");
     assert_string_equal(o[1].class_name, "pond");
@@ -267,7 +268,7 @@ static void blanks_leave_a_template_alone_and_a_new_shape_replaces_its_own(void 
     const tr_tiled_object *o = read_objects(SET, "{'template':'t.tj','name':'','type':'','width':0,'height':0},"
                                                  "{'template':'t.tj','ellipse':true},{'gid':-2147483647}");
     assert_string_equal(test_format("%s %s %g", o->name, o->class_name, o->size.y), "n c 4");
-    assert_true(o[0].point_count == 1 && o[1].kind == TR_SHAPE_ELLIPSE && o[1].point_count == 0);
+    assert_true(o[0].point_count == 1 && o[1].kind == TR_TILED_SHAPE_ELLIPSE && o[1].point_count == 0);
     assert_true(o[2].tile->id == 1 && o[2].flips == TR_TILE_FLIP_X);
 }
 

@@ -120,7 +120,8 @@ static void every_shape_is_read_with_those_of_tiled_1_12(void **state) {
                        "</objectgroup>"))
             ->layers[0]
             .objects;
-    for (int kind = TR_SHAPE_RECTANGLE; kind <= TR_SHAPE_CAPSULE; kind++) assert_int_equal(o[kind].kind, kind);
+    for (int kind = TR_TILED_SHAPE_RECTANGLE; kind <= TR_TILED_SHAPE_CAPSULE; kind++)
+        assert_int_equal(o[kind].kind, kind);
     assert_true(o[0].position.x == 1.5f && o[0].size.y == 4 && o[0].rotation == 90 && !o[0].visible);
     assert_true(o[3].point_count == 3 && o[3].points[1].y == -4.5f && o[3].points[2].x == 10);
     assert_true(o[0].opacity == 1 && o[6].opacity == 0.25f && o[6].tile->id == 2);

@@ -39,7 +39,7 @@ static const char *hash_of(test_process run) {
 
 static tr_json_document *json_of(test_process run, int status) {
     const char *text = output_of(run, status);
-    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, &(tr_json_options){.strict = true}, NULL);
+    tr_json_document *document = tr_json_load_text(text, strlen(text), NULL, &(tr_json_options){.strict = true}, NULL);
     assert_non_null(document);
     return document;
 }

@@ -12,7 +12,7 @@ static int set_up(void **state) {
 #define CLI_TEST(function) cmocka_unit_test_setup(function, set_up)
 
 static tr_json_document *parsed(const char *text) {
-    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, &(tr_json_options){.strict = true}, NULL);
+    tr_json_document *document = tr_json_load_text(text, strlen(text), NULL, &(tr_json_options){.strict = true}, NULL);
     if (!document) fail_msg("not JSON: %s", text);
     return document;
 }

@@ -39,7 +39,7 @@ static void write_game(const char *folder, const char *fields, const char *rules
 static const char *hash_of(test_process process) {
     if (process.status != 0) fail_msg("status %d: %s", process.status, process.err);
     tr_json_document *document =
-        tr_json_parse(process.out, strlen(process.out), NULL, &(tr_json_options){.strict = true}, NULL);
+        tr_json_load_text(process.out, strlen(process.out), NULL, &(tr_json_options){.strict = true}, NULL);
     const char *hash = tr_json_text(tr_json_get(tr_json_root(document), "hash"));
     assert_non_null(hash);
     hash = test_format("%s", hash);

@@ -29,7 +29,7 @@ typedef struct summary {
 static summary summary_of(test_process run) {
     if (run.status != 0) fail_msg("status %d: %s", run.status, run.err);
     tr_json_document *document =
-        tr_json_parse(run.out, strlen(run.out), NULL, &(tr_json_options){.strict = true}, NULL);
+        tr_json_load_text(run.out, strlen(run.out), NULL, &(tr_json_options){.strict = true}, NULL);
     tr_json root = tr_json_root(document), times = tr_json_get(root, "tick_ms");
     summary result = {0};
     double mean = -1, p99 = -1;

@@ -29,7 +29,7 @@ static void info_gives_the_values_of_public_sheets(void **state) {
         const char *path = test_data_path(test_format("aseprite/%s", tr_json_text(tr_json_get(sheet, "path"))));
         const test_process run = test_run_troupe("info", path, "--json");
         assert_string_equal(run.err, "");
-        tr_json_document *document = tr_json_parse(run.out, strlen(run.out), NULL, &(tr_json_options){true}, NULL);
+        tr_json_document *document = tr_json_load_text(run.out, strlen(run.out), NULL, &(tr_json_options){true}, NULL);
         const tr_json info = tr_json_root(document);
         assert_contains(run.out, "{\"kind\": \"sheet\"");
         assert_string_equal(tr_json_text(tr_json_get(info, "image")),

@@ -33,7 +33,8 @@ static const char *output_of(test_process run) {
 // Also checks that it is one value of strict JSON.
 static const char *json_of(const char *text) {
     tr_error error;
-    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, &(tr_json_options){.strict = true}, &error);
+    tr_json_document *document =
+        tr_json_load_text(text, strlen(text), NULL, &(tr_json_options){.strict = true}, &error);
     if (!document) fail_msg("%d:%d: %s\n%s", error.line, error.column, error.message, text);
     tr_json_free(document);
     return text;

@@ -43,7 +43,8 @@ static void check_writing(const tr_json_document *document) {
     tr_json_writer first = {0}, second = {0};
     tr_error error = {0};
     tr_json_write_copy(&first, tr_json_root(document));
-    tr_json_document *again = tr_json_parse(first.text.at, first.text.count, NULL, &(tr_json_options){true}, &error);
+    tr_json_document *again =
+        tr_json_load_text(first.text.at, first.text.count, NULL, &(tr_json_options){true}, &error);
     fuzz_expect(again, &error);
     tr_json_write_copy(&second, tr_json_root(again));
     assert_string_equal(first.text.at, second.text.at);
@@ -76,7 +77,7 @@ static bool run(tr_reader input) {
     check_as_number(input);
     fuzz_put_file("in.json", input.at, input.left);
     tr_error error = {0};
-    tr_json_document *strict = tr_json_parse(input.at, input.left, "in.json", &(tr_json_options){true}, &error);
+    tr_json_document *strict = tr_json_load_text(input.at, input.left, "in.json", &(tr_json_options){true}, &error);
     if (!strict) fuzz_refused_at_a_place(&error);
     tr_json_document *document = tr_json_load("in.json", NULL, &error);
     fuzz_expect(document || !strict || strstr(error.message, "key"), &error);

@@ -17,7 +17,7 @@ static tr_error error;
 // The root, which lasts until the next call.
 static tr_json parse(const char *text) {
     tr_json_free(document);
-    document = tr_json_parse(text, strlen(text), "f.json", NULL, &error);
+    document = tr_json_load_text(text, strlen(text), "f.json", NULL, &error);
     return tr_json_root(document);
 }
 
@@ -57,7 +57,7 @@ static void comments_and_trailing_commas_load_unless_strict(void **state) {
     for (size_t i = 0; i < TR_COUNT(texts); i++) {
         assert_int_equal(tr_json_count(tr_json_get(parse(texts[i]), "a")), 1);
         assert_int_equal(tr_json_has_comments(document), i < 2);
-        assert_null(tr_json_parse(texts[i], strlen(texts[i]), NULL, &STRICT, NULL));
+        assert_null(tr_json_load_text(texts[i], strlen(texts[i]), NULL, &STRICT, NULL));
     }
     assert_string_equal(tr_json_text(parse("\"// \\u95e8\\ud83d\\ude00\\n\\\"/*\"")), "// 门😀\n\"/*");
 }
@@ -231,7 +231,7 @@ static void damaged_text_is_refused_with_a_place_or_copies_to_strict_json(void *
         assert_true(document || (error.line > 0 && error.column > 0));
         tr_json_writer first = {0}, second = {0};
         tr_json_write_copy(&first, root);
-        tr_json_document *copy = tr_json_parse(first.text.at, first.text.count, NULL, &STRICT, NULL);
+        tr_json_document *copy = tr_json_load_text(first.text.at, first.text.count, NULL, &STRICT, NULL);
         assert_non_null(copy);
         tr_json_write_copy(&second, tr_json_root(copy));
         assert_string_equal(first.text.at, second.text.at);
@@ -252,7 +252,7 @@ static void numbers_of_every_length_read_as_the_c_library_reads_them(void **stat
         if (decimals > 0) *at++ = '.';
         for (int j = 0; j < decimals; j++) *at++ = (char)('0' + test_random_int(&random, 0, 9));
         *at = ' ';
-        tr_json_document *document = tr_json_parse(text, (size_t)(at - text + i % 2), NULL, NULL, NULL);
+        tr_json_document *document = tr_json_load_text(text, (size_t)(at - text + i % 2), NULL, NULL, NULL);
         float narrow = 7, expected = strtof(text, NULL);
         int64_t number = 7;
         assert_true(tr_json_float(tr_json_root(document), &narrow, NULL));
@@ -281,7 +281,7 @@ static void a_row_may_be_long_or_go_on_in_any_way(void **state) {
     for (size_t count = 1; count < 70; row = test_format("%s, \"k%zu\": %zu", row, count, count), count++) {
         const size_t which = count % TR_COUNT(endings);
         const char *text = test_format("[%s%s, 5]", row, endings[which]), *twice = test_format("%s, \"k0\": 1}", row);
-        tr_json_document *document = tr_json_parse(text, strlen(text), NULL, NULL, NULL);
+        tr_json_document *document = tr_json_load_text(text, strlen(text), NULL, NULL, NULL);
         const tr_json object = tr_json_at(tr_json_root(document), 0);
         int last = 0;
         assert_int_equal(tr_json_count(object), count + (which >= 3));
@@ -289,7 +289,7 @@ static void a_row_may_be_long_or_go_on_in_any_way(void **state) {
         assert_true(count == 1 || tr_json_int(tr_json_at(object, count - 1), 0, 99, &last, NULL));
         assert_int_equal(last, count - 1);
         tr_json_free(document);
-        assert_fails(tr_json_parse(twice, strlen(twice), NULL, NULL, &error), "duplicate key \"k0\"");
+        assert_fails(tr_json_load_text(twice, strlen(twice), NULL, NULL, &error), "duplicate key \"k0\"");
     }
 }
 

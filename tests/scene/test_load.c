@@ -261,7 +261,7 @@ static void unknown_data_may_be_nested_to_the_limit_but_is_not_saved_past_it(voi
 
 static void a_scene_loads_from_a_value_inside_a_document(void **state) {
     const char *text = json("{'level': {'objects': [{'name': 'it', 'components': [{'type': 'Lamp', 'power': 3}]}]}}");
-    tr_json_document *document = tr_json_parse(text, strlen(text), NULL, NULL, NULL);
+    tr_json_document *document = tr_json_load_text(text, strlen(text), NULL, NULL, NULL);
     tr_world *w = tr_world_create(NULL);
     assert_null(tr_scene_read_json(tr_json_get(tr_json_root(document), "absent"), NULL, NULL));
     tr_scene *scene = tr_scene_read_json(tr_json_get(tr_json_root(document), "level"), NULL, NULL);
@@ -289,7 +289,7 @@ static void running_out_of_memory_while_checking_is_an_error(void **state) {
 }
 
 static bool from_json(const tr_type *type, const char *text, void *value, tr_error *error) {
-    tr_json_document *document = tr_json_parse(json(text), strlen(text), NULL, NULL, error);
+    tr_json_document *document = tr_json_load_text(json(text), strlen(text), NULL, NULL, error);
     bool ok = document && tr_value_from_json(type, tr_json_root(document), value, error);
     tr_json_free(document);
     return ok;

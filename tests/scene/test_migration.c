@@ -114,7 +114,7 @@ static const char *refusal_of(const char *entry) {
 }
 
 static tr_json_document *parse(const char *text) {
-    return tr_json_parse(quoted(text), strlen(text), "part.json", NULL, NULL);
+    return tr_json_load_text(quoted(text), strlen(text), "part.json", NULL, NULL);
 }
 
 static void every_former_name_of_a_type_a_field_or_a_member_is_read(void **state) {

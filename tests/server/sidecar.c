@@ -52,7 +52,7 @@ static int64_t number_at(tr_json object, const char *key, int64_t otherwise) {
 
 // Setting the count would undo an allocation that crossed it, so that counts as wrong too.
 static bool update_counter(sidecar_facts *f, const char *body) {
-    tr_json_document *document = tr_json_parse(body, strlen(body), NULL, &(tr_json_options){.strict = true}, NULL);
+    tr_json_document *document = tr_json_load_text(body, strlen(body), NULL, &(tr_json_options){.strict = true}, NULL);
     const tr_json root = tr_json_root(document);
     const int64_t difference = number_at(root, "countDiff", 0), capacity = number_at(root, "capacity", -1);
     const bool sets = tr_json_exists(tr_json_get(root, "count"));

@@ -325,7 +325,7 @@ static void a_name_in_the_log_stays_text(void **state) {
 
     const char *line = test_read_text(path);
     assert_ptr_equal(strchr(line, '\n'), line + strlen(line) - 1);
-    tr_json_document *document = tr_json_parse(line, strlen(line), NULL, &(tr_json_options){.strict = true}, NULL);
+    tr_json_document *document = tr_json_load_text(line, strlen(line), NULL, &(tr_json_options){.strict = true}, NULL);
     const tr_json root = tr_json_root(document);
     assert_int_equal(tr_json_count(root), 3);
     assert_int_equal(strlen(tr_json_text(tr_json_get(root, "time"))), strlen("2026-01-01T00:00:00.000Z"));

@@ -140,7 +140,7 @@ static bool check_shapes(void *visits, tr_world *world, tr_tilemap_object *o) {
     case 3: assert_box(o->box, 0, -0.75f, 1, 0.5f); break;  // turned clockwise
     case 4: assert_box(o->shapes[0].box, 0, -1, 2, 1); break;
     case 5:
-        assert_true(o->shapes[0].kind == TR_SHAPE_POLYGON && o->shapes[0].point_count == 3);
+        assert_true(o->shapes[0].kind == TR_TILED_SHAPE_POLYGON && o->shapes[0].point_count == 3);
         assert_true(o->shapes[0].points[1].x == 1 && o->shapes[0].points[1].y == 2);
         break;
     case 6:
