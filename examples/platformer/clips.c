@@ -34,7 +34,7 @@ bool read_clips(tr_world *w, const tr_tilemap_object *object, tr_error *error) {
     if (!property || !object->data->tile) return true;
 
     tr_error cause;
-    tr_json_document *document = tr_json_parse(property->text, strlen(property->text), NULL, NULL, &cause);
+    tr_json_document *document = tr_json_load_text(property->text, strlen(property->text), NULL, NULL, &cause);
     tr_json clips = tr_json_root(document);
     bool ok = document && tr_json_expect(clips, TR_JSON_OBJECT, &cause);
     for (size_t i = 0; ok && i < tr_json_count(clips); i++)
