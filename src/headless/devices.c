@@ -56,7 +56,6 @@ tr_renderer *tr_renderer_create(const tr_renderer_options *options, tr_error *er
 
 void tr_renderer_destroy(tr_renderer *renderer) {}
 
-void tr_renderer_set_vsync(tr_renderer *renderer, bool vsync) NEVER_REACHED
 tr_present_result tr_renderer_present(tr_renderer *renderer, const tr_passes *passes, tr_error *error) NEVER_REACHED
 bool tr_renderer_capture_passes(tr_renderer *renderer, const tr_passes *passes, uint8_t *pixels, tr_error *error)
     NEVER_REACHED

@@ -69,16 +69,6 @@ static void turn_vsync_off(const tr_device *device) {
     tr_log(TR_LOG_WARN, "this display cannot turn vsync off");
 }
 
-void tr_device_set_vsync(tr_device *device, bool vsync) {
-    if (vsync == device->vsync) return;
-    device->vsync = vsync;
-    if (vsync)
-        SDL_SetGPUSwapchainParameters(device->gpu, device->window, SDL_GPU_SWAPCHAINCOMPOSITION_SDR,
-                                      SDL_GPU_PRESENTMODE_VSYNC);
-    else
-        turn_vsync_off(device);
-}
-
 bool tr_device_open(tr_device *device, const tr_renderer_options *options, tr_error *error) {
     *device = (tr_device){0};
     if (!SDL_WasInit(SDL_INIT_VIDEO)) {
@@ -98,8 +88,7 @@ bool tr_device_open(tr_device *device, const tr_renderer_options *options, tr_er
     }
 
     device->window = options->window;
-    device->vsync = true;
-    if (device->window) tr_device_set_vsync(device, options->vsync);
+    if (device->window && !options->vsync) turn_vsync_off(device);
     return true;
 }
 

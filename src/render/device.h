@@ -9,16 +9,12 @@
 typedef struct tr_device {
     SDL_GPUDevice *gpu;
     SDL_Window *window; ///< Claimed by `gpu`, or NULL.
-    bool vsync;         ///< As last asked for.
     bool started_video;
 } tr_device;
 
 /// On failure, leaves nothing to close.
 bool tr_device_open(tr_device *device, const tr_renderer_options *options, tr_error *error);
 void tr_device_close(tr_device *device);
-
-/// For one that has a window.
-void tr_device_set_vsync(tr_device *device, bool vsync);
 
 /// Sets "cannot <action>: <SDL's reason>", and gives false.
 bool tr_device_error(tr_error *error, const char *action);

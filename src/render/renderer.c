@@ -74,10 +74,6 @@ tr_present_result tr_renderer_present(tr_renderer *renderer, const tr_passes *pa
     return target ? TR_PRESENT_SHOWN : TR_PRESENT_SKIPPED;
 }
 
-void tr_renderer_set_vsync(tr_renderer *renderer, bool vsync) {
-    tr_device_set_vsync(&renderer->device, vsync);
-}
-
 // ---- To memory ----
 
 static void unpremultiply(uint8_t *to, const uint8_t *from, size_t pixels) {

@@ -39,9 +39,6 @@ typedef enum tr_present_result {
 /// Shows a frame, stretched if the window has changed its size since. With vsync, this is what waits.
 tr_present_result tr_renderer_present(tr_renderer *renderer, const tr_passes *passes, tr_error *error);
 
-/// For a renderer with a window. It costs nothing unless this is a change.
-void tr_renderer_set_vsync(tr_renderer *renderer, bool vsync);
-
 /// Draws a frame into `pixels`: its width * height * 4 bytes of RGBA, top row first, not premultiplied. Works with a
 /// window or without.
 bool tr_renderer_capture_passes(tr_renderer *renderer, const tr_passes *passes, uint8_t *pixels, tr_error *error);

@@ -114,7 +114,6 @@ static void a_window_is_drawn_to_through_resizing_and_skipped_while_hidden(void 
 
         for (int frame = 0; frame < 12; frame++) {
             if (frame % 4 == 3) SDL_SetWindowSize(options.window, 30 + frame * 10, 90 - frame);
-            if (frame == 6) tr_renderer_set_vsync(renderer, !vsync);
             SDL_PumpEvents();
             assert_int_equal(tr_renderer_present(renderer, &s->passes, &error), TR_PRESENT_SHOWN);
         }
