@@ -28,7 +28,7 @@ static void tap(const char *action) {
 
 static void a_wall_costs_no_move_and_every_move_can_be_undone(void **state) {
     start(NULL);
-    const tr_world *w = tr_app_world(app);
+    tr_world *w = tr_app_world(app);
     const uint64_t first = tr_hash(w);
     tap("up");
     assert_int_equal(level_of(w)->moves, 0);
