@@ -5,6 +5,7 @@
 #include <troupe/unstable/recording.h>
 
 #include <execinfo.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <link.h>
 #include <signal.h>
@@ -17,12 +18,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_FRAMES = 64, MOST_SHOWN = 12, NULL_PAGE = 4096, STACK_SIZE = 1 << 17 };
+enum { MOST_FRAMES = 64, MOST_SHOWN = 12, NULL_PAGE = 4096, STACK_SIZE = 1 << 17, LIST_SIZE = 1 << 15 };
 
 static struct {
     char path[PATH_MAX], addr2line[PATH_MAX];
     uintptr_t base, end;
-    posix_spawn_file_actions_t output_to_errors;
 } game;
 
 static struct {
@@ -76,6 +76,30 @@ static const char *cause_of(const siginfo_t *fault) {
     return "a bad pointer was used, or the stack overflowed";
 }
 
+// addr2line tells apart the blocks of one line, as in "ship.c:14 (discriminator 2)", and has no flag against it.
+static void say_plainly(char *lines) {
+    for (char *noise; (noise = strstr(lines, " (discriminator "));) {
+        char *rest = noise + strcspn(noise, "\n");
+        *noise = 0;
+        say(lines);
+        lines = rest;
+    }
+    say(lines);
+}
+
+// The process is ending, so its standard output can go to the pipe. That never blocks: what does not fit is lost.
+static bool relay(char *const *argv) {
+    static char lines[LIST_SIZE];
+    int ends[2];
+    pid_t child;
+    if (pipe2(ends, O_NONBLOCK) != 0 || dup2(ends[1], STDOUT_FILENO) < 0 ||
+        posix_spawnp(&child, argv[0], NULL, NULL, argv, environ) != 0)
+        return false;
+    waitpid(child, NULL, 0);
+    if (read(ends[0], lines, sizeof lines - 1) > 0) say_plainly(lines);
+    return true;
+}
+
 static void list_lines(void *const *frames, int count) {
     char offsets[MOST_SHOWN][2 * sizeof(uintptr_t) + 1];
     enum { FIXED = 4 };
@@ -89,13 +113,9 @@ static void list_lines(void *const *frames, int count) {
         argv[FIXED + shown] = offsets[shown];
         shown++;
     }
-    pid_t child;
     if (shown == 0) return;
     say("The game's code was in, innermost first:\n");
-    if (posix_spawnp(&child, argv[0], &game.output_to_errors, NULL, argv, environ) == 0)
-        waitpid(child, NULL, 0);
-    else
-        say("(unknown: addr2line is not installed)\n");
+    if (!relay(argv)) say("(unknown: addr2line is not installed)\n");
 }
 
 static void salvage(void) {
@@ -155,8 +175,6 @@ void report_crashes(size_t module, const char *compiler) {
     const bool is_set_up = game.path[0] != 0; // for the module that this one replaces
     if (!dl_iterate_phdr(note_module, &module) || is_set_up) return;
     find_addr2line(compiler);
-    posix_spawn_file_actions_init(&game.output_to_errors);
-    posix_spawn_file_actions_adddup2(&game.output_to_errors, STDERR_FILENO, STDOUT_FILENO);
     catch_crashes();
 }
 

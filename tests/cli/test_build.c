@@ -180,10 +180,11 @@ static void a_crash_or_an_assertion_names_the_line_of_the_game(void **state) {
     bool sanitized = strstr(result.err, "Sanitizer") || strstr(result.err, "runtime error");
     if (!sanitized) assert_contains(result.err, "error: the game crashed: a NULL pointer");
 
-    put_game("tr_app_destroy(app);");
+    put_game("for (size_t i = 0; i <= tr_object_count(w); i++) tr_app_destroy(app);");
     result = run();
     assert_int_equal(result.status, 128 + SIGABRT);
-    assert_contains(result.err, "a.c:4");
+    assert_contains(result.err, "a.c:4\n");
+    assert_null(strstr(result.err, "discriminator"));
 }
 
 static void flags_from_the_environment_reach_the_compiler(void **state) {
