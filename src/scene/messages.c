@@ -70,6 +70,21 @@ void tr_loader_warn(tr_loader *l, tr_json json, const char *format, ...) {
         tr_json_warn(json, "%s: %s", tr_outline_path(&l->scene->outline, l->current, &path), cause);
 }
 
+// What does the job of a component of Unity's, whose nearest spelling would often be of the wrong kind; or NULL.
+static const char *counterpart_of(const char *name) {
+    static const struct {
+        const char *ending, *ours;
+    } table[] = {
+        {"Collider", "RigidCollider"}, {"Collider2D", "Collider"},
+        {"Joint", "RigidJoint"},       {"CharacterController", "CharacterMover"},
+        {"Rigidbody2D", "Body"},       {"NavMeshAgent", "NavAgent"},
+        {"SpriteRenderer", "Sprite"},  {"ParticleSystem", "Particles"},
+    };
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
+        if (tr_text_ends_with(name, table[i].ending) && tr_type_find(table[i].ours)) return table[i].ours;
+    return NULL;
+}
+
 void tr_loader_warn_of_type(tr_loader *l, tr_json name, tr_struct_role role) {
     const char *kind = role == TR_ROLE_COMPONENT ? "component" : "singleton";
     if (!tr_loader_deserves_warning(l, role == TR_ROLE_COMPONENT ? "<component>" : "<singleton>", name)) return;
@@ -87,6 +102,9 @@ void tr_loader_warn_of_type(tr_loader *l, tr_json name, tr_struct_role role) {
         if (role == TR_ROLE_COMPONENT ? type->component : type->kind == TR_KIND_STRUCT)
             tr_spelling_consider(&spelling, type->name);
     }
+    const bool is_a_slip = spelling.nearest && spelling.distance <= 1;
+    const char *ours = role == TR_ROLE_COMPONENT && !is_a_slip ? counterpart_of(spelling.word) : NULL;
+    if (ours) spelling.nearest = ours;
     tr_loader_warn(l, name, "unknown %s type \"%s\" is kept as it is%s", kind, spelling.word,
                    tr_spelling_hint(&spelling));
 }

@@ -90,6 +90,20 @@ static void check_lists_every_error_with_its_place_and_a_near_spelling(void **st
                     quoted("{'file': 'keep/torn.json', 'line': 1, 'column': 14, 'message': "));
 }
 
+static void a_component_of_unitys_leads_to_the_one_that_does_its_job(void **state) {
+    static const char *const cases[][2] = {
+        {"BoxCollider", "RigidCollider"}, {"CircleCollider2D", "Collider"}, {"HingeJoint", "RigidJoint"},
+        {"Rigidbody", "RigidBody"},       {"Rigidbody2D", "Body"},          {"CharacterController", "CharacterMover"},
+        {"NavMeshAgent", "NavAgent"},     {"SpriteRenderer", "Sprite"},     {"ParticleSystem", "Particles"},
+        {"CCollider", "Collider"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put("unity.json", test_format("{'objects': [{'components': [{'type': '%s'}]}]}", cases[i][0]));
+        assert_refused(test_run_troupe("check", "--strict", "unity.json"), 1,
+                       test_format("did you mean '%s'?", cases[i][1]));
+    }
+}
+
 static void a_fault_in_a_prefab_or_an_image_is_told_once(void **state) {
     put("keep/prefabs/cart.json", "{'objects': [{'id': 'axle', 'components': [{'type': 'Turret', 'range': 0}]}]}");
     put("keep/art/gem.png", "GIF89a");
@@ -257,6 +271,7 @@ TEST_MAIN(TOOL_TEST(a_picture_in_place_of_a_sheet_is_named_as_such),
           TOOL_TEST(saved_games_and_recordings_are_described_and_their_damage_found),
           TOOL_TEST(fmt_upgrades_a_game_and_keeps_its_meaning), TOOL_TEST(fmt_without_the_game_loses_nothing),
           TOOL_TEST(info_calls_a_component_inactive_only_if_the_file_does),
+          TOOL_TEST(a_component_of_unitys_leads_to_the_one_that_does_its_job),
           TOOL_TEST(info_lists_objects_depth_first_where_they_are),
           TOOL_TEST(info_counts_the_cells_and_objects_of_a_map),
           TOOL_TEST(the_schema_has_the_games_ranges_enums_descriptions_and_defaults),
