@@ -3,14 +3,7 @@
 
 #include <math.h>
 
-enum { FIRST_REPEAT = 16, NEXT_REPEAT = 7 }; // in steps
-
 TR_STRUCT(Records, (int32_t, best[LEVELS], .doc = "The fewest moves, or zero"));
-
-typedef struct State {
-    Records records;
-    uint64_t repeat_at; // the step in which what is held counts again
-} State;
 
 static void open_level(tr_app *app, int number) {
     tr_error error;
@@ -19,7 +12,7 @@ static void open_level(tr_app *app, int number) {
 
 // Goes on at the first level that is not solved.
 static void on_start(tr_app *app) {
-    Records *records = &((State *)tr_app_state(app))->records;
+    Records *records = tr_app_state(app);
     tr_error error;
     if (!tr_player_data_load(app, "records", Records, records, &error)) tr_error_print(&error);
     int solved = 0;
@@ -28,21 +21,12 @@ static void on_start(tr_app *app) {
 }
 
 static void keep_record(tr_app *app, const Level *level) {
-    Records *records = &((State *)tr_app_state(app))->records;
+    Records *records = tr_app_state(app);
     int32_t *best = &records->best[level->number - 1];
     if (!level->solved || (*best && *best <= level->moves)) return;
     *best = level->moves;
     tr_error error;
     if (!tr_player_data_save(app, "records", Records, records, &error)) tr_error_print(&error);
-}
-
-// Whether an action was pressed, or has been held for long enough to repeat.
-static bool fires(tr_app *app, const char *action) {
-    State *state = tr_app_state(app);
-    const bool pressed = tr_app_pressed(app, action);
-    if (!pressed && !(tr_app_held(app, action) && tr_app_steps(app) >= state->repeat_at)) return false;
-    state->repeat_at = tr_app_steps(app) + (pressed ? FIRST_REPEAT : NEXT_REPEAT);
-    return true;
 }
 
 static Move toward(const Piece *piece, tr_vec2 point) {
@@ -51,11 +35,11 @@ static Move toward(const Piece *piece, tr_vec2 point) {
 }
 
 static Move wanted_move(tr_app *app, const tr_world *w) {
-    if (fires(app, "left")) return (Move){.x = -1};
-    if (fires(app, "right")) return (Move){.x = 1};
-    if (fires(app, "down")) return (Move){.y = -1};
-    if (fires(app, "up")) return (Move){.y = 1};
-    if (fires(app, "click")) return toward(tr_get(w, tr_find(w, "sun"), Piece), tr_app_pointer(app));
+    if (tr_app_repeated(app, "left")) return (Move){.x = -1};
+    if (tr_app_repeated(app, "right")) return (Move){.x = 1};
+    if (tr_app_repeated(app, "down")) return (Move){.y = -1};
+    if (tr_app_repeated(app, "up")) return (Move){.y = 1};
+    if (tr_app_repeated(app, "click")) return toward(tr_get(w, tr_find(w, "sun"), Piece), tr_app_pointer(app));
     return (Move){0};
 }
 
@@ -67,7 +51,7 @@ static void between_ticks(tr_app *app, tr_world *w) {
         open_level(app, level_of(w)->number % LEVELS + 1);
     } else if (tr_app_pressed(app, "restart")) {
         tr_rewind(w, tr_rewind_reach(w));
-    } else if (fires(app, "undo")) {
+    } else if (tr_app_repeated(app, "undo")) {
         tr_rewind(w, 1);
     } else {
         const Move move = wanted_move(app, w);
@@ -77,7 +61,7 @@ static void between_ticks(tr_app *app, tr_world *w) {
 
 static void draw_words(tr_app *app, const tr_world *w, tr_frame *frame) {
     const Level *level = level_of(w);
-    const int best = ((const State *)tr_app_state(app))->records.best[level->number - 1];
+    const int best = ((const Records *)tr_app_state(app))->best[level->number - 1];
     tr_text_style large = {.screen = true, .size = 18, .bold = true};
     tr_text_style small = {.screen = true, .size = 10, .color = {0.8f, 0.8f, 1, 1}};
     tr_draw_text(frame, tr_v2(16, 8), tr_format("%d · %s", level->number, tr_name_text(level->title)), &large);
@@ -89,5 +73,5 @@ static void draw_words(tr_app *app, const tr_world *w, tr_frame *frame) {
     tr_draw_text(frame, tr_v2(right, 31), tr_format(best ? "par %d · best %d" : "par %d", level->par, best), &small);
 }
 
-TR_GAME(.ticks_on_demand = true, .state_size = sizeof(State), .plain_state = true, .on_start = on_start,
+TR_GAME(.ticks_on_demand = true, .state_size = sizeof(Records), .plain_state = true, .on_start = on_start,
         .between_ticks = between_ticks, .on_draw = draw_words);

@@ -40,14 +40,14 @@ typedef struct tr_config {
 
     const char *id; ///< What tells this game's saved games from other games'. Its name by default.
 
-    int players; ///< How many share this machine's devices.
-    int voices;  ///< How many sounds are heard at once.
+    int local_players; ///< How many share this machine's devices.
+    int voices;        ///< How many sounds are heard at once.
 
     int max_players;              ///< On a server, its host included. Zero leaves it to the server.
     tr_rollback_options rollback; ///< All zero unless the game is played online that way.
 
     // The engine's.
-    /// "input" and "players": which keys, buttons and axes drive which actions.
+    /// "input" and "local_players": which keys, buttons and axes drive which actions.
     const struct tr_bindings *bindings;
     /// "settings": the game's own, and the defaults of the engine's.
     const struct tr_setting_list *settings;

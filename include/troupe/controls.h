@@ -30,11 +30,11 @@ enum { TR_MAX_LOCAL_PLAYERS = 16, TR_PASTE_MAX_SIZE = 16384 };
 
 // ---- Players, gamepads and the mouse ----
 
-/// Any player's action in this step, whether or not it ticks: what tr_app_axis, tr_app_pressed and tr_app_released tell
-/// of the first player's. A replay has only the first player's.
+/// Any player's action in this step, whether or not it ticks: what tr_app_axis, tr_app_pressed, tr_app_released and
+/// tr_app_repeated tell of the first player's. A replay has only the first player's.
 typedef struct tr_action_state {
     float value;
-    bool pressed, released;
+    bool pressed, released, repeated;
 } tr_action_state;
 TR_API tr_action_state tr_app_action(const tr_app *app, int player, const char *action);
 

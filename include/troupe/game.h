@@ -72,7 +72,7 @@ typedef struct tr_game {
 
     /// While the first player holds this action, time runs backwards: after `between_ticks`, each step rewinds a tick
     /// in place of running one, and rests where the "history" of troupe.json ends. It does nothing in a step whose tick
-    /// is skipped, or to a match that is online.
+    /// is skipped, or to a match that is online. With `ticks_on_demand` it undoes a turn for each tr_app_repeated.
     const char *rewind_action;
 } tr_game;
 
@@ -119,6 +119,9 @@ TR_API bool tr_app_held(const tr_app *app, const char *action);
 /// Whether the action left zero, or came back to it, since the last step. Each press is seen by exactly one step.
 TR_API bool tr_app_pressed(const tr_app *app, const char *action);
 TR_API bool tr_app_released(const tr_app *app, const char *action);
+
+/// As tr_app_pressed, and then true again and again while the action is held, at the pace of a key in a menu.
+TR_API bool tr_app_repeated(const tr_app *app, const char *action);
 
 /// The pointer in world space, as tr_pointer would give it to this step's tick. A replay leaves it at zero.
 TR_API tr_vec2 tr_app_pointer(const tr_app *app);

@@ -50,7 +50,7 @@ TR_BEGIN_C_
 // of the player in its tr_controlled, which the server may change at any time.
 
 /// Loop over the players who join or leave in this tick, as the uint8_t `player`. Both are input, so they are recorded
-/// and rewound. In a game that runs alone, player 0 joins in each scene's first tick; or if `players` share the
+/// and rewound. In a game that runs alone, player 0 joins in each scene's first tick; or if `local_players` share the
 /// machine, each who has keys or a gamepad. On a client nobody does. `w` may be `it`.
 #define tr_each_joining(w, player) TR_EACH_PLAYER_(TR_UNIQUE_, w, player, true)
 #define tr_each_leaving(w, player) TR_EACH_PLAYER_(TR_UNIQUE_, w, player, false)

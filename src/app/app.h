@@ -34,7 +34,6 @@ typedef struct tr_level {
     tr_rect extent;
     bool has_meshes; ///< If so, it is fitted by `turntable` instead.
     tr_turntable turntable;
-    bool fresh;    ///< It has come in the change that is being made.
     bool outdated; ///< A map of its, or a turn-based scene, has changed, so it starts again once it is on top.
 } tr_level;
 
@@ -86,7 +85,7 @@ struct tr_app {
     tr_renderer *renderer;
     tr_passes passes; // of the last frame
     tr_shots shots;   // of the top scene in that frame
-    bool fit_view;
+    bool fit_view, expects_screenshot;
     uint64_t frames;
     uint64_t failed_lines; // of the script
     bool failed;
@@ -213,8 +212,8 @@ tr_level *tr_app_level(tr_app *app, size_t depth);
 void tr_app_begin_level(tr_app *app, tr_level level);
 void tr_app_end_levels(tr_app *app, size_t count);
 
-/// Where ticks are turns, makes what a change has loaded the first state in its history, so that the first turn can be
-/// undone too.
+/// Where ticks are turns, starts each history that is empty, as after a load, a reload or the restoring of a snapshot,
+/// so that the next turn can be undone too.
 void tr_app_begin_histories(tr_app *app);
 
 /// Destroys the levels that loads have replaced.
@@ -242,6 +241,9 @@ tr_view tr_app_screen_view(tr_app *app);
 
 /// The pixels of a render target, by the uppermost scene that draws it. Zero if none does.
 tr_vec2 tr_app_target_size(tr_app *app, tr_texture texture);
+
+/// In place of a frame, after a headless step: brings what is only seen up to date, if anybody is going to see it.
+void tr_app_pass_frame(tr_app *app);
 
 /// Draws and shows a frame. Gives false if nobody can see it.
 bool tr_app_draw(tr_app *app, float dt, float alpha);

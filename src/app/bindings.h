@@ -69,7 +69,8 @@ float tr_bound_value(const tr_bound_action *action, const float controls[TR_CONT
 
 // ---- bindings_read.c ----
 
-/// Reads a configuration's "input" and "players", which may be missing. Free each of `players` after a failure too.
+/// Reads a configuration's "input" and "local_players", which may be missing. Free each of `local_players` after a
+/// failure too.
 bool tr_bindings_read(tr_bindings players[TR_MAX_LOCAL_PLAYERS], int *count, tr_json root, tr_config_faults *faults);
 
 /// Adds an action's controls: a name, a list, or an object with "positive" and "negative".

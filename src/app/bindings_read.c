@@ -1,4 +1,4 @@
-// Reading bindings: a configuration's "input" and "players".
+// Reading bindings: a configuration's "input" and "local_players".
 #include "app/bindings.h"
 
 #include "app/settings.h"
@@ -102,7 +102,7 @@ static bool read_players(tr_bindings *players, int *count, tr_json value, tr_con
     tr_error *error = &faults->error;
     if (tr_json_kind_of(value) != TR_JSON_ARRAY) return tr_json_int(value, 1, TR_MAX_LOCAL_PLAYERS, count, error);
     if (tr_json_count(value) < 1 || tr_json_count(value) > TR_MAX_LOCAL_PLAYERS)
-        return tr_json_fail(value, error, "\"players\" must list from 1 to %d players", TR_MAX_LOCAL_PLAYERS);
+        return tr_json_fail(value, error, "\"local_players\" must list from 1 to %d players", TR_MAX_LOCAL_PLAYERS);
     *count = (int)tr_json_count(value);
     for (size_t player = 0; player < tr_json_count(value); player++) {
         const tr_json table = tr_json_at(value, player);
@@ -118,5 +118,5 @@ static bool read_players(tr_bindings *players, int *count, tr_json value, tr_con
 bool tr_bindings_read(tr_bindings players[TR_MAX_LOCAL_PLAYERS], int *count, tr_json root, tr_config_faults *faults) {
     if (!tr_config_go_on(faults, read_actions(players, tr_json_optional(root, "input"), faults))) return false;
     for (int player = 1; player < TR_MAX_LOCAL_PLAYERS; player++) players[player] = pad_part_of(players);
-    return tr_config_go_on(faults, read_players(players, count, tr_json_optional(root, "players"), faults));
+    return tr_config_go_on(faults, read_players(players, count, tr_json_optional(root, "local_players"), faults));
 }

@@ -39,7 +39,7 @@ static owned_config *make_defaults(const char *folder) {
         .volumes = {1, 1, 1},
         .log_level = TR_LOG_INFO,
         .bindings = owned->bindings,
-        .players = 1,
+        .local_players = 1,
         .voices = DEFAULT_VOICES,
         .settings = &owned->settings,
     };
@@ -181,8 +181,8 @@ static bool read_settings(owned_config *owned, tr_json root, tr_config_faults *f
     tr_error *error = &faults->error;
     return read_version(root, error) &&
            TR_CONFIG_KEYS(root, error, "troupe", "name", "id", "scene", "code", "window", "vsync", "frame_cap",
-                          "tick_rate", "history", "threads", "seed", "volumes", "voices", "log", "input", "players",
-                          "settings", "max_players", "rollback", "pack") &&
+                          "tick_rate", "history", "threads", "seed", "volumes", "voices", "log", "input",
+                          "local_players", "settings", "max_players", "rollback", "pack") &&
            STEP(read_name(owned, tr_json_optional(root, "name"), error)) &&
            STEP(read_id(owned, tr_json_optional(root, "id"), error)) &&
            STEP(read_code(owned, tr_json_optional(root, "code"), error)) &&
@@ -195,7 +195,7 @@ static bool read_settings(owned_config *owned, tr_json root, tr_config_faults *f
            STEP(read_rollback(&config->rollback, tr_json_optional(root, "rollback"), faults)) &&
            STEP(read_log_level(config, tr_json_optional(root, "log"), error)) &&
            STEP(tr_json_int(tr_json_optional(root, "voices"), 1, TR_AUDIO_MAX_VOICES, &config->voices, error)) &&
-           tr_bindings_read(owned->bindings, &config->players, root, faults) &&
+           tr_bindings_read(owned->bindings, &config->local_players, root, faults) &&
            STEP(tr_setting_list_read(&owned->settings, tr_json_optional(root, "settings"), faults)) &&
            STEP(read_scene(owned, tr_json_optional(root, "scene"), error));
 }

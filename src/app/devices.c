@@ -13,7 +13,7 @@
 
 void tr_app_open_devices(tr_app *app) {
     tr_devices *devices = &app->devices;
-    const int wanted = app->config->players;
+    const int wanted = app->config->local_players;
     devices->player_count = wanted < 1 ? 1 : wanted > TR_MAX_LOCAL_PLAYERS ? TR_MAX_LOCAL_PLAYERS : wanted;
     for (int player = 0; player < devices->player_count; player++)
         devices->players[player].bindings = tr_bindings_copy(&app->config->bindings[player]);
@@ -33,6 +33,11 @@ void tr_app_ready_window(tr_app *app) {
 }
 
 // ---- Actions ----
+
+typedef struct heard_controls {
+    float by[TR_MAX_LOCAL_PLAYERS][TR_CONTROL_COUNT];
+    float dead_zone;
+} heard_controls;
 
 // Of several pads the one pushed furthest counts, so that one lying idle takes nothing from the one in use.
 static void gather_controls(const tr_devices *devices, int player, float controls[TR_CONTROL_COUNT]) {
@@ -59,17 +64,28 @@ static void tell_state(tr_app *app, int player, const char *action, bool *told, 
     *told = state;
 }
 
+// Online one player plays at a machine, and so has the controls of all.
+static float action_value(const tr_app *app, int player, size_t action, const heard_controls *heard, bool keys_only) {
+    float up = 0, down = 0;
+    for (int seat = 0; seat < app->devices.player_count; seat++) {
+        if ((app->online.net ? 0 : seat) != player) continue;
+        const float value = tr_bound_value(&app->devices.players[seat].bindings.actions.at[action],
+                                           keys_only ? app->devices.keyboard.heard : heard->by[seat], heard->dead_zone);
+        up = fmaxf(up, value);
+        down = fmaxf(down, -value);
+    }
+    return up - down;
+}
+
 // Only changes are passed on, so that a stick which trembles in its dead zone does not undo what a script holds.
-static void work_out_player(tr_app *app, int number, float dead_zone) {
+static void work_out_player(tr_app *app, int number, const heard_controls *heard) {
     const tr_devices *devices = &app->devices;
     tr_device_player *player = &app->devices.players[number];
-    float controls[TR_CONTROL_COUNT];
-    gather_controls(devices, number, controls);
     for (size_t i = 0; i < player->bindings.actions.count; i++) {
         tr_bound_action *action = &player->bindings.actions.at[i];
-        const float value = tr_bound_value(action, controls, dead_zone);
+        const float value = action_value(app, number, i, heard, false);
         if (value == action->value) continue;
-        if (action->value == 0) player->used_pad = tr_bound_value(action, devices->keyboard.heard, dead_zone) == 0;
+        if (action->value == 0) player->used_pad = action_value(app, number, i, heard, true) == 0;
         action->value = value;
         tr_live_input_action(&app->input, number, action->name, value);
     }
@@ -79,8 +95,11 @@ static void work_out_player(tr_app *app, int number, float dead_zone) {
 }
 
 void tr_app_work_out_actions(tr_app *app) {
-    const float dead_zone = (float)tr_setting_number(app, "dead_zone");
-    for (int player = 0; player < app->devices.player_count; player++) work_out_player(app, player, dead_zone);
+    const tr_devices *devices = &app->devices;
+    heard_controls heard;
+    heard.dead_zone = (float)tr_setting_number(app, "dead_zone");
+    for (int player = 0; player < devices->player_count; player++) gather_controls(devices, player, heard.by[player]);
+    for (int player = 0; player < devices->player_count; player++) work_out_player(app, player, &heard);
 }
 
 void tr_control_source_release(tr_control_source *source) {
@@ -240,6 +259,6 @@ void tr_app_take_input(tr_app *app) {
     tr_script_play(app);
     tr_app_step_ui(app);
     point(app);
-    tr_live_input_step(&app->input);
+    tr_live_input_step(&app->input, (float)(1 / app->config->tick_rate));
     tr_app_keep_settings(app);
 }

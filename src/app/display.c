@@ -9,6 +9,7 @@
 #include "draw/pick.h"
 
 #include <troupe/tilemap.h>
+#include <troupe/unstable/app.h>
 
 bool tr_app_open_window(tr_app *app, const tr_app_options *options, tr_error *error) {
     const tr_config *config = app->config;
@@ -143,6 +144,18 @@ bool tr_app_draw(tr_app *app, float dt, float alpha) {
     tr_present_result result = tr_renderer_present(app->renderer, &app->passes, &app->failure);
     if (result == TR_PRESENT_FAILED) app->failed = app->quit = true;
     return result == TR_PRESENT_SHOWN;
+}
+
+void tr_app_expect_screenshot(tr_app *app) {
+    app->expects_screenshot = true;
+}
+
+void tr_app_pass_frame(tr_app *app) {
+    if (!app->expects_screenshot) return;
+    const tr_frame frame = {.dt = (float)(1 / app->config->tick_rate), .alpha = 1};
+    const tr_app_turn caller = tr_app_pass_turn(app, TR_TURN_WORLD);
+    tr_frame_update(tr_app_shown_level(app, 0)->world, &frame);
+    app->turn = caller;
 }
 
 bool tr_app_screenshot(tr_app *app, const char *path, tr_error *error) {

@@ -75,8 +75,7 @@ tr_action_state tr_app_action(const tr_app *app, int player, const char *action)
     if (bindings->actions.count > 0 && !tr_bindings_have(bindings, action))
         tr_log_once(TR_LOG_WARN, "the game asks for the action \"%s\", which troupe.json does not have%s", action,
                     tr_bindings_hint(bindings, &(tr_spelling){.word = action}));
-    const tr_live_action *live = tr_live_input_find(&app->input, player, action);
-    return (tr_action_state){live->value, live->pressed, live->released};
+    return tr_live_input_find(&app->input, player, action)->now;
 }
 
 float tr_app_axis(const tr_app *app, const char *action) {
@@ -93,6 +92,10 @@ bool tr_app_pressed(const tr_app *app, const char *action) {
 
 bool tr_app_released(const tr_app *app, const char *action) {
     return tr_app_action(app, 0, action).released;
+}
+
+bool tr_app_repeated(const tr_app *app, const char *action) {
+    return tr_app_action(app, 0, action).repeated;
 }
 
 tr_vec2 tr_app_pointer(const tr_app *app) {

@@ -168,21 +168,15 @@ static void set_top(tr_app *app, tr_level level) {
 void tr_app_begin_level(tr_app *app, tr_level level) {
     if (app->level.world) tr_array_push(&app->beneath, app->level);
     tr_world_set_profile(level.world, app->profile);
-    level.fresh = true;
     set_top(app, level);
 }
 
+// To undo back to a command that waits would only take its turn again.
 void tr_app_begin_histories(tr_app *app) {
     if (!app->game.ticks_on_demand || app->config->history == 0 || app->online.net) return;
     for (size_t depth = 0; depth < tr_app_depth(app); depth++) {
-        tr_level *level = tr_app_level(app, depth);
-        tr_world *w = level->world;
-        if (level->fresh && !w->journal.started && !w->witness) { // a recorder borrows the journal's marks
-            tr_sync(w);
-            tr_commit_tick(w, NULL);
-            w->journal.allowed = 0;
-        }
-        level->fresh = false;
+        tr_world *w = tr_app_level(app, depth)->world;
+        if (!w->journal.started && w->state->commands.count == 0) tr_begin_history(w);
     }
 }
 

@@ -2,9 +2,9 @@
 #include "app/live_input.h"
 
 #include "base/hash.h"
+#include "ui/repeat.h"
 #include "world/heap.h"
 
-#include <troupe/controls.h>
 #include <troupe/net.h>
 
 void tr_live_input_free(tr_live_input *input) {
@@ -68,38 +68,39 @@ void tr_live_input_turn(tr_live_input *input, tr_vec2 by) {
 // ---- Steps ----
 
 static void take_changes(tr_live_action *action) {
-    action->pressed = action->released = false;
+    action->now.pressed = action->now.released = false;
     for (; action->taken < action->changes.count; action->taken++) {
         float next = action->changes.at[action->taken];
-        bool press = action->value == 0 && next != 0, release = action->value != 0 && next == 0;
-        if ((press && action->pressed) || (release && action->released)) return;
+        bool press = action->now.value == 0 && next != 0, release = action->now.value != 0 && next == 0;
+        if ((press && action->now.pressed) || (release && action->now.released)) return;
         if (press) action->press = next;
-        action->pressed |= press;
-        action->released |= release;
-        action->value = next;
+        action->now.pressed |= press;
+        action->now.released |= release;
+        action->now.value = next;
     }
     action->taken = action->changes.count = 0;
 }
 
-void tr_live_input_step(tr_live_input *input) {
-    for (size_t i = 0; i < input->actions.count; i++) take_changes(&input->actions.at[i]);
+static void repeat(tr_live_action *action, float dt) {
+    if (action->now.pressed) action->repeat_in = TR_REPEAT_DELAY;
+    action->now.repeated = action->now.pressed || (action->now.value != 0 && tr_repeat_due(&action->repeat_in, dt));
+}
+
+void tr_live_input_step(tr_live_input *input, float dt) {
+    for (size_t i = 0; i < input->actions.count; i++) {
+        take_changes(&input->actions.at[i]);
+        repeat(&input->actions.at[i], dt);
+    }
     input->turn_of_step = input->turn;
     input->turn = tr_v2(0, 0);
 }
 
 void tr_live_input_rest(tr_live_input *input) {
-    for (size_t i = 0; i < input->actions.count; i++) {
-        tr_live_action *action = &input->actions.at[i];
-        action->value = 0;
-        action->pressed = action->released = false;
-    }
+    for (size_t i = 0; i < input->actions.count; i++) input->actions.at[i].now = (tr_action_state){0};
 }
 
-void tr_live_input_show(tr_live_input *input, tr_name action, float value, bool pressed, bool released) {
-    tr_live_action *shown = find_or_add(input, 0, action);
-    shown->value = value;
-    shown->pressed = pressed;
-    shown->released = released;
+void tr_live_input_show(tr_live_input *input, tr_name action, tr_action_state state) {
+    find_or_add(input, 0, action)->now = state;
 }
 
 // Online, it is the session that says who is in the game, and not the devices.
@@ -112,15 +113,15 @@ static bool is_the_sessions(const tr_world *w, tr_name action) {
 static void apply_action(const tr_live_action *action, tr_world *w, bool new_world) {
     if (is_the_sessions(w, action->name)) return;
     const char *name = tr_name_text(action->name);
-    if (new_world && !action->pressed) {
-        tr_input_hold(w, action->player, name, action->value);
+    if (new_world && !action->now.pressed) {
+        tr_input_hold(w, action->player, name, action->now.value);
         return;
     }
-    if (action->pressed) {
+    if (action->now.pressed) {
         tr_input_set(w, action->player, name, 0);
         tr_input_set(w, action->player, name, action->press);
     }
-    tr_input_set(w, action->player, name, action->value);
+    tr_input_set(w, action->player, name, action->now.value);
 }
 
 // A saved game may hold a key that nobody has touched since the program started.

@@ -7,15 +7,16 @@
 #include "base/array.h"
 #include "base/map.h"
 
+#include <troupe/controls.h>
 #include <troupe/input.h>
 
 /// One action of one player.
 typedef struct tr_live_action {
     tr_name name;
     int player;
-    float value;            ///< As of this step.
-    bool pressed, released; ///< In this step.
-    float press;            // the value that this step's press had
+    tr_action_state now; ///< As of this step.
+    float press;         // the value that this step's press had
+    float repeat_in;     // seconds
     TR_ARRAY(float) changes;
     size_t taken; // how many of the changes earlier steps took
 } tr_live_action;
@@ -57,15 +58,16 @@ void tr_live_input_turn(tr_live_input *input, tr_vec2 by);
 /// Copies a command, for the next tick.
 void tr_live_input_send(tr_live_input *input, int player, const tr_type *type, const void *command);
 
-/// Starts a step. It takes at most one press and one release of each action, and leaves the rest to later steps.
-void tr_live_input_step(tr_live_input *input);
+/// Starts a step of `dt` seconds. It takes at most one press and one release of each action, and leaves the rest to
+/// later steps.
+void tr_live_input_step(tr_live_input *input, float dt);
 
 /// An action as of this step, or one at rest if it never changed. Valid until the next change.
 const tr_live_action *tr_live_input_find(const tr_live_input *input, int player, const char *action);
 
 /// Puts all at rest; and makes one of the first player's actions what a recording says it was in a step.
 void tr_live_input_rest(tr_live_input *input);
-void tr_live_input_show(tr_live_input *input, tr_name action, float value, bool pressed, bool released);
+void tr_live_input_show(tr_live_input *input, tr_name action, tr_action_state state);
 
 /// Gives the world this step's input and the waiting commands, whatever it held before: it may be fresh, or rewound.
 void tr_live_input_apply(tr_live_input *input, tr_world *w);

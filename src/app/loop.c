@@ -43,9 +43,10 @@ static void stop_at_desync(tr_app *app, const tr_world *w) {
     app->failed = app->quit = true;
 }
 
-static void rewind_if_held(tr_app *app, tr_world *w) {
+static void rewind_if_asked(tr_app *app, tr_world *w) {
     const char *action = app->game.rewind_action;
-    if (!action || app->skip_tick || w == app->online.match || !tr_app_held(app, action)) return;
+    if (!action || app->skip_tick || w == app->online.match) return;
+    if (!(app->game.ticks_on_demand ? tr_app_repeated(app, action) : tr_app_held(app, action))) return;
     if (app->config->history == 0) {
         tr_log_once(TR_LOG_WARN, "the action \"%s\" rewinds nothing; add \"history\": 600 to troupe.json", action);
         return;
@@ -60,7 +61,8 @@ static void let_game_act(tr_app *app) {
     uint32_t moves = w->epoch;
     app->turn = TR_TURN_GAME;
     if (app->game.between_ticks) tr_online_between_ticks(app, w);
-    rewind_if_held(app, w);
+    tr_app_begin_histories(app);
+    rewind_if_asked(app, w);
     app->turn = TR_TURN_HOST;
     stop_at_desync(app, w);
     tr_app_deliver_cues(app);
@@ -109,6 +111,7 @@ static void advance(tr_app *app, const tr_world *top) {
 
 static void play_step(tr_app *app) {
     tr_app_finish_loads(app);
+    tr_app_begin_histories(app);
     app->steps++;
     tr_app_take_input(app);
     app->skip_tick = app->moving = false;
@@ -178,16 +181,19 @@ bool tr_app_update(tr_app *app) {
     if (!running(app)) return false;
     if (!app->paced) tr_online_await_step(app);
     tr_assets_enter(app->assets);
-    if (app->paced)
+    if (app->paced) {
         run_frame(app);
-    else if (steps_by_itself(app))
+    } else if (steps_by_itself(app)) {
         step(app);
+        tr_app_pass_frame(app);
+    }
     if (running(app)) tr_upkeep_run(app);
     tr_assets_leave(app->assets);
     return running(app);
 }
 
 void tr_app_end_loop(tr_app *app) {
+    *app->online.ending = 0; // the app's report has told of it
     tr_app_leave(app);
     tr_viewer_end(app);
     tr_error error;

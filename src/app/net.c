@@ -94,6 +94,7 @@ bool tr_app_join(tr_app *app, const tr_net_options *options, tr_error *error) {
 void tr_app_leave(tr_app *app) {
     if (!app->online.net) return;
     check_turn(app, "tr_app_leave");
+    if (*app->online.ending) tr_log(TR_LOG_WARN, "%s", app->online.ending); // which is now no failure of the app's
     tr_net_close(app->online.net);
     tr_world_destroy(app->online.stand_in);
     app->online = (tr_online){.client_id = app->online.client_id, .overlay = app->online.overlay};
@@ -104,7 +105,6 @@ void tr_app_leave(tr_app *app) {
 static void end_for_client(tr_app *app, const char *reason) {
     tr_text_print_into(app->online.ending, sizeof app->online.ending, "%s", reason);
     if (!app->failed) tr_error_set(&app->failure, NULL, 0, 0, "%s", reason);
-    if (app->window) tr_log(TR_LOG_WARN, "%s", reason);
     if (app->online.net->state != TR_NET_ENDED) // the server need not learn this machine's paths
         tr_net_give_up(app->online.net, TR_GOODBYE_CLOSED, "the server's scene cannot be loaded");
 }

@@ -52,7 +52,8 @@ void tr_devices_remove_pad(tr_devices *devices, uint64_t pad) {
 void tr_app_swap_pads(tr_app *app, int player, int other) {
     tr_devices *devices = &app->devices;
     TR_ASSERT(player >= 0 && player < devices->player_count && other >= 0 && other < devices->player_count,
-              "tr_app_swap_pads: \"players\" in troupe.json gives the game players 0 to %d", devices->player_count - 1);
+              "tr_app_swap_pads: \"local_players\" in troupe.json gives the game players 0 to %d",
+              devices->player_count - 1);
     tr_device_player *a = &devices->players[player], *b = &devices->players[other];
     const tr_device_player was = *a;
     a->pad_identity = b->pad_identity, a->pad_kind = b->pad_kind, a->used_pad = b->used_pad;

@@ -21,7 +21,8 @@ static const tr_binding_list *defaults_at(const tr_app *app, place at) {
 // An action's bare name is its positive direction.
 static bool find_place(const tr_app *app, int player, const char *name, place *at) {
     if (player < 0 || player >= app->devices.player_count) {
-        tr_log_once(TR_LOG_WARN, "player %d has no controls: \"players\" in troupe.json gives the game players 0 to %d",
+        tr_log_once(TR_LOG_WARN,
+                    "player %d has no controls: \"local_players\" in troupe.json gives the game players 0 to %d",
                     player, app->devices.player_count - 1);
         return false;
     }

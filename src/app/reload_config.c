@@ -101,8 +101,9 @@ static void update_worlds(tr_app *app, const tr_config *before) {
 
 // The players' devices stay as they are, so a change in their number is refused whole.
 static bool check_players(const tr_reloader *r, const tr_config *new, tr_error *error) {
-    return new->players == r->config_read->players ||
-           tr_error_set(error, r->config_file.path, 0, 0, "a change in the number of \"players\" needs a restart");
+    return new->local_players == r->config_read->local_players ||
+           tr_error_set(error, r->config_file.path, 0, 0,
+                        "a change in the number of \"local_players\" needs a restart");
 }
 
 void tr_reload_config(tr_app *app) {

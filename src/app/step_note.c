@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { VERSION = 1, PRESSED = 1, RELEASED = 2 };
+enum { VERSION = 1, PRESSED = 1, RELEASED = 2, REPEATED = 4 };
 
 #define add(note, value) tr_bytes_add(note, &(value), sizeof(value))
 #define take(in, value) tr_read_bytes(in, &(value), sizeof(value))
@@ -23,8 +23,9 @@ static void write_actions(const tr_live_input *input, tr_bytes *note) {
         const tr_live_action *action = &input->actions.at[i];
         if (action->player != 0) continue;
         add(note, action->name.hash);
-        add(note, action->value);
-        tr_bytes_add_number(note, (action->pressed ? PRESSED : 0) | (action->released ? RELEASED : 0));
+        add(note, action->now.value);
+        tr_bytes_add_number(note, (action->now.pressed ? PRESSED : 0) | (action->now.released ? RELEASED : 0) |
+                                      (action->now.repeated ? REPEATED : 0));
     }
 }
 
@@ -35,8 +36,9 @@ static void show_actions(tr_live_input *input, tr_reader *in) {
         float value;
         take(in, name.hash);
         take(in, value);
-        const uint64_t edges = tr_read_number(in, PRESSED | RELEASED);
-        if (!in->failed && isfinite(value)) tr_live_input_show(input, name, value, edges & PRESSED, edges & RELEASED);
+        const uint64_t edges = tr_read_number(in, PRESSED | RELEASED | REPEATED);
+        const tr_action_state state = {value, edges & PRESSED, edges & RELEASED, edges & REPEATED};
+        if (!in->failed && isfinite(value)) tr_live_input_show(input, name, state);
     }
 }
 

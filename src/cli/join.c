@@ -127,6 +127,7 @@ static int run(const call *call) {
     if (app && given[BOT].text) tr_app_add_tool(app, &(tr_tool){.on_step = let_bot_play, .context = &bot});
     if (app && wanted.headless) tr_app_add_tool(app, &(tr_tool){.on_step = end_with_connection, .context = app});
     if (app && (given[OVERLAY].text || given[PROFILE].text)) tr_app_show_net_overlay(app, true);
+    if (app && given[SCREENSHOT].text) tr_app_expect_screenshot(app);
     const bool ok = app && record_match(tr_app_net(app), &project, given[RECORD].text, &error) &&
                     play_online(app, &error) && write_files(app, NULL, given[SCREENSHOT].text, &error) &&
                     (!json || print_online_summary(json, app, &error));

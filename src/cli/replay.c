@@ -149,6 +149,7 @@ static bool seek_timed(session *s, uint64_t step, tr_error *error) {
 
 static bool play(session *s, tr_error *error) {
     const given *given = s->given, *seek = &given[SEEK];
+    if (given[SCREENSHOT].text && !seek->text) tr_app_expect_screenshot(s->app);
     if (given[VERIFY].text && !play_to_the_end(s, error)) return false;
     if (seek->text && !seek_timed(s, seek->number, error)) return false;
     if (given[CRASH].text) {

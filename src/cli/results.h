@@ -3,6 +3,7 @@
 #define TROUPE_CLI_RESULTS_H
 
 #include <troupe/troupe.h>
+#include <troupe/unstable/app.h>
 #include <troupe/unstable/diff.h>
 
 #include <stdio.h>

@@ -144,6 +144,7 @@ static bool play(tr_app *app, const given *given, tr_error *error) {
         tr_log(TR_LOG_INFO, "with no --ticks or --input, this runs until the game quits or Ctrl-C is pressed");
 
     if (!headless) offer_editor(app);
+    if (given[SCREENSHOT].text) tr_app_expect_screenshot(app);
     while (!interrupted() && tr_app_update(app)) {
         if (headless && progress_due()) show_progress(app, report.last_step);
     }

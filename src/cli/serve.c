@@ -149,6 +149,7 @@ static int serve(const call *call, bool hosts) {
     const bool started = app && record_match(tr_app_net(app), &project, given[RECORD].text, &error);
     if (started) announce(app, out, given[JSON].text != NULL);
     if (app && given[PROFILE].text) tr_app_show_net_overlay(app, true);
+    if (app && given[SCREENSHOT].text) tr_app_expect_screenshot(app);
     const bool ok = started && play_online(app, &error) && write_files(app, NULL, given[SCREENSHOT].text, &error) &&
                     (!given[JSON].text || print_online_summary(out, app, &error));
     if (!ok) tr_error_print(&error);

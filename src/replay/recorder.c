@@ -247,10 +247,15 @@ static void notice(tr_witness *witness, tr_witness_moment moment) {
     tr_recorder *recorder = l->recorder;
     if (moment == TR_BEFORE_INPUT || moment == TR_AFTER_INPUT) {
         step_over_input(l, moment == TR_BEFORE_INPUT);
+    } else if (moment == TR_BEFORE_HISTORY) {
+        tr_tripwire_lift(&l->wire, l->world);
     } else if (moment == TR_BEFORE_DESTROY || recorder->tape.outlet.failed || !begin_writing(recorder)) {
         let_go(l);
     } else {
-        (moment == TR_BEFORE_TICK ? before_tick : moment == TR_AFTER_TICK ? after_tick : after_rewind)(l);
+        if (moment == TR_BEFORE_TICK) before_tick(l);
+        if (moment == TR_AFTER_TICK) after_tick(l);
+        if (moment == TR_AFTER_REWIND) after_rewind(l);
+        if (moment == TR_AFTER_HISTORY) put_edit(l, true);
         end_writing(recorder, moment == TR_BEFORE_TICK ? TICKING : IDLE);
     }
 }

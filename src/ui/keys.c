@@ -1,9 +1,6 @@
 // Working the UI with a keyboard or a gamepad.
+#include "ui/repeat.h"
 #include "ui/state.h"
-
-// Seconds until a held key repeats, and between its repeats.
-#define REPEAT_DELAY 0.4f
-#define REPEAT_PERIOD 0.07f
 
 // A stick must go this far to count as a key, and come back this far to let go of it.
 #define STICK_PRESS 0.6f
@@ -76,7 +73,7 @@ bool tr_ui_key_down(tr_ui *ui, const tr_ui_scene *scene, tr_ui_stroke stroke) {
     if (stroke.key == TR_UI_KEY_OTHER) return true;
     ui->held = stroke.key <= TR_UI_KEY_DELETE ? stroke : (tr_ui_stroke){0};
     ui->held.repeat = true;
-    ui->repeat_in = REPEAT_DELAY;
+    ui->repeat_in = TR_REPEAT_DELAY;
     return true;
 }
 
@@ -85,8 +82,7 @@ void tr_ui_key_up(tr_ui *ui, tr_ui_key key) {
 }
 
 void tr_ui_repeat(tr_ui *ui, float dt) {
-    if (ui->held.key == TR_UI_KEY_OTHER || (ui->repeat_in -= dt) > 0) return;
-    ui->repeat_in = tr_max(ui->repeat_in + REPEAT_PERIOD, 0);
+    if (ui->held.key == TR_UI_KEY_OTHER || !tr_repeat_due(&ui->repeat_in, dt)) return;
     if (!strike(ui, ui->held)) ui->held.key = TR_UI_KEY_OTHER;
 }
 

@@ -29,6 +29,14 @@ void tr_commit_tick(tr_world *w, tr_workers *workers) {
     tr_shapes_collect(w, oldest_tick(w));
 }
 
+void tr_begin_history(tr_world *w) {
+    tr_settle(w, "tr_begin_history");
+    tr_tell_witness(w, TR_BEFORE_HISTORY);
+    tr_commit_tick(w, NULL);
+    w->journal.allowed = 0;
+    tr_tell_witness(w, TR_AFTER_HISTORY);
+}
+
 int tr_rewind_reach(const tr_world *w) {
     if (w->witness && w->witness->feigns_reach) return w->witness->reach;
     if (w->journal.checked) return w->journal.allowed;

@@ -62,6 +62,9 @@ void tr_journal_clear(tr_journal *journal, tr_store *store);
 
 // ---- history.c ----
 
+// Makes the present the first state of a history that has not started, so that the next tick can be undone.
+TR_INTERNAL void tr_begin_history(tr_world *w);
+
 // As tr_rewind in a settled world, but by entries of the journal, which it must have.
 void tr_undo(tr_world *w, size_t entries);
 

@@ -10,6 +10,8 @@ typedef enum tr_witness_moment {
     TR_AFTER_REWIND,
     TR_BEFORE_INPUT, // a write to the input, between ticks
     TR_AFTER_INPUT,
+    TR_BEFORE_HISTORY, // a settled world becomes the first state of its history, with no tick
+    TR_AFTER_HISTORY,
     TR_BEFORE_DESTROY,
 } tr_witness_moment;
 

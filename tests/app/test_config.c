@@ -27,7 +27,7 @@ static void an_empty_file_gives_the_defaults(void **state) {
     assert_true(config->tick_rate == 60 && config->history == 0 && config->threads == 1 && config->seed == 0);
     assert_true(config->volumes.master == 1 && config->volumes.music == 1 && config->volumes.effects == 1);
     assert_int_equal(config->log_level, TR_LOG_INFO);
-    assert_true(config->players == 1 && config->voices == 32);
+    assert_true(config->local_players == 1 && config->voices == 32);
     tr_config_free(config);
 }
 
@@ -41,7 +41,7 @@ static void every_setting_is_read_as_people_type_it(void **state) {
              "\"code\": [\"src\", \"../common/a.c\",], \"$schema\": \"x\",\r\n"
              "\"window\": {\"width\": 320, \"height\": 200, \"fullscreen\": true, \"resizable\": false},"
              "\"vsync\": false, \"frame_cap\": 144, \"tick_rate\": 62.5, \"history\": 600,"
-             "\"threads\": 2, \"seed\": 18446744073709551615, \"log\": \"warn\", \"voices\": 8, \"players\": 4,"
+             "\"threads\": 2, \"seed\": 18446744073709551615, \"log\": \"warn\", \"voices\": 8, \"local_players\": 4,"
              "\"volumes\": {\"master\": 0.5, \"music\": 0}, }");
     test_log_release();
     assert_string_equal(test_log_text(), "");
@@ -53,7 +53,7 @@ static void every_setting_is_read_as_people_type_it(void **state) {
     assert_true(config->window.width == 320 && config->window.height == 200);
     assert_true(!config->window.resizable && config->window.fullscreen && !config->vsync && config->frame_cap == 144);
     assert_true(config->tick_rate == 62.5 && config->history == 600 && config->threads == 2);
-    assert_true(config->voices == 8 && config->players == 4);
+    assert_true(config->voices == 8 && config->local_players == 4);
     assert_true(config->seed == UINT64_MAX && config->log_level == TR_LOG_WARN);
     assert_true(config->volumes.master == 0.5f && config->volumes.music == 0 && config->volumes.effects == 1);
     tr_config_free(config);
@@ -86,9 +86,9 @@ static void a_wrong_value_gives_its_place_and_cause(void **state) {
         {"\"input\": {\"move\": {\"dead_zone\": 1}}", 33, "dead_zone"},
         {"\"input\": {\"move left\": \"a\"}", 11, "one word"},
         {"\"voices\": 0", 11, "from 1 to 256"},
-        {"\"players\": 17", 12, "from 1 to 16"},
-        {"\"players\": []", 12, "from 1 to 16"},
-        {"\"players\": [{\"jmup\": \"a\"}], \"input\": {\"jump\": []}", 14, "did you mean \"jump\""},
+        {"\"local_players\": 17", 18, "from 1 to 16"},
+        {"\"local_players\": []", 18, "from 1 to 16"},
+        {"\"local_players\": [{\"jmup\": \"a\"}], \"input\": {\"jump\": []}", 20, "did you mean \"jump\""},
         {"\"settings\": {\"hints\": [1]}", 23, "a number, true, false or a string"},
         {"\"settings\": {\"dead_zone\": 1}", 27, "from 0 to 0.99"},
         {"\"settings\": {\"volume.music\": 1}", 14, "\"volumes\""},

@@ -8,7 +8,7 @@
     "\"fire\": [\"x\", \"mouse.left\", \"pad.right_trigger\"]," \
     "\"move\": {\"negative\": \"a\", \"positive\": [\"d\", \"pad.left_x\"]}," \
     "\"aim\": {\"positive\": \"pad.right_x\", \"radial\": true, \"dead_zone\": 0.5}}"
-#define TWO_PLAYERS ONE_PLAYER ", \"players\": [{}, {\"jump\": \"up\"}]"
+#define TWO_PLAYERS ONE_PLAYER ", \"local_players\": [{}, {\"jump\": \"up\"}]"
 
 static const char *const directions[] = {"jump", "confirm", "fire", "move-", "move+", "aim-", "aim+"};
 static const char *const actions[] = {"jump", "confirm", "fire", "move", "aim"};
@@ -64,7 +64,8 @@ static void each_player_has_their_own_keys_and_gamepad(void **state) {
 }
 
 static void a_spare_gamepad_takes_an_empty_seat_when_it_is_used(void **state) {
-    start(ONE_PLAYER ", \"players\": 2", "1 plug\n1 @1 plug\n1 @2 hold pad.south\n2 @1 unplug\n3 @2 hold pad.left_x");
+    start(ONE_PLAYER ", \"local_players\": 2",
+          "1 plug\n1 @1 plug\n1 @2 hold pad.south\n2 @1 unplug\n3 @2 hold pad.left_x");
     assert_true(value_at(1, 0, "jump") == 0 && value_at(1, 1, "jump") == 0 && value_at(1, 2, "jump") == 0);
     assert_true(value_at(2, 1, TR_CONNECTED) == 0);
     assert_true(value_at(3, 1, TR_CONNECTED) == 1 && value_at(3, 1, "move") == 1);

@@ -189,7 +189,7 @@ static bool holds(int player, const char *action) {
 static void a_gamepad_that_comes_back_finds_its_player_and_only_it_shakes(void **state) {
     enum { MICROSOFT = 0x045e, XBOX_360 = 0x028e, SONY = 0x054c, DUALSHOCK_4 = 0x05c4 };
     static int strengths[2];
-    start_with(SETTINGS ", \"players\": 2");
+    start_with(SETTINGS ", \"local_players\": 2");
     SDL_Joystick *first = plug(MICROSOFT, XBOX_360, NULL), *second = plug(SONY, DUALSHOCK_4, NULL);
     assert_true(holds(0, TR_HAS_PAD) && holds(1, TR_HAS_PAD));
     unplug(first);

@@ -507,6 +507,7 @@ static void a_game_with_no_window_can_go_back_to_its_menu_and_come_back_as_the_s
     run(5);
     ending = NULL;
     assert_contains(reason, "no running");
+    assert_int_equal(test_log_count(test_format("warn: %s", reason)), 1);
     assert_contains(tr_app_scene(client), "menu.json");
     assert_null(tr_app_report_of(client).failure);
 
@@ -520,7 +521,7 @@ static void a_game_with_no_window_can_go_back_to_its_menu_and_come_back_as_the_s
 static void share_the_keyboard(void) {
     tr_config_free(config);
     test_write_text("game/troupe.json", "{\"scene\": \"first.json\", \"input\": {\"move\": [], \"onward\": []},"
-                                        " \"players\": [{\"move\": \"d\"}, {\"move\": \"right\"}]}");
+                                        " \"local_players\": [{\"move\": \"d\"}, {\"move\": \"right\"}]}");
     config = tr_config_load(test_scratch_path("game"), NULL);
 }
 
@@ -551,6 +552,39 @@ static void online_the_session_and_not_the_keyboard_says_who_has_joined(void **s
     assert_false(tr_held(tr_input_of(tr_app_world(client), 0), TR_CONNECTED));
 }
 
+static void hold_key(tr_app *app, const char *name, int frames) {
+    tr_device_event key = {.kind = TR_DEVICE_CONTROL, .value = 1};
+    assert_true(tr_control_find(&(tr_spelling){.word = name}, &key.control));
+    tr_app_take_event(app, &key);
+    run(frames);
+    assert_true(tr_app_held(app, "move") && tr_app_action(app, 1, "move").value == 0);
+    key.value = 0;
+    tr_app_take_event(app, &key);
+    run(40);
+}
+
+static void online_the_one_player_has_the_keys_of_all_who_could_share_the_machine(void **state) {
+    share_the_keyboard();
+    host = make_app(&(tr_net_options){.address = ":0", .host = true}, NULL);
+    client = make_app(NULL, &(tr_net_options){.address = host_address()});
+    run(40);
+    hold_key(client, "d", 3);
+    hold_key(client, "right", 4);
+    hold_key(host, "right", 5);
+    assert_int_equal(steps_of(tr_app_world(host), 0), 5);
+    assert_int_equal(steps_of(tr_app_world(host), 1), 7);
+}
+
+static void an_ending_that_the_report_tells_of_is_not_logged_as_well(void **state) {
+    tr_net_kick(tr_app_net(host), 1, "no running");
+    run(5);
+    assert_contains(tr_app_report_of(client).failure->message, "no running");
+    const size_t logged = strlen(test_log_text());
+    tr_app_destroy(client);
+    client = NULL;
+    assert_int_equal(strlen(test_log_text()), logged);
+}
+
 #define ONLINE_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 #define ALONE_TEST(function) cmocka_unit_test_setup_teardown(function, set_up_alone, tear_down)
 
@@ -578,4 +612,6 @@ TEST_MAIN(cmocka_unit_test_setup_teardown(one_key_in_the_configuration_plays_the
           ONLINE_TEST(a_game_with_no_window_can_go_back_to_its_menu_and_come_back_as_the_same_player),
           ALONE_TEST(those_who_share_a_keyboard_join_each_scene_once),
           ALONE_TEST(online_the_session_and_not_the_keyboard_says_who_has_joined),
+          ALONE_TEST(online_the_one_player_has_the_keys_of_all_who_could_share_the_machine),
+          ONLINE_TEST(an_ending_that_the_report_tells_of_is_not_logged_as_well),
           ALONE_TEST(a_game_hosts_and_joins_from_its_menu))

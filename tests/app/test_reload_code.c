@@ -1,5 +1,6 @@
 // Editing a game's C files while it runs, with a real compiler on its thread. A process has one game's code, so the
 // tests are the chapters of one session, and each builds on the last.
+#include "app/app.h"
 #include "app/code_build.h"
 #include "app/rig.h"
 #include "support/log.h"
@@ -154,8 +155,10 @@ static void a_struct_that_is_edited_under_a_running_game_keeps_its_state(void **
     save_parts(2, EDITED);
     await_reload();
     assert_contains(test_log_text(), "onward, steps match: 1");
+    rig.app->game.ticks_on_demand = rig.app->tick_once = true; // so this is a turn, which can be undone
     tick(1);
-    assert_true(tr_app_world(rig.app) == w && tr_tick_count(w) == 9);
+    rig.app->game.ticks_on_demand = false;
+    assert_true(tr_app_world(rig.app) == w && tr_tick_count(w) == 9 && tr_rewind_reach(w) == 1);
     assert_true(FIELD(double, "Ship", "x") == 10 && FIELD(float, "Ship", "petrol") == 2.5f);
     assert_true(FIELD(int32_t, "Ship", "armour") == 3 && FIELD(int32_t, "Ship", "mood") == 3);
     assert_true(FIELD(float, "Ship", "speed") == 8 && FIELD(int32_t, "Ship", "guns") == 2);

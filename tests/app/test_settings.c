@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #define GAME \
-    "\"id\": \"my/game\", \"players\": 2, \"volumes\": {\"music\": 0.8}, \"window\": {\"width\": 32, \"height\": 32}," \
+    "\"id\": \"my/game\", \"local_players\": 2, \"volumes\": {\"music\": 0.8}, \"window\": {\"width\": 32, " \
+    "\"height\": 32}," \
     "\"settings\": {\"hints\": true, \"lives\": 3, \"nickname\": \"Ann\", \"dead_zone\": 0.5}," \
     "\"input\": {\"jump\": [\"space\", \"pad.south\"], \"move\": {\"negative\": \"a\", \"positive\": \"d\"}}"
 #define FILE_NAME "玩家 one/settings.json"

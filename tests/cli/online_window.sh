@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A client in a real window that cannot load its server's scene stays open to say so, and then exits with status 1.
+# A client in a real window that cannot load its server's scene stays open to say so, and then prints that once and fails.
 . tests/support/window.sh
 
 cd "$scratch"
@@ -12,8 +12,9 @@ trap 'kill "$served" 2>/dev/null; clean_up' EXIT
 await "the server" grep -q "listening on" address
 
 open_window 320x180 Guest join joined "$(sed 's/^listening on //' address)"
-await "the reason" grep -q "cannot load the server's scene" game.log
+await "the guest to give up" grep -q "has left" served.log
 kill "$game"
 status=0 && wait "$game" || status=$?
 game=''
 ((status == 1)) || fail "it ended with status $status: $(<game.log)"
+[[ $(grep -c "cannot load the server's scene" game.log) == 1 ]] || fail "it did not say why just once: $(<game.log)"

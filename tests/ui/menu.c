@@ -47,7 +47,7 @@ void menu_start(tr_app_options options) {
     const char *path =
         test_write_text("game/troupe.json",
                         "{\"troupe\": 1, \"window\": {\"width\": 640, \"height\": 360}, \"history\": 8,"
-                        "\"players\": 2,"
+                        "\"local_players\": 2,"
                         "\"settings\": {\"hints\": true, \"nickname\": \"Bo\"}, \"input\": {"
                         "\"jump\": [\"space\", \"enter\", \"x\", \"mouse.left\", \"mouse.wheel_down\", \"pad.south\"],"
                         "\"move\": {\"negative\": \"left\", \"positive\": [\"right\", \"pad.left_x\"]}}}");

@@ -13,6 +13,10 @@ TR_BEGIN_C_
 /// the file cannot be read as a configuration at all.
 TR_API tr_config *tr_config_check(const char *game, tr_error_handler *handler, void *context);
 
+/// From now on a headless app, which draws no frames, runs the `on_frame` hooks after each step, so that a screenshot
+/// shows what they move or fade as a window would.
+TR_API void tr_app_expect_screenshot(tr_app *app);
+
 // ---- Replays ----
 
 /// Runs the tick that the recorded game crashed in, as tr_replay_crash does.

@@ -96,6 +96,7 @@ static int run(const call *call) {
     packed_code code;
     tr_config *config = load_own_game(&code, &error);
     tr_app *app = config ? start(config, &code.options, given, &error) : NULL;
+    if (app && given[SCREENSHOT].text) tr_app_expect_screenshot(app);
     bool ok = app && play(app, given[RECORD].text, &error) && write_files(app, NULL, given[SCREENSHOT].text, &error);
     if (ok && json) {
         begin_summary(json, app);
