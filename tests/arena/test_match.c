@@ -213,11 +213,11 @@ static void only_the_moderator_can_pause_resume_and_kick_and_a_pause_ends_if_it_
     }
     lobby_press(moderator, "Kick");
     lobby_run(30);
-    assert_contains(tr_app_report_of(other).failure->message, "the moderator's decision");
+    assert_contains(session_of(other)->notice, "the moderator's decision");
     assert_true(tr_is_active(tr_app_world(moderator), tr_find(tr_app_world(moderator), "nobody")));
     other = join(server, 8, NULL);
     lobby_run(40);
-    assert_contains(tr_app_report_of(other).failure->message, "the moderator's decision");
+    assert_contains(session_of(other)->notice, "the moderator's decision");
 
     lobby_press(moderator, "Back");
     lobby_press(moderator, "Leave");
@@ -272,8 +272,8 @@ static void spectators_who_are_kicked_stay_out_and_others_may_come(void **state)
     lobby_press(host, "Moderate");
     lobby_press(host, "Kick spectators");
     lobby_run(30);
-    assert_contains(tr_app_report_of(spectator).failure->message, "may not spectate");
-    assert_contains(tr_app_report_of(spectate(host, 5)).failure->message, "may not spectate");
+    assert_contains(session_of(spectator)->notice, "may not spectate");
+    assert_contains(session_of(spectate(host, 5))->notice, "may not spectate");
     assert_int_equal(tr_audience_of(match_of(spectate(host, 6))), TR_AUDIENCE_SPECTATOR);
 }
 

@@ -67,7 +67,8 @@ static void help_and_version_go_to_standard_output(void **state) {
     test_process runs[] = {test_run_troupe("--help"), test_run_troupe("run", "--help"), test_run_troupe("--version")};
     assert_contains(runs[0].out, "run GAME|FILE");
     assert_contains(runs[1].out, "--screenshot PNG");
-    assert_contains(runs[2].out, "troupe 0.");
+    assert_string_equal(runs[2].out,
+                        test_format("troupe %d.%d.%d\n", TR_VERSION_MAJOR, TR_VERSION_MINOR, TR_VERSION_PATCH));
     for (size_t i = 0; i < 3; i++) assert_true(runs[i].status == 0 && !*runs[i].err);
 }
 

@@ -56,7 +56,7 @@ TR_API void tr_moment_restore(tr_app *app, const tr_moment *moment);
 
 /// The pixels that a view covers. Any thread may call it.
 static inline tr_rect tr_view_area(const tr_view *view) {
-    return (tr_rect){(float)view->x, (float)view->y, (float)view->width, (float)view->height};
+    return tr_rect_of((float)view->x, (float)view->y, (float)view->width, (float)view->height);
 }
 
 TR_END_C_
