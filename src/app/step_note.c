@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { VERSION = 1, PRESSED = 1, RELEASED = 2, REPEATED = 4 };
+enum { VERSION = 1, PRESSED = 1, RELEASED = 2 };
 
 #define add(note, value) tr_bytes_add(note, &(value), sizeof(value))
 #define take(in, value) tr_read_bytes(in, &(value), sizeof(value))
@@ -15,6 +15,7 @@ static size_t kept_state_size(const tr_app *app) {
     return app->game.plain_state && app->game.state_size <= TR_MAX_RECORDED_STATE ? app->game.state_size : 0;
 }
 
+// Repeats are left out: they would change the note 28 times a second for as long as any key is held.
 static void write_actions(const tr_live_input *input, tr_bytes *note) {
     size_t count = 0;
     for (size_t i = 0; i < input->actions.count; i++) count += input->actions.at[i].player == 0;
@@ -24,8 +25,7 @@ static void write_actions(const tr_live_input *input, tr_bytes *note) {
         if (action->player != 0) continue;
         add(note, action->name.hash);
         add(note, action->now.value);
-        tr_bytes_add_number(note, (action->now.pressed ? PRESSED : 0) | (action->now.released ? RELEASED : 0) |
-                                      (action->now.repeated ? REPEATED : 0));
+        tr_bytes_add_number(note, (action->now.pressed ? PRESSED : 0) | (action->now.released ? RELEASED : 0));
     }
 }
 
@@ -36,8 +36,8 @@ static void show_actions(tr_live_input *input, tr_reader *in) {
         float value;
         take(in, name.hash);
         take(in, value);
-        const uint64_t edges = tr_read_number(in, PRESSED | RELEASED | REPEATED);
-        const tr_action_state state = {value, edges & PRESSED, edges & RELEASED, edges & REPEATED};
+        const uint64_t edges = tr_read_number(in, PRESSED | RELEASED);
+        const tr_action_state state = {value, edges & PRESSED, edges & RELEASED, .repeated = edges & PRESSED};
         if (!in->failed && isfinite(value)) tr_live_input_show(input, name, state);
     }
 }

@@ -112,7 +112,7 @@ static void the_turn_after_a_snapshot_is_restored_can_be_undone(void **state) {
     }
 }
 
-static void a_held_action_repeats_in_play_and_in_its_replay(void **state) {
+static void a_held_action_repeats_and_its_replay_has_only_the_presses(void **state) {
     (void)state;
     enum { STEPS = 120 };
     const char *path = test_scratch_path("held.rec");
@@ -133,7 +133,7 @@ static void a_held_action_repeats_in_play_and_in_its_replay(void **state) {
     assert_non_null(tr_app_replay(app, recording, false, NULL));
     for (int step = STEPS; step >= 1; step--) {
         assert_true(tr_app_seek(app, (uint64_t)step, NULL));
-        assert_int_equal(tr_app_repeated(app, "jump"), repeated[step]);
+        assert_int_equal(tr_app_repeated(app, "jump"), step == 10 || step == 100);
     }
     rig_stop(NULL);
     tr_recording_close(recording);
@@ -232,7 +232,7 @@ TEST_MAIN(RIG_TEST(only_a_command_or_a_single_step_makes_a_tick),
           RIG_TEST(the_first_turn_can_be_undone_in_a_scene_and_in_a_saved_game),
           RIG_TEST(a_button_takes_a_turn_unless_it_only_taps_an_action), RIG_TEST(the_pointer_is_known_with_no_tick),
           RIG_TEST(the_turn_after_a_snapshot_is_restored_can_be_undone),
-          RIG_TEST(a_held_action_repeats_in_play_and_in_its_replay),
+          RIG_TEST(a_held_action_repeats_and_its_replay_has_only_the_presses),
           RIG_TEST(the_rewind_action_undoes_one_turn_for_a_press_and_more_once_it_repeats),
           RIG_TEST(frame_hooks_keep_time_headless_once_a_screenshot_is_expected),
           RIG_TEST(turns_undoing_and_snapshots_replay_as_they_were_played))
