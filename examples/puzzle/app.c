@@ -30,6 +30,7 @@ static void keep_record(tr_app *app, const Level *level) {
 }
 
 static Move toward(const Piece *piece, tr_vec2 point) {
+    if (!piece) return (Move){0};
     const float x = point.x - (float)piece->x, y = point.y - (float)piece->y;
     return fabsf(x) > fabsf(y) ? (Move){.x = (x > 0.5f) - (x < -0.5f)} : (Move){.y = (y > 0.5f) - (y < -0.5f)};
 }

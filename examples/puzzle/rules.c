@@ -3,8 +3,10 @@
 
 #include <string.h>
 
+// It is not yet active while it attaches. A scene with none is an empty board.
 const Level *level_of(const tr_world *w) {
-    return tr_get(w, tr_find(w, "level"), Level);
+    tr_each_object (w, o, .with = TR_TYPES(Level), .inactive = true) return tr_get(w, o, Level);
+    return TR_TYPE(Level)->defaults;
 }
 
 // Rows are written from the top, and y counts up from the bottom.
@@ -24,7 +26,7 @@ static tr_obj piece_at(const tr_world *w, int x, int y) {
 // The sun and the moon push one star, and a star pushes nothing.
 static bool can_step(const tr_world *w, tr_obj o, int dx, int dy) {
     const Piece *piece = tr_get(w, o, Piece);
-    if (strchr("# ", cell_at(w, piece->x + dx, piece->y + dy))) return false;
+    if (!piece || strchr("# ", cell_at(w, piece->x + dx, piece->y + dy))) return false;
     const tr_obj ahead = piece_at(w, piece->x + dx, piece->y + dy);
     if (!tr_alive(w, ahead)) return true;
     return piece->kind != STAR && tr_get(w, ahead, Piece)->kind == STAR && can_step(w, ahead, dx, dy);
@@ -36,7 +38,7 @@ bool can_move(const tr_world *w, Move move) {
 }
 
 static void step(tr_world *w, tr_obj o, int dx, int dy) {
-    if (!tr_alive(w, o) || !can_step(w, o, dx, dy)) return;
+    if (!can_step(w, o, dx, dy)) return;
     Piece *piece = tr_mut(w, o, Piece);
     step(w, piece_at(w, piece->x + dx, piece->y + dy), dx, dy);
     piece->x += dx;

@@ -48,5 +48,20 @@ static void the_demo_solves_every_level_in_par(void **state) {
     assert_int_equal(solved, LEVELS);
 }
 
+static void a_level_that_is_half_written_can_be_played(void **state) {
+    static const char *const scenes[] = {
+        "{\"objects\": []}",
+        "{\"objects\": [{\"components\": [{\"type\": \"Level\", \"rows\": [\".M.ox\"]}]}]}",
+    };
+    start(NULL);
+    for (int i = 0; i < 2; i++) {
+        assert_true(tr_app_load(app, test_write_text("level.json", scenes[i]), NULL));
+        tap("click");
+        tap("left");
+        assert_int_equal(level_of(tr_app_world(app))->moves, i);
+    }
+}
+
 #define GAME_TEST(function) cmocka_unit_test_teardown(function, end_game)
-TEST_MAIN(GAME_TEST(a_wall_costs_no_move_and_every_move_can_be_undone), GAME_TEST(the_demo_solves_every_level_in_par))
+TEST_MAIN(GAME_TEST(a_wall_costs_no_move_and_every_move_can_be_undone), GAME_TEST(the_demo_solves_every_level_in_par),
+          GAME_TEST(a_level_that_is_half_written_can_be_played))
