@@ -172,6 +172,25 @@ static void a_state_that_is_too_large_to_record_is_warned_of(void **state) {
     }
 }
 
-TEST_MAIN(RIG_TEST(a_state_that_is_too_large_to_record_is_warned_of),
+// The file is as first written. Its game counted a visit in each of 30 steps, held "jump" in steps 5 to 14, pushed the
+// cellar in step 10 and paused in step 20. A new version of the format gets a file of its own.
+static void an_apps_recording_of_format_1_shows_its_state_actions_and_scenes_for_ever(void **state) {
+    tr_recording *recording = tr_recording_open(test_source_path("tests/app/data/version-1.rec"), NULL);
+    assert_non_null(recording);
+    tr_app *app = start_app();
+    assert_non_null(tr_app_replay(app, recording, false, NULL));
+    for (int step = 1; step <= 30; step++) {
+        tr_app_update(app);
+        const sight now = look(app);
+        assert_true(now.step == (uint64_t)step && now.visits == step && now.paused == (step >= 20));
+        assert_true(now.held == (step >= 5 && step < 15) && now.pressed == (step == 5));
+        assert_true(now.in_cellar == (step >= 10) && now.depth == 1u + now.in_cellar);
+    }
+    rig_stop(NULL);
+    tr_recording_close(recording);
+}
+
+TEST_MAIN(RIG_TEST(an_apps_recording_of_format_1_shows_its_state_actions_and_scenes_for_ever),
+          RIG_TEST(a_state_that_is_too_large_to_record_is_warned_of),
           RIG_TEST(a_replay_shows_each_step_as_it_was_and_runs_none_of_the_games_callbacks),
           RIG_TEST(a_game_can_record_itself_from_any_step))
