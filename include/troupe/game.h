@@ -120,7 +120,8 @@ TR_API bool tr_app_held(const tr_app *app, const char *action);
 TR_API bool tr_app_pressed(const tr_app *app, const char *action);
 TR_API bool tr_app_released(const tr_app *app, const char *action);
 
-/// As tr_app_pressed, and then true again and again while the action is held, at the pace of a key in a menu.
+/// As tr_app_pressed, and then true again and again while the action is held, at the pace of a key in a menu. A replay
+/// has only the presses.
 TR_API bool tr_app_repeated(const tr_app *app, const char *action);
 
 /// The pointer in world space, as tr_pointer would give it to this step's tick. A replay leaves it at zero.
